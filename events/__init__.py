@@ -1,0 +1,1 @@
+"""The log: its header, its events, and how it is read and written."""

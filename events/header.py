@@ -1,0 +1,58 @@
+"""Line 1 of a log: all that a replay needs besides the game's chart."""
+
+from typing import Any
+
+from msgspec import Struct
+
+FORMAT = 1
+
+Value = bool | int | str | tuple[str, ...]
+"""What a ruling or a setting can be."""
+
+
+class Seat(Struct, frozen=True, forbid_unknown_fields=True):
+    """A seat, and who played it: a kind of bot, `human`, or a name."""
+
+    name: str
+    player: str
+
+
+class Position(Struct, frozen=True, forbid_unknown_fields=True):
+    """A state of the chart and a table: enough to carry on a game."""
+
+    state: str
+    table: dict[str, Any]
+
+
+class Fork(Struct, frozen=True, forbid_unknown_fields=True):
+    """The log that this one was forked from, and the last event that they share."""
+
+    file: str
+    seq: int
+
+
+class Header(
+    Struct,
+    frozen=True,
+    tag_field="type",
+    tag="header",
+    omit_defaults=True,
+    forbid_unknown_fields=True,
+):
+    """`chart` is a fingerprint. `seed` is only a note. `view` marks one seat's view of a game."""
+
+    format: int
+    game: str
+    chart: str
+    seats: tuple[Seat, ...]
+    rules: dict[str, Value]
+    cards: tuple[dict[str, Value], ...]
+    seed: int | None = None
+    start: Position | None = None
+    forked_from: Fork | None = None
+    view: str | None = None
+    note: str = ""
+
+    @property
+    def seat_names(self) -> tuple[str, ...]:
+        return tuple(seat.name for seat in self.seats)
