@@ -1,0 +1,1 @@
+"""The chart vocabulary, the two runners, rules and cards, and one folder for each game."""

@@ -1,0 +1,58 @@
+"""What the rules promise."""
+
+from collections.abc import Callable
+from typing import Any
+
+from msgspec import Struct
+
+from rulechart.model.rulebook import Clause
+from rulechart.model.table import Table
+
+Bound = Callable[[Any], str | None]
+"""A sound argument from a table: the reason that something can no longer happen, or None."""
+
+
+class Always(Struct, frozen=True):
+    """True of the table whenever play waits or ends."""
+
+    id: str
+    text: str
+    holds: Callable[[Any], object]
+    cites: tuple[Clause, ...] = ()
+
+
+class Sometimes(Struct, frozen=True):
+    """True in some game. It is given the table, and the `Ended` event once there is one."""
+
+    id: str
+    text: str
+    holds: Callable[[Any, Any], object]
+    cites: tuple[Clause, ...] = ()
+    impossible: Bound | None = None
+
+
+class CanEnd(Struct, frozen=True):
+    """From everywhere, some play and some luck end the game."""
+
+    id: str = "can_end"
+    text: str = "The game can still end."
+    cites: tuple[Clause, ...] = ()
+    impossible: Bound | None = None
+
+
+Claim = Always | Sometimes | CanEnd
+
+
+def _every_card_is_somewhere(table: Table) -> bool:
+    found: dict[str, list[str]] = {}
+    for zone in table.zones():
+        if isinstance(zone.owner, tuple):
+            for owner, card in zip(zone.owner, zone.cards, strict=True):
+                found.setdefault(owner, []).append(card)
+        else:
+            found.setdefault(zone.owner or zone.seat, []).extend(zone.cards)
+    decks = table.rules.decks
+    return all(sorted(cards) == decks.get(owner, []) for owner, cards in found.items())
+
+
+CARDS_ARE_CONSERVED = Always("cards", "No card is lost or doubled.", _every_card_is_somewhere)

@@ -1,0 +1,20 @@
+"""A mistake in a game's own code, told as its author needs it."""
+
+from typing import Self
+
+from rulechart.events.errors import InputError
+
+
+class RuleCrash(InputError):
+    """A guard, a move list or an event raised an exception."""
+
+    @classmethod
+    def at(cls, state: str, error: BaseException) -> Self:
+        file, line, function = "", 0, ""
+        trace = error.__traceback__
+        while trace is not None:
+            code = trace.tb_frame.f_code
+            file, line, function = code.co_filename, trace.tb_lineno, code.co_name
+            trace = trace.tb_next
+        what = f"{type(error).__name__}: {error}"
+        return cls(f"{function} failed in the state {state}: {what}", file, line)

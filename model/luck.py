@@ -1,0 +1,30 @@
+"""Seeded randomness that gives the same games in every version of Python."""
+
+import random
+from collections.abc import Sequence
+from hashlib import sha256
+
+from rulechart.model.run import Player, Run
+from rulechart.model.table import Random
+
+
+def derive_seed(seed: int, *labels: object) -> int:
+    """A seed of its own for one game of a run, or for one participant in a game.
+
+    It has 48 bits, so that JavaScript and spreadsheets read it exactly.
+    """
+    text = "/".join(map(str, (seed, *labels)))
+    return int.from_bytes(sha256(text.encode()).digest()[:6])
+
+
+def stream(seed: int, *labels: object) -> Random:
+    return random.Random(derive_seed(seed, *labels)).random
+
+
+def uniform(luck: Random) -> Player:
+    """A player to whom every listed option is equally likely: chance, or the random bot."""
+
+    def pick(run: Run, options: Sequence[str]) -> int:
+        return int(luck() * len(options))
+
+    return pick
