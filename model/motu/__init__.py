@@ -1,0 +1,1 @@
+"""Masters of the Universe: an unofficial model of the Warpspawn card game."""

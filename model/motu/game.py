@@ -1,0 +1,34 @@
+"""Masters of the Universe, put together."""
+
+from rulechart.model.game import Game
+from rulechart.model.motu.cards import SEATS, SHEET
+from rulechart.model.motu.chart import CHART
+from rulechart.model.motu.claims import CLAIMS
+from rulechart.model.motu.clauses import OMISSIONS, READINGS
+from rulechart.model.motu.events import EVENTS
+from rulechart.model.motu.kit import Kit
+from rulechart.model.motu.moves import all_moves
+from rulechart.model.motu.rulings import RULINGS, SETTINGS
+from rulechart.model.motu.table import lay_table
+
+GAME = Game(
+    name="motu",
+    title="Masters of the Universe",
+    about=(
+        "A duel of secret plays between He-Man's and Skeletor's decks, from Warpspawn Games. "
+        "This model is unofficial. Card names and numbers are the game's; the wording is ours."
+    ),
+    chart=CHART,
+    table=lay_table,
+    events=EVENTS,
+    seats=SEATS,
+    rulings=RULINGS,
+    settings=SETTINGS,
+    turn_limit=200,
+    claims=CLAIMS,
+    sheet=SHEET,
+    kit=Kit,
+    all_moves=all_moves,
+    readings=READINGS,
+    omissions=OMISSIONS,
+)
