@@ -1,0 +1,35 @@
+"""The Winx Club card game, put together."""
+
+from rulechart.model.game import Game
+from rulechart.model.winx.cards import SHEET, deck_faults
+from rulechart.model.winx.chart import CHART
+from rulechart.model.winx.claims import CLAIMS
+from rulechart.model.winx.clauses import OMISSIONS, READINGS
+from rulechart.model.winx.events import EVENTS
+from rulechart.model.winx.kit import Kit
+from rulechart.model.winx.magix import all_moves
+from rulechart.model.winx.rulings import RULINGS, SETTINGS
+from rulechart.model.winx.table import lay_table
+
+GAME = Game(
+    name="winx",
+    title="Winx Club",
+    about=(
+        "A team game in which friends lend each other cards to beat the Trix before sunrise. "
+        "This model is unofficial. The wording, the cards and the die are our own."
+    ),
+    chart=CHART,
+    table=lay_table,
+    events=EVENTS,
+    seats=lambda rules: tuple(rules.decks),
+    players=(2, 5),
+    rulings=RULINGS,
+    settings=SETTINGS,
+    claims=CLAIMS,
+    sheet=SHEET,
+    faults=deck_faults,
+    kit=Kit,
+    all_moves=all_moves,
+    readings=READINGS,
+    omissions=OMISSIONS,
+)
