@@ -1,0 +1,77 @@
+"""The command line. Exit status: 0 all is well, 1 something was found, 2 unusable input."""
+
+import os
+import sys
+from importlib import import_module
+from importlib.util import find_spec
+from typing import Annotated
+
+import typer
+
+from rulechart import __version__
+from rulechart.commands.output import UNUSABLE, warn
+from rulechart.events.errors import InputError
+from rulechart.events.files import reason
+
+COMMANDS = (
+    "demo",
+    "play",
+    "replay",
+    "diff",
+    "diagram",
+    "rules",
+    "check",
+    "regress",
+    "simulate",
+    "new",
+    "schema",
+)
+
+
+def _version(wanted: bool) -> None:
+    if wanted:
+        print(f"rulechart {__version__}")
+        raise typer.Exit
+
+
+def _root(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None:
+    """Card game rules as state charts: replay games, draw the rules, test rule edits."""
+
+
+def build(names: tuple[str, ...] = COMMANDS) -> typer.Typer:
+    # Rich would more than double the time that --help takes.
+    app = typer.Typer(
+        callback=_root,
+        no_args_is_help=True,
+        rich_markup_mode=None,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    for name in names:
+        if find_spec(f"rulechart.commands.{name}"):
+            app.command(name)(import_module(f"rulechart.commands.{name}").command)
+    return app
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if hasattr(stream, "reconfigure"):
+            stream.reconfigure(errors="backslashreplace")
+    asked = tuple(name for name in sys.argv[1:2] if name in COMMANDS)
+    try:
+        try:
+            build(asked or COMMANDS)(prog_name="rulechart")
+        finally:
+            sys.stdout.flush()
+    except InputError as error:
+        warn(str(error))
+        sys.exit(UNUSABLE)
+    except OSError as error:
+        # Python flushes stdout again on the way out, which must not fail a second time.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        warn(f"{error.filename or 'the output'}: {reason(error)}")
+        sys.exit(UNUSABLE)

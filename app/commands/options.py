@@ -1,0 +1,43 @@
+"""Arguments and options that mean the same in every command."""
+
+from typing import Annotated
+
+from typer import Argument, Option
+
+GameArgument = Annotated[
+    str, Argument(metavar="GAME", help="A game's name, or the path of your own game.")
+]
+OwnGame = Annotated[
+    str | None, Option("--game", metavar="PATH", help="Your own game, if the file is of one.")
+]
+RulesSource = Annotated[
+    str, Option("--rules", metavar="RULES", help="default, printed, or a rules file.")
+]
+Sets = Annotated[
+    list[str] | None,
+    Option("--set", metavar="KEY=VALUE", help="Change one ruling or number. Repeat for more."),
+]
+Seed = Annotated[
+    int | None,
+    Option("--seed", metavar="N", min=0, max=2**53, help="The same seed gives the same result."),
+]
+PlayerCount = Annotated[
+    int | None, Option("--players", metavar="N", help="How many play. The fewest, by default.")
+]
+Bots = Annotated[
+    str,
+    Option("--bots", metavar="KIND[,KIND...]", help="random, greedy or search; or one per seat."),
+]
+Engine = Annotated[str, Option("--engine", metavar="fast|reference", help="Which runner to use.")]
+AsSeat = Annotated[
+    str | None, Option("--as", metavar="SEAT", help="Show only what this seat could know.")
+]
+AsJson = Annotated[bool, Option("--json", help="Print one JSON object and nothing else.")]
+Force = Annotated[bool, Option("--force", help="Replace files that already exist.")]
+Jobs = Annotated[
+    int | None,
+    Option("--jobs", metavar="N", min=1, max=1024, help="Processes. All cores, by default."),
+]
+Scheduler = Annotated[
+    str | None, Option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster.")
+]

@@ -1,0 +1,14 @@
+"""`rulechart schema`."""
+
+from rulechart.commands import options
+from rulechart.commands.output import say
+
+
+def command(game: options.GameArgument) -> None:
+    """Print the JSON Schema of a line in a game's log."""
+    import json
+
+    from rulechart.events.log import json_schema
+    from rulechart.model.catalog import load_game
+
+    say(json.dumps(json_schema(load_game(game).events), indent=2))

@@ -1,0 +1,49 @@
+"""One game played by bots."""
+
+from collections.abc import Sequence
+
+from rulechart.bots.kinds import kinds_for, make_bot
+from rulechart.events.header import Seat
+from rulechart.events.log import Log
+from rulechart.model.chart import Chart
+from rulechart.model.engines import start_run
+from rulechart.model.luck import stream, uniform
+from rulechart.model.prompt import CHANCE, REFEREE
+from rulechart.model.run import Player, Run
+from rulechart.replays.record import Record
+
+
+def seat_bots(run: Run, bots: str | Sequence[str], seed: int) -> dict[str, Player]:
+    """Bots for every seat, with chance and a referee. Each has its own stream of luck."""
+    players = {who: uniform(stream(seed, who)) for who in (CHANCE, REFEREE)}
+    for seat, kind in zip(run.seats, kinds_for(bots, run.seats), strict=True):
+        players[seat] = make_bot(kind, run.chart.game, seat, stream(seed, "seat", seat))
+    return players
+
+
+def play_run(
+    chart: Chart,
+    seed: int,
+    players: int | Sequence[str] | None = None,
+    bots: str | Sequence[str] = "greedy",
+    engine: str = "fast",
+) -> Run:
+    run = start_run(chart, players, engine=engine)
+    run.play(seat_bots(run, bots, seed))
+    return run
+
+
+def record_of(run: Run, bots: str | Sequence[str], seed: int | None) -> Record:
+    kinds = kinds_for(bots, run.seats)
+    seats = [Seat(seat, f"{kind} bot") for seat, kind in zip(run.seats, kinds, strict=True)]
+    return Record(run.chart, Log(run.chart.header(seats, seed=seed), run.events))
+
+
+def play_game(
+    chart: Chart,
+    seed: int,
+    players: int | Sequence[str] | None = None,
+    bots: str | Sequence[str] = "greedy",
+    engine: str = "fast",
+) -> Record:
+    return record_of(play_run(chart, seed, players, bots, engine), bots, seed)

@@ -1,0 +1,1 @@
+"""Charts, games and differences as pictures and pages."""

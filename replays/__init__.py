@@ -1,0 +1,1 @@
+"""Replay, notation, diff and regression."""

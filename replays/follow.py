@@ -1,0 +1,47 @@
+"""Running the rules again on a log's decisions, chance and rulings."""
+
+from collections.abc import Sequence
+
+from rulechart.events.event import Decision, Event, Outcome, Overruled, Ruled
+from rulechart.model.prompt import CHANCE, REFEREE
+from rulechart.model.run import Run
+
+
+def answer_in(event: Event) -> tuple[str, str] | None:
+    """Who answered in this event, and with what; None if the rules made it unasked."""
+    if isinstance(event, Outcome):
+        return CHANCE, event.outcome
+    if isinstance(event, Decision):
+        return event.seat, event.move
+    return (REFEREE, event.option) if isinstance(event, Ruled) else None
+
+
+def follow(run: Run, events: Sequence[Event]) -> None:
+    """Play on, giving each prompt the answer that stands at the same place in `events`.
+
+    It stops where they run out or do not fit. The caller compares what the run logged.
+    """
+    inferred = []
+
+    def logged(run: Run, options: Sequence[str]) -> int | None:
+        at = len(run.events)
+        if at >= len(events) or (answer := answer_in(event := events[at])) is None:
+            return None
+        if isinstance(event, Outcome) and event.inferred:
+            inferred.append(at)
+        try:
+            return options.index(answer[1])
+        except ValueError:
+            return None
+
+    players = dict.fromkeys((*run.seats, CHANCE, REFEREE), logged)
+    run.play(players)
+    while run.halted is not None and len(run.events) < len(events):
+        following = events[len(run.events)]
+        if not isinstance(following, Overruled) or following.transition not in run.halted.competing:
+            break
+        run.overrule(following.transition)
+        run.play(players)
+    for at in inferred:
+        if at < len(run.events) and isinstance(made := run.events[at], Outcome):
+            made.inferred = True

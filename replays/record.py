@@ -1,0 +1,90 @@
+"""Opening a game that was written down."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from pathlib import Path
+
+import msgspec
+
+from rulechart.events import limits
+from rulechart.events.errors import InputError, Problem, quoted
+from rulechart.events.event import Event
+from rulechart.events.files import read_bytes
+from rulechart.events.header import Header
+from rulechart.events.log import Log, decode_header, decode_log
+from rulechart.model.catalog import game_named, load_game
+from rulechart.model.chart import Chart, chart_of
+from rulechart.model.editing import rules_of
+from rulechart.model.engines import start_run
+from rulechart.model.game import Game
+from rulechart.model.run import Run
+from rulechart.model.table import Table
+
+GameSpec = str | Path | Game | None
+
+
+class Record(msgspec.Struct, frozen=True):
+    """A log, with today's chart under the rules in its header."""
+
+    chart: Chart
+    log: Log
+
+    def start(self, engine: str = "fast") -> Run:
+        """A fresh run from where the log starts."""
+        header = self.log.header
+        return start_run(self.chart, header.seat_names, header.start, engine)
+
+    def first_table(self) -> Table:
+        return self.chart.table(self.log.header.seat_names, self.log.header.start)
+
+    def fold(self) -> Iterator[tuple[Event, Table]]:
+        """Each event, with the table after it. No rule runs. It is one table, changing."""
+        table = self.first_table()
+        for index, event in enumerate(self.log.events):
+            try:
+                event.apply(table)
+            except (LookupError, ValueError):
+                cause = f"this {event.type} event does not fit the table before it"
+                raise InputError(cause, self.log.file, self.log.line_of(index)) from None
+            yield event, table
+
+    def save(self, path: str | Path, *, overwrite: bool = False) -> None:
+        self.log.save(path, overwrite=overwrite)
+
+
+def open_record(path: str | Path, game: GameSpec = None) -> Record:
+    """The game in a file. `game` is needed only for a user's own game that is not installed."""
+    return read_log(read_bytes(Path(path), limits.LOG_BYTES), str(path), game)
+
+
+def read_log(data: bytes, file: str, game: GameSpec = None) -> Record:
+    header = decode_header(data, file)
+    chart = chart_for(header, file, game)
+    return Record(chart, decode_log(data, header, chart.game.events, file))
+
+
+def chart_for(header: Header, file: str, game: GameSpec = None) -> Chart:
+    """The chart that a header's rules give, once the header is checked."""
+    own = None if game is None else load_game(game)
+    try:
+        if header.view is not None:
+            raise InputError(f"this is only {header.view}'s view, and cannot be replayed")
+        if own is not None and own.name != header.game:
+            raise InputError(f"this is a game of {quoted(header.game)}, not of {own.name}")
+        rules_only = msgspec.structs.replace(
+            header, chart="", seats=(), seed=None, start=None, forked_from=None, note=""
+        )
+        chart = _chart(own or game_named(header.game), msgspec.json.encode(rules_only))
+        seats = chart.seats(header.seat_names)
+        if header.start is not None:
+            chart.table(seats, header.start)
+    except InputError as error:
+        placed = (each if each.file else Problem(each.message, file, 1) for each in error.problems)
+        raise InputError.of(placed) from None
+    return chart
+
+
+@lru_cache(maxsize=64)
+def _chart(game: Game, header: bytes) -> Chart:
+    """Checking the cards costs more than replaying a game, and a corpus repeats them."""
+    return chart_of(game, rules_of(game, msgspec.json.decode(header, type=Header), ""))

@@ -1,0 +1,208 @@
+"""Replay: a log is believed only as far as the rules give the same events."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any, Literal
+
+import msgspec
+from msgspec.structs import asdict, replace
+
+from rulechart.events.errors import InputError, Problem
+from rulechart.events.event import Battle, Decision, Ended, Event, Halted, TurnBegan
+from rulechart.model.fingerprint import fingerprint
+from rulechart.model.run import Run
+from rulechart.model.table import Table
+from rulechart.model.view import events_seen, seat_named
+from rulechart.replays.follow import answer_in, follow
+from rulechart.replays.record import Record
+from rulechart.replays.story import story
+
+Cause = Literal["out_of_order", "illegal", "edited", "chart_changed"]
+
+
+class Disagreement(msgspec.Struct, frozen=True):
+    """The first line on which a log and its rules part. `seq` is the event that belongs there."""
+
+    cause: Cause
+    message: str
+    file: str
+    line: int
+    seq: int
+    clause: str = ""
+
+    def __str__(self) -> str:
+        return str(Problem(self.message, self.file, self.line))
+
+
+class Replay(msgspec.Struct, frozen=True, dict=True):
+    """A game checked against its rules.
+
+    `record` holds the events that can be told: those before a disagreement or, where it is the
+    chart that has changed, all of them. `run` is where today's rules got to.
+    """
+
+    record: Record
+    run: Run
+    disagreement: Disagreement | None = None
+    warnings: tuple[Problem, ...] = ()
+
+    @property
+    def events(self) -> list[Event]:
+        return self.record.log.events
+
+    @cached_property
+    def table(self) -> Table:
+        """The table after the last event, by folding."""
+        last = self.record.first_table()
+        for _, last in self.record.fold():  # noqa: B007
+            pass
+        return last
+
+    @property
+    def end(self) -> Ended | None:
+        return last if self.events and isinstance(last := self.events[-1], Ended) else None
+
+    @property
+    def status(self) -> Literal["finished", "unfinished"]:
+        return "unfinished" if self.end is None else "finished"
+
+    @property
+    def winner(self) -> str | None:
+        return None if self.end is None else self.end.winner
+
+    @property
+    def battles(self) -> list[dict[str, Any]]:
+        turn, battles = self.record.first_table().turn, []
+        for event in self.events:
+            if isinstance(event, TurnBegan):
+                turn = event.turn
+            elif isinstance(event, Battle):
+                battles.append({"turn": turn, "totals": event.totals, "winner": event.winner})
+        return battles
+
+    def seen_by(self, seat: str | None) -> list[Event]:
+        if seat is None:
+            return self.events
+        return events_seen(self.events, seat_named(seat, self.record.log.header.seat_names))
+
+    def until(self, seq: int, seat: str | None = None) -> "Replay":
+        """The game up to an event. With a seat, `seq` counts only the events that it sees."""
+        if seat is not None:
+            seat = seat_named(seat, self.record.log.header.seat_names)
+            seen = [at for at, event in enumerate(self.events, 1) if event.seen_by(seat)]
+            seq = seen[min(seq, len(seen)) - 1] if seq > 0 and seen else 0
+        log = replace(self.record.log, events=self.events[:seq])
+        reached = self.disagreement is not None and self.disagreement.seq <= seq
+        shorter = replay_record(Record(self.record.chart, log))
+        return replace(shorter, disagreement=self.disagreement if reached else None, warnings=())
+
+    def story(self, seat: str | None = None) -> str:
+        """The game in plain words, turn by turn."""
+        return "\n".join(story(self.record, self.seen_by(seat), seat))
+
+    def report(self, seat: str | None = None) -> dict[str, Any]:
+        """What `replay --json` prints."""
+        halted = self.events[-1] if self.events else None
+        return {
+            "game": self.record.log.header.game,
+            "status": self.status,
+            "winner": self.winner,
+            "battles": self.battles,
+            **self.table.summary(),
+            "seats": list(self.record.log.header.seat_names),
+            "turns": self.table.turn,
+            "payoffs": None if self.end is None else self.end.payoffs,
+            "halted": halted.reason if isinstance(halted, Halted) else None,
+            "disagreement": self.disagreement and asdict(self.disagreement),
+            "warnings": [str(warning) for warning in self.warnings],
+            "events": msgspec.to_builtins(self.seen_by(seat)),
+        }
+
+
+def replay_record(record: Record, engine: str = "fast") -> Replay:
+    log, run = record.log, record.start(engine)
+    follow(run, log.events)
+    chart_changed = log.header.chart != fingerprint(record.chart.game)
+    warnings = list(log.warnings)
+    at = first_difference(log.events, run.events)
+    if chart_changed and at < (later := first_difference(log.events, run.events, loosely=True)):
+        note = "the chart has changed since this log was written, and other moves are legal here"
+        warnings.append(Problem(note, log.file, log.line_of(at)))
+        at = later
+    if at == len(log.events):
+        if len(run.events) > at and not log.warnings:
+            short = f"the log stops short: by the rules, {_shown(run.events[at])} comes next"
+            warnings.append(Problem(short, log.file, log.line_of(at - 1)))
+        return Replay(record, run, None, tuple(warnings))
+    cause, message, clause = _explain(log.events, run, at)
+    told = at
+    if chart_changed and cause != "out_of_order":
+        cause, told = "chart_changed", _foldable(record)
+        message = f"the chart has changed since this log was written; by today's, {message}"
+    found = Disagreement(cause, message, log.file, log.line_of(at), at + 1, clause)
+    believed = Record(record.chart, replace(log, events=log.events[:told]))
+    return Replay(believed, run, found, tuple(warnings))
+
+
+def first_difference(one: Sequence[Event], other: Sequence[Event], *, loosely: bool = False) -> int:
+    """The index at which two logs part, or the shorter's length. `loosely` ignores digests."""
+    for at, (mine, theirs) in enumerate(zip(one, other, strict=False)):
+        if mine != theirs and not (
+            loosely
+            and isinstance(mine, Decision)
+            and isinstance(theirs, Decision)
+            and replace(mine, legal=theirs.legal) == theirs
+        ):
+            return at
+    return min(len(one), len(other))
+
+
+def _explain(logged: Sequence[Event], run: Run, at: int) -> tuple[Cause, str, str]:
+    event, due = logged[at], at + 1
+    if event.seq != due:
+        if 0 < event.seq < due and logged[event.seq - 1] == event:
+            return "out_of_order", f"event {event.seq} is here a second time", ""
+        if event.seq < due or any(later.seq == due for later in logged[at:]):
+            return "out_of_order", f"event {event.seq} is out of order; event {due} is due", ""
+        return "out_of_order", f"event {due} is missing; this line is event {event.seq}", ""
+    if at < len(run.events):
+        made = run.events[at]
+        clause = _first_clause(run, made)
+        if type(made) is not type(event):
+            return "edited", f"the rules give {_shown(made)}, not {_shown(event)}", clause
+        mine, theirs = asdict(event), asdict(made)
+        field = next(name for name in mine if mine[name] != theirs[name])
+        if field == "legal":
+            return "edited", "the moves that were legal here are not those in the log", clause
+        ours, logs = (msgspec.json.encode(side[field]).decode()[:200] for side in (theirs, mine))
+        return "edited", f"the rules give {field} {ours}, but the log has {logs}", clause
+    prompt, answer = run.prompt, answer_in(event)
+    if prompt is None:
+        return "edited", f"the game is over, but the log goes on with {_shown(event)}", ""
+    if answer is None or answer[0] != prompt.who:
+        return "edited", f"the rules ask {prompt.who} here, but the log has {_shown(event)}", ""
+    refusal = run.refusal(answer[1])
+    return "illegal", str(refusal), refusal.clause
+
+
+def _first_clause(run: Run, event: Event) -> str:
+    edge = run.chart.edges.get(event.transition)
+    return edge.cites[0].id if edge and edge.cites else ""
+
+
+def _shown(event: Event) -> str:
+    words = event.tell().rstrip(".")
+    return f'"{words[:200]}"' if words else f"an event of type {event.type}"
+
+
+def _foldable(record: Record) -> int:
+    """How many of the events fit together without any rule being asked."""
+    count = 0
+    try:
+        for event, _ in record.fold():
+            if event.seq != count + 1:
+                break
+            count += 1
+    except InputError:
+        pass
+    return count

@@ -1,0 +1,48 @@
+import subprocess
+import sys
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+# Seeded and quick by default. `--hypothesis-profile thorough` searches afresh, and for longer.
+settings.register_profile(
+    "quick",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=25,
+    suppress_health_check=list(HealthCheck),
+)
+settings.register_profile(
+    "thorough", settings.get_profile("quick"), derandomize=False, max_examples=1000
+)
+settings.load_profile("quick")
+
+
+@pytest.fixture
+def cli(tmp_path, monkeypatch, capsys):
+    """Runs a command in this process, in an empty folder. It is much quicker than `shell`."""
+    from rulechart.cli import main
+
+    monkeypatch.chdir(tmp_path)
+
+    def run(*arguments):
+        monkeypatch.setattr(sys, "argv", ["rulechart", *map(str, arguments)])
+        capsys.readouterr()
+        with pytest.raises(SystemExit) as stopped:
+            main()
+        return subprocess.CompletedProcess(arguments, stopped.value.code, *capsys.readouterr())
+
+    return run
+
+
+@pytest.fixture
+def shell(tmp_path):
+    """Runs a command in a process of its own, in an empty folder."""
+
+    def run(*arguments, **options):
+        command = [sys.executable, "-m", "rulechart", *map(str, arguments)]
+        options = {"cwd": tmp_path, "timeout": 300, "encoding": "utf-8", **options}
+        return subprocess.run(command, capture_output=True, check=False, **options)
+
+    return run
