@@ -1,6 +1,5 @@
 """A game's chart under the rules in force. Runners, diagrams and the search all read this."""
 
-from collections import OrderedDict
 from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import Any, TypeVar
@@ -156,13 +155,13 @@ def _nodes(outline: Outline, rules: Rules) -> dict[str, Node]:
     return nodes
 
 
-_CHARTS: OrderedDict[tuple[Game, bytes], Chart] = OrderedDict()
+_CHARTS: dict[tuple[Game, bytes], Chart] = {}
 
 
 def chart_of(game: Game, rules: Rules) -> Chart:
     """The chart for these rules. Recent ones are shared, with the machines built from them."""
     key = (game, rules.key)
-    chart = _CHARTS[key] = _CHARTS.pop(key, None) or Chart(game, rules)
+    chart = _CHARTS[key] = _CHARTS.pop(key) if key in _CHARTS else Chart(game, rules)
     if len(_CHARTS) > 64:
-        _CHARTS.popitem(last=False)
+        del _CHARTS[next(iter(_CHARTS))]
     return chart

@@ -6,6 +6,7 @@ from rulechart.model.motu.chart import CHART
 from rulechart.model.motu.claims import CLAIMS
 from rulechart.model.motu.clauses import OMISSIONS, READINGS
 from rulechart.model.motu.events import EVENTS
+from rulechart.model.motu.greedy import choose
 from rulechart.model.motu.kit import Kit
 from rulechart.model.motu.moves import all_moves
 from rulechart.model.motu.rulings import RULINGS, SETTINGS
@@ -29,6 +30,7 @@ GAME = Game(
     sheet=SHEET,
     kit=Kit,
     all_moves=all_moves,
+    greedy=choose,
     readings=READINGS,
     omissions=OMISSIONS,
 )

@@ -6,6 +6,7 @@ from rulechart.model.winx.chart import CHART
 from rulechart.model.winx.claims import CLAIMS
 from rulechart.model.winx.clauses import OMISSIONS, READINGS
 from rulechart.model.winx.events import EVENTS
+from rulechart.model.winx.greedy import choose
 from rulechart.model.winx.kit import Kit
 from rulechart.model.winx.magix import all_moves
 from rulechart.model.winx.rulings import RULINGS, SETTINGS
@@ -30,6 +31,7 @@ GAME = Game(
     faults=deck_faults,
     kit=Kit,
     all_moves=all_moves,
+    greedy=choose,
     readings=READINGS,
     omissions=OMISSIONS,
 )
