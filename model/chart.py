@@ -11,7 +11,7 @@ from rulechart.events.header import FORMAT, Fork, Header, Position, Seat
 from rulechart.model.claims import Always
 from rulechart.model.fingerprint import fingerprint
 from rulechart.model.game import Game
-from rulechart.model.outline import Edge, Kind, Outline, kind_of, outline_of, parent_of
+from rulechart.model.outline import Edge, Kind, Outline, kind_of, outline_of
 from rulechart.model.rulebook import OPEN, Clause
 from rulechart.model.rules import Rules
 from rulechart.model.table import Table
@@ -136,15 +136,7 @@ def _nodes(outline: Outline, rules: Rules) -> dict[str, Node]:
     def kept(edge: Edge) -> bool:
         return all(rules[key] in (*values, OPEN) for key, values in edge.under.items())
 
-    reached: dict[str, tuple[Edge, ...]] = {}
-    waiting = [outline.start]
-    while waiting:
-        if (path := waiting.pop()) not in reached:
-            reached[path] = tuple(filter(kept, outline.leaving(path)))
-            waiting.extend(edge.leaf for edge in reached[path])
-    for path in list(reached):
-        while path := parent_of(path):
-            reached[path] = ()
+    reached = outline.reachable(kept)
     nodes = {}
     for path, state in outline.states.items():
         if path in reached:

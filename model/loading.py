@@ -3,10 +3,9 @@
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from rulechart.model.catalog import load_game
+from rulechart.model.catalog import Named, load_game
 from rulechart.model.chart import Chart, chart_of
 from rulechart.model.editing import Edit
-from rulechart.model.game import Game
 from rulechart.model.rulesfile import load_rules, read_sets
 
 Changes = Mapping[str, object] | Iterable[str]
@@ -19,7 +18,7 @@ def edits_of(changes: Changes) -> list[Edit]:
     return read_sets([changes] if isinstance(changes, str) else changes)
 
 
-def load(game: str | Path | Game, rules: str | Path = "default", set: Changes = ()) -> Chart:
+def load(game: Named, rules: str | Path = "default", set: Changes = ()) -> Chart:
     """A game's chart under `default`, `printed` or a rules file, with `set` on top."""
     found = load_game(game)
     return chart_of(found, load_rules(found, rules, edits_of(set)))

@@ -51,6 +51,19 @@ class Outline(Struct, frozen=True):
             )
         ]
 
+    def reachable(self, kept: Callable[[Edge], bool]) -> dict[str, tuple[Edge, ...]]:
+        """The states that the kept transitions lead to, each with those that apply in it."""
+        reached: dict[str, tuple[Edge, ...]] = {}
+        waiting = [self.start]
+        while waiting:
+            if (path := waiting.pop()) not in reached:
+                reached[path] = tuple(filter(kept, self.leaving(path)))
+                waiting.extend(edge.leaf for edge in reached[path])
+        for path in list(reached):
+            while path := parent_of(path):
+                reached[path] = ()
+        return reached
+
 
 def kind_of(state: State) -> Kind:
     if state.children:
