@@ -14,8 +14,8 @@ RESHUFFLE = Clause("draw.reshuffle",
     "A player who must draw from an empty deck shuffles the Reserve into a new deck. With both "
     "empty, the hand stays short.", "Draw phase")
 ATTENDANCE = Clause("draw.attendance",
-    "House rule: in the Draw phase each Hero and Creature in hand rolls a six-sided die, and on "
-    "4, 5 or 6 cannot be played this turn.", "Optional attendance rule")
+    "House rule: once hands are drawn, a die is rolled for every Hero and Creature held. A 4, 5 "
+    "or 6 keeps that card out of this turn's battle.", "Optional attendance rule")
 REDRAW = Clause("redraw.discard",
     "Each player may throw in as many as {redraw_limit} cards from hand.", "Redraw phase")
 REFILL = Clause("redraw.refill",
@@ -35,7 +35,7 @@ ONE_WEAPON = Clause("attach.weapon",
 ONE_VEHICLE = Clause("attach.vehicle", "A Hero rides at most one Vehicle.", "Battle phase")
 BARE_CREATURES = Clause("attach.creature",
     "A Creature takes neither Weapon nor Vehicle.", "Battle phase")
-FLIERS_WALK = Clause("attach.flying", "A flying Hero takes no Vehicle.", "Card list notation")
+FLIERS_WALK = Clause("attach.flying", "A Hero who flies cannot ride.", "Card list notation")
 ONLY_ON = Clause("attach.only",
     "A card that is only for a named Hero can be played with nobody else.", "Card lists")
 DISARM = Clause("battle.disarm",
@@ -70,14 +70,15 @@ def most(bonus: str) -> Clause:
 
 READINGS = (
     "The winner of a battle keeps the cards that were not played.",
-    "The Reserve is shuffled in only when a draw needs it, cards just thrown in included.",
+    "An empty deck is rebuilt only once a card is due, so cards just thrown in can come back.",
     "Good throws cards in before Evil does, face up. Both then draw.",
     "Only played cards score. A Plot Device stands alone and gives only its Force.",
     "The same Hero means the same printed name, so Prince Adam may play beside He-Man.",
-    "Thunder Punch power fills the Special slot, and needs He-Man in the play.",
-    "A Leader has (Leader) in its printed name, so Stondar is not one.",
-    "The attendance rule opens the rulebook's file, but was left over from a game about "
-    "mobsters. It is offered as a house rule, off by default. Rolls are secret, and cards "
+    "Thunder Punch power is a play's one Special card, and He-Man must be in that play.",
+    "The Leaders are the cards marked (Leader). Stondar's description has the word, but no mark.",
+    "The Whip must strike if any opposing Hero is armed.",
+    "The attendance rule stands at the top of the rulebook's file, but belongs to another game, "
+    "about mobsters. It is offered as a house rule, off by default. Rolls are secret, and cards "
     "drawn in the Redraw phase do not roll.",
 )
 

@@ -1,6 +1,8 @@
 """Guessing at the other side's secrets: its hand, its attendance rolls and its unshown play."""
 
 from rulechart.model.motu import moves
+from rulechart.model.motu.kit import Unit
+from rulechart.model.motu.steps import roller
 from rulechart.model.motu.table import MotuTable, Side
 from rulechart.model.table import Random, deal_again
 
@@ -8,13 +10,16 @@ from rulechart.model.table import Random, deal_again
 def redeal_opponent(table: MotuTable, side: Side, random: Random) -> None:
     """The result depends on nothing that the side has kept secret."""
     units = table.kit.units[side.seat]
+    is_rolling = roller(table) == side.seat
     if not side.shown:
         side.hand += side.played()
         side.fighters, side.extras = [], []
     side.hand += side.absent
     side.absent, side.unrolled = [], []
     deal_again([side.deck, side.hand], random)
-    if table.rules["attendance"]:
+    if is_rolling:
+        _call_the_roll_again(units, side)
+    elif table.rules["attendance"]:
         for card in [card for card in side.hand if units[card].is_fighter and random() < 0.5]:
             side.hand.remove(card)
             side.absent.append(card)
@@ -25,3 +30,13 @@ def redeal_opponent(table: MotuTable, side: Side, random: Random) -> None:
             place = moves.attach if move in moves.ATTACH.parts else moves.play
             place(table, move).apply(table)
         table.actor = actor
+
+
+def _call_the_roll_again(units: dict[str, Unit], side: Side) -> None:
+    """The die is in the air, so the new hand needs a fighter to roll it for."""
+    if not any(units[card].is_fighter for card in side.hand):
+        fighter = next(card for card in side.deck if units[card].is_fighter)
+        side.deck.remove(fighter)
+        side.deck = sorted([*side.deck, side.hand.pop()])
+        side.hand = sorted([*side.hand, fighter])
+    side.unrolled = [card for card in side.hand if units[card].is_fighter]

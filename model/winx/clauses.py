@@ -40,12 +40,12 @@ DISCARD = Clause("discard.any",
     "After playing she may discard any cards from hand. She draws no new ones until her next "
     "turn.", "4 On Your Turn")
 ANYTIME = Clause("magix.anytime",
-    "Anyone may play a Magix card at any time, on anyone's turn: between actions, and before and "
-    "after each roll.", "3 Card Types")
+    "Magix can be cast on anyone's turn. A window for it opens ahead of every action, and on "
+    "either side of every roll.", "3 Card Types")
 BREAKS_RULES = Clause("magix.effect",
     "A Magix card does what it says, even where the basic rules say otherwise.", "3 Card Types")
 IN_BATTLE = Clause("magix.battle",
-    "During a battle any player may play Magix cards that bear on it.", "4 You Battle The Trix")
+    "While a battle is on, everyone can help it along with Magix.", "4 You Battle The Trix")
 MUSTER = Clause("battle.ready",
     "At the end of her turn all of a player's ready Winx go into battle. With none ready, the "
     "turn just ends.", "4 You Battle The Trix")
@@ -81,15 +81,16 @@ SCORE = Clause("end.score",
 
 READINGS = (
     "The rulebook prints no cards, die faces or Training Mat. The cards and the die here are our "
-    "own inventions, kept as data so that an owner of the real game can replace them.",
-    "Sunrise is the fifth Ring, and comes at once if a reshuffle moves it. A battle that is "
-    "being fought out after the last Ring also ends at such a reshuffle.",
-    "The 6 on a Starter only marks it as the Starter. It counts towards the deck's minimum.",
-    "Loans are made on the lender's turn, from hand.",
-    "Cards on the table cannot be moved or discarded. Discarding follows playing.",
-    "The Magix window is offered to the active player first and then round the table, to those "
-    "who hold a Magix card that could act. It starts again after each card played.",
-    "A Key on a lost battle first frees Cloud Tower, and then the losers are captured.",
+    "own inventions. They are data, so anyone who has the real ones can put those in.",
+    "The sun rises on the Rings' fifth move. If a reshuffle makes that move, play stops there, "
+    "even in a battle. So does a battle still being fought after the last Ring, at a reshuffle.",
+    "The 6 on a Starter is a badge, not its points. The Starter counts towards the deck's minimum.",
+    "A player lends only in her own turn, and only cards that she holds.",
+    "A card that has been laid down stays put until its battle. Once a player starts to discard, "
+    "she plays no more cards.",
+    "The Magix window goes round in seat order, starting with the player whose turn it is, and "
+    "stops at each who holds a card that could act. It starts again after each card played.",
+    "When a losing roll shows the Key, the old captives leave before the new ones arrive.",
     "A wild Magix card on an edge is no loan: after the battle it is discarded.",
 )
 

@@ -73,8 +73,19 @@ def caster(table: WinxTable) -> str:
     return ""
 
 
+def offer(table: WinxTable) -> WindowMoved | None:
+    """Move the window on to the caster, so that who is asked hangs on no other seat's hand."""
+    skipped = _round_the_table(table).index(caster(table))
+    return WindowMoved(skipped) if skipped != table.passed else None
+
+
+def asked(table: WinxTable) -> str:
+    """The seat that the window has stopped at."""
+    return _round_the_table(table)[table.passed]
+
+
 def magix_moves(table: WinxTable) -> list[str]:
-    seat = caster(table)
+    seat = asked(table)
     effects = table.kit.decks[seat].effects
     found = []
     for card in dict.fromkeys(table.players[seat].hand):
@@ -93,7 +104,7 @@ def magix_moves(table: WinxTable) -> list[str]:
 
 
 def let_it_pass(table: WinxTable, move: str) -> WindowMoved:
-    return WindowMoved(_round_the_table(table).index(caster(table)) + 1)
+    return WindowMoved(table.passed + 1)
 
 
 def close(table: WinxTable) -> WindowMoved | None:
@@ -101,37 +112,37 @@ def close(table: WinxTable) -> WindowMoved | None:
 
 
 def boost(table: WinxTable, move: str) -> list[Event]:
-    seat, (card,) = caster(table), BOOST.parts[move]
+    seat, (card,) = asked(table), BOOST.parts[move]
     amount = table.kit.decks[seat].amount(card)
     return [Cast(seat, card), Boosted(amount, table.total + amount)]
 
 
 def reroll(table: WinxTable, move: str) -> Cast:
-    return Cast(caster(table), *REROLL.parts[move])
+    return Cast(asked(table), *REROLL.parts[move])
 
 
 def draw(table: WinxTable, move: str) -> list[Event]:
-    seat, (card,) = caster(table), DRAW.parts[move]
+    seat, (card,) = asked(table), DRAW.parts[move]
     return [Cast(seat, card), Owed(seat, table.kit.decks[seat].amount(card))]
 
 
 def hold(table: WinxTable, move: str) -> list[Event]:
-    return [Cast(caster(table), *HOLD.parts[move]), RingHeld()]
+    return [Cast(asked(table), *HOLD.parts[move]), RingHeld()]
 
 
 def rescue(table: WinxTable, move: str) -> list[Event]:
     winx, card = RESCUE.parts[move]
-    return [Cast(caster(table), card), Rescued(captives(table)[winx], winx)]
+    return [Cast(asked(table), card), Rescued(captives(table)[winx], winx)]
 
 
 def fill(table: WinxTable, move: str) -> Filled:
     edge, label, card = FILL.parts[move]
     seat, slot, winx = moves.locate(table, label)
-    return Filled(caster(table), card, seat, slot, winx.name, edge)
+    return Filled(asked(table), card, seat, slot, winx.name, edge)
 
 
 def refuse_magix(table: WinxTable, move: str) -> Refusal | None:
-    seat = caster(table)
+    seat = asked(table)
     effects = table.kit.decks[seat].effects
     for effect, phrase in PHRASES.items():
         readings = [reading[-1] for reading in phrase.readings(move)]
@@ -142,6 +153,16 @@ def refuse_magix(table: WinxTable, move: str) -> Refusal | None:
                 return Refusal(f"{card} has no such effect", clauses.BREAKS_RULES)
             return Refusal(f"{card} works only {_WHEN[effect]}", clauses.BREAKS_RULES)
     return None
+
+
+def refuse_on_turn(table: WinxTable, move: str) -> Refusal | None:
+    """Magix tried once the window has closed. The reason gives away nobody's hand."""
+    for effect, phrase in PHRASES.items():
+        for *_, card in phrase.readings(move):
+            if not can_act(table, effect):
+                return Refusal(f"such Magix works only {_WHEN[effect]}", clauses.BREAKS_RULES)
+            return Refusal(f"{card} must be cast from hand, in a Magix window", clauses.ANYTIME)
+    return moves.refuse_action(table, move)
 
 
 def all_moves(rules: Rules) -> Iterator[str]:

@@ -1,11 +1,12 @@
 """The table: the players, the Rings, the score, and the battle if one is on."""
 
+from bisect import insort
 from collections.abc import Iterator
 
 from msgspec import Struct
 
 from rulechart.model.rules import Rules
-from rulechart.model.table import Gauge, Table, Zone
+from rulechart.model.table import Gauge, Random, Table, Zone
 from rulechart.model.winx.kit import Kit
 
 
@@ -99,6 +100,15 @@ class WinxTable(Table, kw_only=True):
             yield Gauge("Battle Points", self.total)
         if self.face:
             yield Gauge("Trix die", self.kit.numbers[self.face])
+
+    def redeal(self, seat: str, random: Random) -> None:
+        """A card on offer as a loan has been shown, so it stays in the lender's hand."""
+        hand = self.players[self.active].hand
+        if self.loan is not None:
+            hand.remove(self.loan.card)
+        super().redeal(seat, random)
+        if self.loan is not None:
+            insort(hand, self.loan.card)
 
     def summary(self) -> dict[str, int]:
         return {"score": self.score}
