@@ -7,6 +7,7 @@ from rulechart.model.game import Game
 from rulechart.model.luck import uniform
 from rulechart.model.run import Player, Run
 from rulechart.model.table import Random
+from rulechart.model.tactics import Tactics
 
 KINDS = ("random", "greedy")
 
@@ -21,6 +22,8 @@ def make_bot(kind: str, game: Game, seat: str, luck: Random) -> Player:
     def greedy(run: Run, moves: Sequence[str]) -> int:
         if len(moves) == 1:
             return 0
+        if isinstance(policy, Tactics):
+            return moves.index(policy.pick(run.table, seat, moves))
         return moves.index(policy(run.sample(seat, luck).table, seat, moves, luck))
 
     return greedy
