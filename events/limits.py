@@ -2,16 +2,33 @@
 
 LOG_BYTES = 64 * 2**20
 TEXT_BYTES = 8 * 2**20
-"""A rules file, a card sheet or a game in notation."""
+"""A card sheet, or a game in notation."""
+RULES_BYTES = 2**20
 LINE_BYTES = 4 * 2**20
-UNPACKED_BYTES = 64 * 2**20
-"""The contents of an xlsx or ods file."""
 NESTING = 32
+
+UNPACKED_BYTES = 32 * 2**20
+"""The contents of an xlsx or ods file, and also the text of all its cells."""
+WORKBOOK_CELLS = 1_000_000
+"""From A1 to the last filled row and column, over all the tabs of an xlsx or ods file."""
+WORKBOOK_TABS = 200
+WORKBOOK_TAGS = 1_000_000
+WORKBOOK_NESTING = 100
+TITLE_ROWS = 100
+"""Filled rows above a sheet's header."""
+COLUMNS = 1_000
+CELL_LENGTH = 1_000
+
+DECKS = 100
 CARD_NAMES = 5_000
 COPIES = 1_000
 CARDS = 50_000
 NAME_LENGTH = 120
 DIE_FACES = 1_000
+
 TURNS = 10_000
 STEPS_IN_A_TURN = 20_000
 """A turn that takes more transitions than this is halted as endless."""
+
+PROBLEMS = 200
+"""Reading a file stops once it has shown this many faults."""

@@ -3,6 +3,8 @@
 import re
 import unicodedata
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cached_property
+from heapq import nsmallest
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +14,9 @@ from msgspec.structs import asdict
 from rulechart.events import limits
 from rulechart.events.errors import InputError, Problem, quoted, suggest
 from rulechart.events.header import Value
+from rulechart.model.problems import refuse_if_any
+
+_INVISIBLE = re.compile("[\xad\u200b\u2060\ufeff]")
 
 
 class Card(Struct, frozen=True, omit_defaults=True):
@@ -30,13 +35,48 @@ class Card(Struct, frozen=True, omit_defaults=True):
         return {column: cell_text(value) for column, value in asdict(self).items()}
 
 
-def cell_text(value: Value) -> str:
-    return "; ".join(value) if isinstance(value, tuple) else str(value)
+def cell_text(value: Value | None) -> str:
+    if isinstance(value, tuple):
+        return "; ".join(value)
+    return "" if value is None else str(value)
+
+
+def whole_number(text: str) -> int | None:
+    """`7`, `7.0` or `7,00`. `7.000` is seven to some people and seven thousand to others."""
+    whole = re.fullmatch(r"([+-]?[0-9]{1,18})(?:[.,](?:0{0,2}|0{4,}))?", text)
+    return int(whole[1]) if whole else None
 
 
 def loose(text: str) -> str:
     """A name without the case, spaces and punctuation that people vary."""
     return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", text).casefold())
+
+
+class Names:
+    """Names that other cards refer to, found however loosely they are spelt."""
+
+    def __init__(self, names: Iterable[str]) -> None:
+        self._by_spelling: dict[str, str] = {}
+        for name in names:
+            self._by_spelling.setdefault(loose(name), name)
+
+    def find(self, typed: str) -> str:
+        """The name as it was first spelt; empty if there is none."""
+        return self._by_spelling.get(loose(typed), "")
+
+    def suggest(self, typed: str) -> str:
+        # A close comparison with each of thousands of names would take seconds for each fault.
+        wanted = _pairs(loose(typed))
+        pairs = self._pairs_by_name
+        return suggest(typed, nsmallest(13, pairs, key=lambda name: len(pairs[name] ^ wanted)))
+
+    @cached_property
+    def _pairs_by_name(self) -> dict[str, set[str]]:
+        return {name: _pairs(spelling) for spelling, name in self._by_spelling.items()}
+
+
+def _pairs(text: str) -> set[str]:
+    return {text[at : at + 2] for at in range(len(text))}
 
 
 class Row:
@@ -47,12 +87,26 @@ class Row:
         self.file = file
         self.line = line
         self.problems: list[Problem] = []
+        self._spoiled: set[str] = set()
 
     def fault(self, message: str) -> None:
         self.problems.append(Problem(message, self.file, self.line))
 
+    def spoil(self, column: str, why: str) -> None:
+        """Note that a cell cannot be used. It reads as empty from then on, with no more said."""
+        self._spoiled.add(column)
+        self.fault(f"the {column} {why}")
+
     def text(self, column: str, *, needed: bool = False) -> str:
-        text = " ".join(unicodedata.normalize("NFC", self.cells.get(column, "")).split())
+        if column in self._spoiled:
+            return ""
+        text = self.cells.get(column, "")
+        if len(text) > limits.CELL_LENGTH:
+            self.spoil(column, f"is longer than the limit of {limits.CELL_LENGTH} letters")
+            return ""
+        if not text.isascii():
+            text = unicodedata.normalize("NFC", _INVISIBLE.sub("", text))
+        text = " ".join(text.split())
         if needed and not text:
             self.fault(f"the {column} is missing")
         return text
@@ -69,13 +123,13 @@ class Row:
         text = self.text(column, needed=default is None)
         if not text:
             return low if default is None else default
-        whole = re.fullmatch(r"([+-]?[0-9]{1,18})(?:[.,]0{0,2})?", text)
-        if whole is None:
+        number = whole_number(text)
+        if number is None:
             self.fault(f"the {column} must be a whole number, not {quoted(text)}")
-        elif not low <= int(whole[1]) <= high:
-            self.fault(f"the {column} must be from {low} to {high}, not {int(whole[1])}")
+        elif not low <= number <= high:
+            self.fault(f"the {column} must be from {low} to {high}, not {number}")
         else:
-            return int(whole[1])
+            return number
         return low
 
     def items(self, column: str, separators: str = ";") -> list[str]:
@@ -84,9 +138,11 @@ class Row:
 
     def word(self, text: str, known: Iterable[str], what: str) -> str:
         """The known word that `text` spells, however loosely; empty if there is none."""
-        words = list(known)
+        words, typed = list(known), loose(text)
+        if text in words:
+            return text
         for word in words:
-            if loose(word) == loose(text):
+            if loose(word) == typed:
                 return word
         self.fault(f"no {what} {quoted(text)}{suggest(text, words)}")
         return ""
@@ -119,31 +175,37 @@ class Sheet(Struct, frozen=True):
         return self.card.__struct_fields__
 
 
-def read_cards(sheet: Sheet, rows: Sequence[Row], file: str) -> tuple[Card, ...]:
+def read_cards(sheet: Sheet, rows: Iterable[Row], file: str) -> tuple[Card, ...]:
     """The cards in the rows, or an InputError with every problem in them."""
-    if len(rows) > limits.CARD_NAMES:
-        raise InputError(f"more than the limit of {limits.CARD_NAMES} rows of cards", file)
     found: dict[tuple[str, str], Row] = {}
     cards = []
-    for row in rows:
+    problems: list[Problem] = []
+
+    def note(*more: Problem) -> None:
+        problems.extend(more)
+        if len(problems) > limits.PROBLEMS:
+            refuse_if_any(problems)
+
+    def fault(card: Card | None, message: str) -> None:
+        note(Problem(message, file, found[card.deck, loose(card.name)].line if card else 0))
+
+    for number, row in enumerate(rows, start=1):
+        if number > limits.CARD_NAMES:
+            cause = f"more than the limit of {limits.CARD_NAMES} rows of cards"
+            raise InputError(cause, file, row.line)
         card = sheet.read(row)
         first = found.setdefault((card.deck, loose(card.name)), row)
         if first is row:
             cards.append(card)
         elif card.name and card.deck:
             row.fault(f"{quoted(card.name)} is already in this deck, on line {first.line}")
-    overall = []
-
-    def fault(card: Card | None, message: str) -> None:
-        if card is None:
-            overall.append(Problem(message, file))
-        else:
-            found[card.deck, loose(card.name)].fault(message)
-
+        note(*row.problems)
+    if not cards:
+        raise InputError("there are no cards under the header", file)
     linked = sheet.link(cards, fault)
     if sum(card.count for card in cards) > limits.CARDS:
         fault(None, f"more than the limit of {limits.CARDS} cards, counting copies")
-    problems = [problem for row in rows for problem in row.problems] + overall
-    if problems:
-        raise InputError.of(problems)
+    if len({card.deck for card in cards}) > limits.DECKS:
+        fault(None, f"more than the limit of {limits.DECKS} decks")
+    refuse_if_any(problems)
     return tuple(linked)

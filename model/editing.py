@@ -1,24 +1,27 @@
 """Making rule sets: the two bases, and edits on top of them."""
 
+import os
 import re
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from pathlib import Path
 
-from msgspec import Struct
+import msgspec
 
+from rulechart.events import limits
 from rulechart.events.errors import InputError, Problem, quoted, suggest
 from rulechart.events.header import Header, Value
-from rulechart.model.cards import Card, Row, cell_text, read_cards
+from rulechart.model.cards import Card, Row, Sheet, cell_text, loose, read_cards, whole_number
 from rulechart.model.game import Game
-from rulechart.model.rulebook import OPEN, Ruling, Setting
+from rulechart.model.problems import refuse_if_any
+from rulechart.model.rulebook import OPEN, Setting
 from rulechart.model.rules import Rules
-from rulechart.model.sheets import load_cards
+from rulechart.model.sheets import load_cards, split_tab
 
 BASES = ("default", "printed")
 
 
-class Edit(Struct, frozen=True):
+class Edit(msgspec.Struct, frozen=True):
     """One key set to one value, with its place, and the folder that a path is relative to."""
 
     key: str
@@ -39,73 +42,140 @@ def base_rules(game: Game, base: str = "default") -> Rules:
     return Rules(game.name, values, cards)
 
 
-def edited(game: Game, rules: Rules, edits: Iterable[Edit]) -> Rules:
-    """The rules with the edits made, or an InputError that lists every bad edit."""
-    groups = {setting.group for setting in game.all_settings if setting.group}
+def edited(game: Game, rules: Rules, *layers: Iterable[Edit]) -> Rules:
+    """The rules with the edits made, or an InputError that lists every bad edit.
+
+    A later layer wins over an earlier one. Only the final rules have to be playable.
+    """
     values, cards, sheet = dict(rules.values), rules.cards, ""
     problems: list[Problem] = []
-    # A group comes first, so that `bonus_spy` wins over `bonus` wherever it is written.
-    ordered = sorted(edits, key=lambda edit: edit.key not in groups)
-    for edit in ordered:
+    edits = _in_order(game, layers)
+    for edit in edits:
         try:
             if edit.key == "cards" and game.sheet is not None:
-                if not isinstance(edit.value, str | Path) or not str(edit.value):
-                    raise ValueError("cards must be the path of a card sheet")
-                sheet = str(edit.folder / edit.value)
-                cards = load_cards(game.sheet, Path(sheet))
+                sheet = str(_sheet_path(edit))
+                cards = _load_sheet(game.sheet, Path(sheet), edit)
             else:
                 values.update(_read(game, edit.key, edit.value))
         except ValueError as error:
             problems.append(Problem(str(error), edit.file, edit.line))
         except InputError as error:
             problems.extend(error.problems)
+        if len(problems) > limits.PROBLEMS:
+            break
     result = Rules(game.name, values, cards)
     if not problems:
-        place = sheet or (ordered[-1].file if ordered else "")
+        place = sheet or (edits[-1].file if edits else "")
         problems.extend(Problem(fault, place) for fault in game.faults(result))
-    if problems:
-        raise InputError.of(problems)
+    refuse_if_any(problems)
     return result
+
+
+def _in_order(game: Game, layers: Iterable[Iterable[Edit]]) -> list[Edit]:
+    """The base comes first, then each layer with its groups first.
+
+    That lets `bonus_spy` win over `bonus` wherever it is written.
+    """
+    groups = {setting.group for setting in game.all_settings if setting.group}
+    edits = [edit for layer in layers for edit in sorted(layer, key=lambda e: e.key not in groups)]
+    return sorted(edits, key=lambda edit: edit.key != "base")
+
+
+def _sheet_path(edit: Edit) -> Path:
+    if not isinstance(edit.value, str | Path) or not str(edit.value).strip():
+        raise ValueError("cards must be the path of a card sheet")
+    typed = str(edit.value)
+    if re.search(r"[\x00-\x1f]", typed):
+        raise ValueError("the path of the cards has a backslash or a control character; write /")
+    # Rules files travel from Windows to other systems.
+    return edit.folder / os.path.expanduser(typed.replace("\\", "/"))  # noqa: PTH111
+
+
+def _load_sheet(sheet: Sheet, path: Path, edit: Edit) -> tuple[Card, ...]:
+    file, _ = split_tab(path)
+    if edit.line and not os.path.exists(file):  # noqa: PTH110
+        raise ValueError(
+            f"no card sheet {quoted(file, 200)}; a path starts from this file's folder"
+        )
+    return load_cards(sheet, path)
 
 
 def _read(game: Game, key: str, value: object) -> dict[str, Value]:
     for ruling in game.rulings:
         if ruling.key == key:
-            return {key: _option(ruling, value)}
+            return {key: _one_of(key, value, [*ruling.options, OPEN])}
     settings = [each for each in game.all_settings if key in (each.key, each.group) and key]
-    if not settings:
-        raise ValueError(f"{game.name} has no key {quoted(key)}{suggest(key, game.keys)}")
-    return {setting.key: _setting(setting, key, value) for setting in settings}
+    if settings:
+        return {setting.key: _setting(setting, key, value) for setting in settings}
+    if key == "base":
+        base = base_rules(game, _one_of(key, value, BASES))
+        return {ruling.key: base[ruling.key] for ruling in game.rulings}
+    if key == "game":
+        check_game(game, value)
+        return {}
+    hint = suggest(key, [*game.keys, "game", "base"]) or "; `rulechart rules` lists the keys"
+    raise ValueError(f"{game.name} has no key {quoted(key)}{hint}")
 
 
-def _option(ruling: Ruling, value: object) -> str:
-    typed = re.sub(r"[\s-]+", "_", str(value).strip().lower())
-    known = [*ruling.options, OPEN]
-    for option in known:
-        if option.lower() == typed:
+def check_game(game: Game, named: object) -> None:
+    """Raise ValueError unless the value of a `game` key is this game."""
+    if loose(_text("game", named)) != loose(game.name):
+        raise ValueError(f"these rules are for the game {quoted(named)}, not for {game.name}")
+
+
+def _text(key: str, value: object) -> str:
+    if isinstance(value, list | tuple | dict):
+        raise ValueError(f"{key} takes one value here, not several")
+    if isinstance(value, int) and value.bit_length() > 64:
+        raise ValueError(f"the number for {key} is far too large")
+    return str(value).lower() if isinstance(value, bool) else str(value)
+
+
+def _one_of(key: str, value: object, known: Sequence[str]) -> str:
+    def spelling(text: str) -> str:
+        return re.sub(r"(?<=\w)[\s-]+", "_", text.strip().lower())
+
+    typed = _text(key, value)
+    for option in sorted(known, key=lambda option: option != typed):
+        if spelling(option) == spelling(typed):
             return option
-    raise ValueError(f"{ruling.key} has no option {quoted(value)}{suggest(typed, known)}")
+    raise ValueError(f"{key} has no option {quoted(typed)}{suggest(typed, known)}")
 
 
 def _setting(setting: Setting, key: str, value: object) -> Value:
-    text = str(value).strip()
+    if isinstance(setting.default, tuple):
+        return _items(setting, key, value)
+    if not isinstance(setting.default, int):
+        return _text(key, value)
+    text = _text(key, value).strip()
     if isinstance(setting.default, bool):
         if text.lower() not in ("true", "false", "on", "off", "yes", "no"):
-            raise ValueError(f"{key} must be true or false, not {quoted(value)}")
+            raise ValueError(f"{key} must be true or false, not {quoted(text)}")
         return text.lower() in ("true", "on", "yes")
-    if isinstance(setting.default, int):
-        whole = re.fullmatch(r"([+-]?[0-9]{1,18})(?:\.0)?", text)
-        if whole is None:
-            raise ValueError(f"{key} must be a whole number, not {quoted(value)}")
-        if not setting.low <= int(whole[1]) <= setting.high:
-            raise ValueError(f"{key} must be from {setting.low} to {setting.high}, not {text}")
-        return int(whole[1])
-    if isinstance(setting.default, tuple):
-        items = value if isinstance(value, list | tuple) else re.split("[,;]", text.strip("[]"))
-        if not setting.low <= len(items) <= setting.high:
-            raise ValueError(f"{key} must list from {setting.low} to {setting.high} items")
-        return tuple((setting.item or str)(str(item).strip()) for item in items)
-    return text
+    number = whole_number(text)
+    if number is None:
+        raise ValueError(f"{key} must be a whole number, not {quoted(text)}")
+    if not setting.low <= number <= setting.high:
+        raise ValueError(f"{key} must be from {setting.low} to {setting.high}, not {number}")
+    return number
+
+
+def _items(setting: Setting, key: str, value: object) -> tuple[str, ...]:
+    if not isinstance(value, list | tuple):
+        listed = _text(key, value).strip().removeprefix("[").removesuffix("]")
+        value = [part.strip(" \t\"'") for part in re.split("[,;]", listed) if part.strip()]
+    if not setting.low <= len(value) <= setting.high:
+        span = f"from {setting.low} to {setting.high}"
+        raise ValueError(f"{key} must list {span} items, not {len(value)}")
+    items, faults = [], []
+    for item in value:
+        try:
+            items.append((setting.item or str)(_text(f"an item of {key}", item).strip()))
+        except ValueError as error:
+            faults.append(str(error))
+    if faults:
+        raise ValueError("; ".join(list(dict.fromkeys(faults))[:10]))
+    return tuple(items)
 
 
 def rules_of(game: Game, header: Header, file: str) -> Rules:
@@ -115,6 +185,8 @@ def rules_of(game: Game, header: Header, file: str) -> Rules:
         former[setting.key] = setting.default if setting.formerly is None else setting.formerly
     if "cards" in header.rules:
         raise InputError("a header holds its cards in full, and cannot name a sheet", file, 1)
+    if "base" in header.rules and "base" not in game.keys:
+        raise InputError("a header holds its rules in full, and cannot name a base", file, 1)
     edits = [Edit(key, value, file, 1) for key, value in header.rules.items()]
     return edited(game, Rules(game.name, former, _cards_of(game, header.cards, file)), edits)
 
@@ -122,5 +194,11 @@ def rules_of(game: Game, header: Header, file: str) -> Rules:
 def _cards_of(game: Game, rows: Sequence[dict[str, Value]], file: str) -> tuple[Card, ...]:
     if game.sheet is None:
         return game.cards
-    cells = [{"count": "1", **{key: cell_text(cell) for key, cell in row.items()}} for row in rows]
-    return read_cards(game.sheet, [Row(row, file, 1) for row in cells], file)
+    # A header leaves out each field that has its default, such as no points or one copy.
+    fields = msgspec.structs.fields(game.sheet.card)
+    defaults = {f.name: f.default for f in fields if f.default is not msgspec.NODEFAULT}
+    if unknown := {column for row in rows for column in row} - set(game.sheet.columns):
+        hint = suggest(min(unknown), game.sheet.columns)
+        raise InputError(f"a card has no field {quoted(min(unknown))}{hint}", file, 1)
+    cells = ({key: cell_text(cell) for key, cell in (defaults | row).items()} for row in rows)
+    return read_cards(game.sheet, (Row(row, file, 1) for row in cells), file)

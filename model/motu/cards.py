@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from rulechart.events import limits
 from rulechart.events.errors import quoted, suggest
-from rulechart.model.cards import Card, Row, Sheet, loose
+from rulechart.model.cards import Card, Names, Row, Sheet, loose
 
 SEATS = ("good", "evil")
 HERO, CREATURE, WEAPON, VEHICLE, SPECIAL, PLOT = TYPES = (
@@ -50,7 +50,7 @@ def _read(row: Row) -> MotuCard:
         type=kind,
         force=row.number("force", 0, 100_000),
         traits=tuple(t for t in TRAITS if t in traits or (flies and t == "flying")),
-        ability=tuple(filter(None, (_ability(row, text, kind) for text in row.items("ability")))),
+        ability=_abilities(row, kind),
     )
 
 
@@ -61,6 +61,19 @@ def _type(row: Row) -> tuple[str, bool]:
         return next(kind for kind in TYPES if kind[0] == letters[1]), bool(letters[2])
     word = {"plotdevice": PLOT, "steed": VEHICLE}.get(loose(text), text)
     return word and row.word(word, TYPES, "type"), False
+
+
+def _abilities(row: Row, kind: str) -> tuple[str, ...]:
+    read = (_ability(row, text, kind) for text in row.items("ability"))
+    abilities = tuple(dict.fromkeys(filter(None, read)))
+    settled: dict[str, str] = {}
+    for ability in abilities:
+        force = FORCE_ON.fullmatch(ability)
+        if force or TAKES.fullmatch(ability):
+            earlier = settled.setdefault(loose(force[2]) if force else "", ability)
+            if earlier != ability:
+                row.fault(f"the abilities {quoted(earlier)} and {quoted(ability)} disagree")
+    return abilities
 
 
 def _ability(row: Row, text: str, kind: str) -> str:
@@ -82,7 +95,7 @@ def _ability(row: Row, text: str, kind: str) -> str:
 
 
 def _link(cards: Sequence[MotuCard], fault: Callable[[MotuCard | None, str], None]) -> list[Card]:
-    names = {loose(card.name): card.name for card in cards}
+    names = Names(card.name for card in cards)
     names_in_deck = {(card.deck, loose(card.name)): card.name for card in cards}
 
     def tidy(card: MotuCard, ability: str) -> str:
@@ -90,15 +103,18 @@ def _link(cards: Sequence[MotuCard], fault: Callable[[MotuCard | None, str], Non
         if found is None:
             return ability
         typed = found.groups()[-1]
-        name = names_in_deck.get((card.deck, loose(typed))) or names.get(loose(typed))
-        if name is None:
-            fault(card, f"no card {quoted(typed)}{suggest(typed, names.values())}")
+        name = names_in_deck.get((card.deck, loose(typed))) or names.find(typed)
+        if not name:
+            fault(card, f"no card {quoted(typed)}{names.suggest(typed)}")
         return ability.removesuffix(typed) + (name or typed)
 
     for seat in SEATS:
         if not any(card.deck == seat for card in cards):
             fault(None, f"the {seat} deck has no cards")
-    return [replace(card, ability=tuple(tidy(card, a) for a in card.ability)) for card in cards]
+    return [
+        replace(card, ability=tuple(dict.fromkeys(tidy(card, each) for each in card.ability)))
+        for card in cards
+    ]
 
 
 SHEET = Sheet(

@@ -7,8 +7,8 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from rulechart.events import limits
-from rulechart.events.errors import quoted, suggest
-from rulechart.model.cards import Card, Row, Sheet, loose
+from rulechart.events.errors import quoted
+from rulechart.model.cards import Card, Names, Row, Sheet, loose
 from rulechart.model.prompt import CHANCE, REFEREE
 from rulechart.model.rules import Rules
 
@@ -76,20 +76,17 @@ def _effect(row: Row) -> str:
 
 
 def _link(cards: Sequence[WinxCard], fault: Callable[[WinxCard | None, str], None]) -> list[Card]:
-    powers: dict[str, str] = {}
-    for card in cards:
-        if card.type == POWER:
-            powers.setdefault(loose(card.gives or card.name), card.gives or card.name)
+    powers = Names(card.gives or card.name for card in cards if card.type == POWER)
     decks_of_winx: dict[str, str] = {}
     linked: list[Card] = []
     for card in cards:
         if card.is_winx and decks_of_winx.setdefault(loose(card.name), card.deck) != card.deck:
             fault(card, f"another deck has a Winx called {quoted(card.name)}")
         for edge in card.edges:
-            if loose(edge) not in powers:
-                fault(card, f"no Power card gives {quoted(edge)}{suggest(edge, powers.values())}")
-        edges = tuple(powers.get(loose(edge), edge) for edge in card.edges)
-        gives = powers[loose(card.gives or card.name)] if card.type == POWER else card.name
+            if not powers.find(edge):
+                fault(card, f"no Power card gives {quoted(edge)}{powers.suggest(edge)}")
+        edges = tuple(powers.find(edge) or edge for edge in card.edges)
+        gives = powers.find(card.gives or card.name) if card.type == POWER else card.name
         linked.append(replace(card, edges=edges, gives="" if gives == card.name else gives))
     return linked
 
@@ -132,7 +129,7 @@ SHEET = Sheet(
         "gives": "the edge that a Power card matches, if that is not its name",
         "effect": (
             "a Magix card's effect: `boost N` (adds to the battle's points), `reroll`, `draw N`, "
-            "`rescue` (one card leaves Cloud Tower for its owner's hand), `wild` (fills any "
+            "`rescue` (one Winx leaves Cloud Tower for its owner's hand), `wild` (fills any "
             "edge), or `hold ring` (the Ring just rolled does not move)"
         ),
         "power_play": "what the borrower of a Power card has to do",
