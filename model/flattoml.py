@@ -98,3 +98,7 @@ def _advice(statement: str, error: ValueError) -> str:
 def toml_value(value: Value) -> str:
     """JSON's strings, numbers and lists are TOML's too, but for one control character."""
     return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")
+
+
+def toml_key(key: str) -> str:
+    return key if re.fullmatch(r"[A-Za-z0-9_-]+", key) else toml_value(key)

@@ -27,10 +27,10 @@ def load_cards(sheet: Sheet, path: Path) -> tuple[Card, ...]:
         raise InputError(cause, path)
     if data.startswith(b"PK\x03\x04"):
         return _from_workbook(sheet, data, str(path), tab)
-    return _from_text(sheet, decode_text(data, str(path)), str(path))
+    return cards_in_text(sheet, decode_text(data, str(path)), str(path))
 
 
-def _from_text(sheet: Sheet, text: str, file: str) -> tuple[Card, ...]:
+def cards_in_text(sheet: Sheet, text: str, file: str) -> tuple[Card, ...]:
     """The delimiter is the one that shows a header. Counting them misleads: cells hold `;`."""
     found, failure = [], None
     for delimiter in DELIMITERS:

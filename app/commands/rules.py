@@ -1,0 +1,45 @@
+"""`rulechart rules`."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from rulechart.commands import options
+from rulechart.commands.output import say, say_json
+from rulechart.events.errors import InputError
+
+
+def command(
+    game: options.GameArgument,
+    rules: options.RulesSource = "default",
+    sets: options.Sets = None,
+    as_json: options.AsJson = False,
+    markdown: Annotated[bool, Option("--markdown", help="Print a Markdown page.")] = False,
+    export: Annotated[
+        Path | None,
+        Option(metavar="DIR", help="Write a commented rules file and the card sheet, to edit."),
+    ] = None,
+    force: options.Force = False,
+) -> None:
+    """Show the clauses, rulings, numbers and cards in force."""
+    from rulechart.model.export import export_rules
+    from rulechart.model.handbook import handbook_of
+    from rulechart.model.handbook_pages import handbook_markdown, handbook_text
+    from rulechart.model.loading import load
+
+    if markdown and (as_json or export is not None):
+        raise InputError(f"choose one of --markdown and {'--json' if as_json else '--export'}")
+    chart = load(game, rules, sets or ())
+    if export is not None:
+        files = [str(path) for path in export_rules(chart, export, overwrite=force)]
+        if as_json:
+            say_json({"game": chart.game.name, "files": files})
+        else:
+            say(
+                f"Wrote {' and '.join(files)}.\nAfter editing, add --rules {files[0]} to a command."
+            )
+    elif as_json:
+        say_json(handbook_of(chart).report())
+    else:
+        say(handbook_markdown(chart) if markdown else handbook_text(chart))
