@@ -25,7 +25,8 @@ class Zone(msgspec.Struct, frozen=True):
     `seat` is whose zone it is; empty for the middle of the table. `owner` names the deck that
     the cards belong to, or one deck for each card; it defaults to the seat. `masked_as` hides
     even the zone's size: other seats count its cards as part of the zone of that name.
-    `stacked` shows the first card with the others attached to it.
+    `stacked` shows the first card with the others attached to it. `lost` marks cards that their
+    owner has lost, such as casualties or captives.
 
     A zone that somebody cannot see must hold the table's own list, kept sorted.
     """
@@ -38,6 +39,7 @@ class Zone(msgspec.Struct, frozen=True):
     masked_as: str = ""
     stacked: bool = False
     note: str = ""
+    lost: bool = False
 
     def shows(self, seat: str) -> bool:
         return self.seen_by == "everyone" or (self.seen_by == "seat" and seat == self.seat)
