@@ -1,0 +1,85 @@
+// Cards, drawn from whatever columns their sheet has.
+
+const SEAT_COLOURS = 6;
+
+/** Gives an element the colour of a seat. What belongs to no seat stays grey. */
+function coloured(element, seats, name) {
+  const index = seats.findIndex((seat) => seat.name === name);
+  if (index >= 0) element.classList.add(`seat-${index % SEAT_COLOURS}`);
+  return element;
+}
+
+/** The first number goes in the corner, and the first word on the band across the top. */
+function layOutFacts(card) {
+  const isNumber = ([, value]) => /^[+-]?\d{1,6}$/.test(value);
+  const corner = card.facts.find(isNumber);
+  const band = card.facts.find((fact) => !isNumber(fact));
+  const rest = card.facts.filter((fact) => fact !== corner && fact !== band);
+  return { corner, band, rest: rest.filter(([, value]) => !card.name.includes(value)) };
+}
+
+function cornerNumber(corner) {
+  if (!corner) return null;
+  const number = make("span.corner", corner[1]);
+  number.title = corner[0];
+  return number;
+}
+
+/** Names the owner of a card that lies anywhere but with its owner. */
+function ownerTag(card, zone, seats) {
+  const owner = card.owner !== zone.seat && seats.find((seat) => seat.name === card.owner);
+  return owner && make("span.owner", `${owner.title}’s`);
+}
+
+function finished(element, card, seats) {
+  element.classList.toggle("fresh", card.fresh);
+  const facts = card.facts?.map(([column, value]) => `${column}: ${value}`);
+  element.title = card.faceDown ? "A card face down" : [card.name, ...facts].join("\n");
+  return coloured(element, seats, card.owner);
+}
+
+function drawCard(card, zone, seats) {
+  if (card.faceDown) return finished(make("span.card.back"), card, seats);
+  const { corner, band, rest } = layOutFacts(card);
+  const line = ([column, value]) => (/^[\d.+-]+$/.test(value) ? `${column} ${value}` : value);
+  const face = make(
+    "span.card",
+    make("span.band", make("span", band?.[1]), cornerNumber(corner)),
+    make("span.name", card.name),
+    make("span.facts", rest.map((fact) => make("span", line(fact)))),
+    ownerTag(card, zone, seats),
+  );
+  return finished(face, card, seats);
+}
+
+/** The part of an attached card that shows from under the card that carries it. */
+function drawAttached(card, zone, seats) {
+  const strip = card.faceDown
+    ? make("span.attached.back")
+    : make(
+        "span.attached",
+        make("span.name", card.name),
+        ownerTag(card, zone, seats),
+        cornerNumber(layOutFacts(card).corner),
+      );
+  return finished(strip, card, seats);
+}
+
+/** A zone picked up and looked through: every fact of each card, with copies counted. */
+function drawOpened(zone, seats) {
+  const kinds = new Map();
+  for (const card of zone.cards) {
+    const key = JSON.stringify([card.owner, card.name]);
+    kinds.set(key, { card, copies: (kinds.get(key)?.copies ?? 0) + 1 });
+  }
+  const cards = [...kinds.values()].map(({ card, copies }) => {
+    const face = drawCard({ ...card, fresh: false }, zone, seats);
+    const facts = card.facts?.map(([column, value]) => make("span", make("i", column), " ", value));
+    if (facts) fill(face.querySelector(".facts"), facts);
+    return make("li", face, copies > 1 && make("span.copies", `× ${copies}`));
+  });
+  return [
+    zone.note && make("p.quiet", zone.note),
+    cards.length ? make("ul.opened", cards) : make("p.quiet", "There is no card here."),
+  ];
+}

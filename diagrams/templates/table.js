@@ -1,0 +1,123 @@
+// The table: a mat for each seat, and the middle. It knows zones and gauges, and no game.
+
+const MOST_PIPS = 12;
+const MOST_SPREAD = 20;
+
+function drawTable(track, at, seats) {
+  const { zones, gauges } = track.table(at);
+  const inMiddle = (thing) => !seats.some((seat) => seat.name === thing.seat);
+  const mats = seats.map((seat) => {
+    const own = (thing) => thing.seat === seat.name;
+    return drawMat(seat, zones.filter(own), gauges.filter(own), seats, track.stacks);
+  });
+  const middle = make(
+    "div.middle",
+    gauges.some(inMiddle) && make("div.gauges", gauges.filter(inMiddle).map(drawGauge)),
+    zones.filter(inMiddle).map((zone) => drawZone(zone, seats)),
+    track.battles.length > 0 && drawBattle(track, at),
+  );
+  // Two players face each other across the middle. More sit in a column below it.
+  if (mats.length !== 2) return [middle, ...mats];
+  mats[0].classList.add("facing");
+  return [mats[0], middle, mats[1]];
+}
+
+function shapeOf(zone) {
+  if (zone.stacked && zone.cards.length) return "stack";
+  if (zone.seenBy === "nobody" || zone.cards.length > MOST_SPREAD) return "pile";
+  if (zone.seenBy === "seat") return "hand";
+  return zone.seat && (zone.large || !zone.cards.length) ? "pile" : "spread";
+}
+
+function drawMat(seat, zones, gauges, seats, hasStacks) {
+  const drawn = (...shapes) =>
+    zones.filter((zone) => shapes.includes(shapeOf(zone))).map((zone) => drawZone(zone, seats));
+  const inPlay = make("div.in-play", drawn("stack", "spread"));
+  inPlay.classList.toggle("roomy", hasStacks);
+  const mat = make(
+    "section.mat",
+    make(
+      "div.place",
+      make("h3", make("span.who", seat.title), make("span.player", seat.player)),
+      make("div.gauges", gauges.map(drawGauge)),
+      make("div.piles", drawn("pile")),
+    ),
+    make("div.rows", inPlay, drawn("hand")),
+  );
+  mat.dataset.seat = seat.name;
+  return coloured(mat, seats, seat.name);
+}
+
+function drawZone(zone, seats) {
+  const shape = shapeOf(zone);
+  const count = zone.cards.length;
+  const showsCount = shape === "hand" || shape === "spread";
+  const element = make(
+    `button.zone.${shape}`,
+    make("span.cards", shape === "pile" ? drawPile(zone) : drawCards(zone, shape, seats)),
+    make("span.caption", zone.name, showsCount && ` · ${count}`),
+    shape !== "stack" && zone.note && make("span.note", zone.note),
+  );
+  Object.assign(element.dataset, { zone: zone.name, row: zone.row, count });
+  element.setAttribute("aria-haspopup", "dialog");
+  const owner = seats.find((seat) => seat.name === zone.seat);
+  const title = `${owner ? `${owner.title}: ` : ""}${zone.name}`;
+  const size = `${count} ${count === 1 ? "card" : "cards"}`;
+  element.addEventListener("click", () => lookCloser(`${title}, ${size}`, drawOpened(zone, seats)));
+  return element;
+}
+
+function drawCards(zone, shape, seats) {
+  if (!zone.cards.length) return make("span.card.gap");
+  if (shape !== "stack") return zone.cards.map((card) => drawCard(card, zone, seats));
+  const [carrier, ...attached] = zone.cards;
+  const beside = attached.map((card) => drawAttached(card, zone, seats));
+  if (zone.note) beside.push(make("span.note", zone.note));
+  return [drawCard(carrier, zone, seats), beside.length > 0 && make("span.beside", beside)];
+}
+
+function drawPile({ cards, seenBy }) {
+  const faceDown = seenBy === "nobody" || cards[0]?.faceDown;
+  const look = cards.length ? (faceDown ? "back" : "heap") : "gap";
+  const pile = make(`span.card.${look}`, make("span.count", cards.length));
+  pile.classList.toggle("deep", cards.length > 1);
+  pile.classList.toggle("fresh", cards.some((card) => card.fresh));
+  return pile;
+}
+
+function drawGauge({ name, value, most, fresh }) {
+  const hasPips = most > 0 && most <= MOST_PIPS;
+  const pip = (_, index) => make(index < value ? "i.pip.on" : "i.pip");
+  const gauge = make(
+    "div.gauge",
+    hasPips && make(`span.pips.of-${most}`, Array.from({ length: most }, pip)),
+    make("span.value", value, most !== null && make("small", ` of ${most}`)),
+    make("span.caption", name),
+  );
+  gauge.classList.toggle("fresh", fresh);
+  gauge.dataset.gauge = name;
+  return gauge;
+}
+
+function drawTotals({ totals, winner }) {
+  const side = ([name, total]) =>
+    make(name === winner ? "span.total.won" : "span.total", make("b", total), " ", name);
+  return make("span.totals", totals.map(side));
+}
+
+function drawBattle(track, at) {
+  const battle = track.battleAt(at);
+  if (!battle) return make("div.battle.idle");
+  const sums = track.told(battle.first, Math.min(at, battle.last)).filter((line) => !line.choice);
+  return make(
+    "div.battle",
+    at >= battle.last && battle.totals.length > 0 && drawTotals(battle),
+    make("ol.sums", sums.map((line) => make("li", line.words))),
+  );
+}
+
+function lookCloser(title, contents) {
+  byId("closer-title").textContent = title;
+  fill(byId("closer-body"), contents);
+  byId("closer").showModal();
+}

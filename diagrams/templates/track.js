@@ -1,0 +1,101 @@
+// A game as one seat saw it. The table at any step comes from adding up the changes before it.
+
+const LAYOUT = 0;
+const GAUGES = 1;
+
+function startsAStack([row, at, , place]) {
+  return row > GAUGES && at === 0 && Boolean(data.pool[place]?.stacked);
+}
+
+class Track {
+  constructor({ steps, choices, moves, turns, battles, plot, piles }) {
+    Object.assign(this, { moves, turns, battles, plot });
+    this.choices = new Set(choices);
+    this.piles = new Set(piles);
+    this.steps = steps.map(([seq, turn, words, cause, changes]) => ({
+      seq,
+      turn,
+      changes,
+      words: data.pool[words],
+      cause: cause === null ? null : data.pool[cause],
+    }));
+    this.last = steps.length - 1;
+    this.stacks = this.steps.some(({ changes }) => changes.some(startsAStack));
+    this.rows = [];
+    this.applied = 0;
+  }
+
+  /** The rows once `count` steps are applied. Going back starts again from the empty table. */
+  rowsAfter(count) {
+    if (count < this.applied) Object.assign(this, { rows: [], applied: 0 });
+    for (; this.applied < count; this.applied++) {
+      for (const [row, at, removed, ...added] of this.steps[this.applied].changes) {
+        (this.rows[row] ??= []).splice(at, removed, ...added);
+      }
+    }
+    return this.rows;
+  }
+
+  /** The zones and gauges at a step. What that step brought is marked `fresh`. */
+  table(at) {
+    const before = this.rowsAfter(at).map((row) => [...row]);
+    const rows = this.rowsAfter(at + 1);
+    const marked = (numbers, earlier) => {
+      const left = new Map();
+      for (const number of earlier) left.set(number, (left.get(number) ?? 0) + 1);
+      return numbers.map((number) => {
+        const copies = left.get(number) ?? 0;
+        left.set(number, copies - 1);
+        return { ...data.pool[number], fresh: at > 0 && copies <= 0 };
+      });
+    };
+    const zones = (rows[LAYOUT] ?? []).map((row) => {
+      const [place, ...cards] = rows[row];
+      const earlier = before[LAYOUT]?.includes(row) ? before[row].slice(1) : [];
+      const large = this.piles.has(row);
+      return { ...data.pool[place], row, large, cards: marked(cards, earlier) };
+    });
+    return { zones, gauges: marked(rows[GAUGES] ?? [], before[GAUGES] ?? []) };
+  }
+
+  /** Bookkeeping has no words of its own, so it borrows those of its move or its transition. */
+  headline(at) {
+    const { words, cause } = this.steps[at];
+    for (let earlier = at; !words && this.steps[earlier]?.cause === cause; earlier--) {
+      if (this.steps[earlier].words) return this.steps[earlier].words;
+    }
+    const says = cause?.rules[0]?.says ?? "play goes on";
+    return words || `${says[0]?.toUpperCase() ?? ""}${says.slice(1)}.`;
+  }
+
+  /** The steps from `first` to `last` that have something to tell. */
+  told(first, last) {
+    const numbers = Array.from({ length: last - first + 1 }, (_, index) => first + index);
+    return numbers
+      .filter((at) => this.steps[at].words)
+      .map((at) => ({ at, words: this.steps[at].words, choice: this.choices.has(at) }));
+  }
+
+  /** The battle being fought at a step, or the latest of its turn. */
+  battleAt(at) {
+    const battle = this.battles.findLast((each) => each.first <= at);
+    return battle && this.steps[battle.last].turn === this.steps[at].turn ? battle : null;
+  }
+}
+
+/**
+ * Each moment, as the step that each game stands at. Two games go in step up to their first
+ * difference. After it, the one that finishes a turn first waits for the other.
+ */
+function timeline(tracks, fork) {
+  let now = tracks.map(() => 0);
+  const moments = [now];
+  while (tracks.some((track, game) => now[game] < track.last)) {
+    const next = tracks.map((track, game) => track.steps[now[game] + 1]?.turn ?? Infinity);
+    const inStep = fork === null || moments.length <= fork;
+    const moves = (game) => (inStep ? next[game] < Infinity : next[game] === Math.min(...next));
+    now = now.map((at, game) => (moves(game) ? at + 1 : at));
+    moments.push(now);
+  }
+  return moments;
+}
