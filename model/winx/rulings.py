@@ -67,7 +67,7 @@ SETTINGS = (
     Setting("rings", 5, "The sun rises when the Rings have moved this many times.", 1, 1_000),
     Setting("score_to_beat", 20, "The team needs more points than this."),
     Setting("deck_minimum", 30, "The fewest cards in a legal deck.", 1, limits.CARDS),
-    Setting("die", ("3", "4 ring", "5 key", "6", "8 ring", "9"),
+    Setting("die", ("1 ring", "3", "4 ring", "5 key", "8 ring", "9"),
         "The faces of the Trix die, which are our own: a number, and perhaps ring or key.",
         1, limits.DIE_FACES, item=tidy_face),
 )

@@ -64,8 +64,9 @@ def next_player(table: WinxTable) -> Activated:
 # Drawing
 
 
-def cards_are_owed(table: WinxTable) -> bool:
-    return table.owed > 0
+def a_card_is_due(table: WinxTable) -> bool:
+    """She has more to draw, and a deck or a discard pile for it to come from."""
+    return table.owed > 0 and bool(deck(table) or discard_pile(table))
 
 
 def drawer(table: WinxTable) -> str:
@@ -84,8 +85,8 @@ def draw(table: WinxTable, card: str) -> Drew:
     return Drew(table.drawer, card)
 
 
-def draw_short(table: WinxTable) -> DrewShort:
-    return DrewShort(table.drawer)
+def stop_drawing(table: WinxTable) -> DrewShort | None:
+    return DrewShort(table.drawer) if table.owed else None
 
 
 def reshuffle(table: WinxTable) -> Reshuffled:
