@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from rulechart.events.event import Battle, Event
 from rulechart.model.motu.kit import Unit
 from rulechart.model.motu.moves import (
     ATTACH,
@@ -18,6 +19,8 @@ from rulechart.model.tactics import Tactics
 
 CARRYING = 3
 """What a Hero is worth above a Creature of the same Force, since it can be armed."""
+LEADER, DEFEAT = 1, 20
+"""What losing a Leader, and losing the last one, are worth in Force."""
 
 
 def pick(table: MotuTable, seat: str, moves: Sequence[str]) -> str:
@@ -98,4 +101,12 @@ def _whip(table: MotuTable, seat: str, moves: Sequence[str]) -> str:
     return min(moves, key=loss) if seat == victim else max(moves, key=loss)
 
 
-choose = Tactics(pick)
+def outlook(table: MotuTable, seat: str, events: Sequence[Event]) -> float:
+    """The margin in the latest battle, which says more than who won it, and the Leaders left."""
+    totals = next((event.totals for event in reversed(events) if isinstance(event, Battle)), None)
+    margin = totals[seat] - totals[OTHER[seat]] if totals else 0
+    own, other = table.leaders_left(seat), table.leaders_left(OTHER[seat])
+    return margin + LEADER * (own - other) + DEFEAT * (bool(own) - bool(other))
+
+
+choose = Tactics(pick, outlook)

@@ -2,10 +2,16 @@
 
 from collections.abc import Sequence
 
+from rulechart.events.event import Event
 from rulechart.model.tactics import Tactics
 from rulechart.model.winx.magix import BOOST, DRAW, FILL, HOLD, PASS, REROLL, RESCUE, captives
 from rulechart.model.winx.moves import DISCARD, DONE, KEEP, LEND, PERFORM, PLAY, PUT, locate
 from rulechart.model.winx.table import Winx, WinxTable
+
+RESHUFFLE = 0.3
+"""What drawing a whole deck costs, in Rings: the game often ends before the reshuffle."""
+WAITING = 0.6
+"""The share of a waiting Winx's points that can be expected on the Score card."""
 
 
 def pick(table: WinxTable, seat: str, moves: Sequence[str]) -> str:
@@ -85,4 +91,22 @@ def _discard(table: WinxTable, seat: str) -> str:
     return DISCARD[min(hand, key=lambda name: (name in deck.effects, deck.cards[name].points))]
 
 
-choose = Tactics(pick)
+def outlook(table: WinxTable, seat: str, events: Sequence[Event]) -> float:
+    """A guess at the final score: the score so far, the night that is left, and the table."""
+    kit = table.kit
+    pace = kit.score_to_beat / kit.rings
+    most = kit.score_to_beat + 3 * pace
+    if table.score > kit.score_to_beat:
+        return most
+    if table.ring >= kit.rings:
+        return table.score - pace
+    night, waiting = float(kit.rings - table.ring), 0.0
+    for each, player in table.players.items():
+        night += RESHUFFLE * (len(player.deck) / len(table.rules.decks[each]) - 1)
+        for winx in player.winx:
+            card = kit.decks[each].winx[winx.name]
+            waiting += card.points * (len(winx.powers) + 1) / (len(card.edges) + 1)
+    return min(most, table.score + pace * night + WAITING * waiting)
+
+
+choose = Tactics(pick, outlook, turns=3)

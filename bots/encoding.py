@@ -1,0 +1,81 @@
+"""Moves and a seat's view as numbers, for learning agents."""
+
+from collections.abc import Iterator, Sequence
+
+from rulechart.bots.match import seat_bots
+from rulechart.events.event import UNKNOWN
+from rulechart.model.chart import Chart
+from rulechart.model.engines import start_run
+from rulechart.model.run import Player, Run
+from rulechart.model.view import zones_seen
+
+_SAMPLES = 60
+"""Zones and gauges come and go in play, so this many seeded games are played to name them."""
+
+
+class Encoding:
+    """Moves and features are numbered in order of name, so the same rules give the same numbers.
+
+    The features are: whose view it is; the state, for the seat that is asked; each gauge; and
+    how many copies of each card the seat sees in each zone.
+    """
+
+    def __init__(self, chart: Chart, seats: tuple[str, ...]) -> None:
+        moves, places, gauges = _survey(chart, seats)
+        if chart.game.all_moves is not None:
+            moves = set(chart.game.all_moves(chart.rules))
+        self.moves = tuple(sorted(moves))
+        self.number = {move: number for number, move in enumerate(self.moves)}
+        decks = chart.rules.decks
+        cards = {f"{place}: {c}" for place, deck in places for c in (UNKNOWN, *decks.get(deck, ()))}
+        self.features = (
+            *(f"seat {seat}" for seat in seats),
+            *(f"state {path}" for path, node in chart.nodes.items() if node.kind == "choice"),
+            *sorted(gauges),
+            *sorted(cards),
+        )
+        self._index = {feature: index for index, feature in enumerate(self.features)}
+
+    def observed(self, run: Run, seat: str, *, asked: bool) -> Iterator[tuple[int, int]]:
+        """What to add to which feature. The state is told only when asked, as it can be secret."""
+        found = [(f"seat {seat}", 1), *[(f"state {run.state}", 1)] * asked]
+        found += [(_name(gauge.seat, gauge.name), gauge.value) for gauge in run.table.gauges()]
+        for zone in zones_seen(run.table, seat):
+            found += [(f"{_name(zone.seat, zone.name)}: {card}", 1) for card in zone.cards]
+        return ((self._index[name], value) for name, value in found if name in self._index)
+
+
+def _name(seat: str, name: str) -> str:
+    return f"{seat} {name}".strip()
+
+
+def _survey(
+    chart: Chart, seats: tuple[str, ...]
+) -> tuple[set[str], set[tuple[str, str]], set[str]]:
+    """The moves, the zones with the decks whose cards they hold, and the gauges, seen in play."""
+    moves: set[str] = set()
+    places: set[tuple[str, str]] = set()
+    gauges: set[str] = set()
+
+    def look(run: Run) -> None:
+        gauges.update(_name(gauge.seat, gauge.name) for gauge in run.table.gauges())
+        for zone in run.table.zones():
+            # Where owners mix, any deck's card may turn up.
+            owners = seats if isinstance(zone.owner, tuple) else ()
+            place = _name(zone.seat, zone.name)
+            places.update((place, deck) for deck in (*owners, zone.seat, *zone.owners()))
+
+    def watching(player: Player) -> Player:
+        def watched(run: Run, options: Sequence[str]) -> int | None:
+            moves.update(options)
+            look(run)
+            return player(run, options)
+
+        return watched
+
+    for seed in range(_SAMPLES):
+        run = start_run(chart, seats)
+        players = seat_bots(run, "random", seed)
+        run.play({**players, **{seat: watching(players[seat]) for seat in seats}})
+        look(run)
+    return moves, places, gauges
