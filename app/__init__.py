@@ -7,6 +7,8 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from rulechart.api import env, play, replay, start
+    from rulechart.checks.conformance import assert_conforms
     from rulechart.events.errors import InputError
     from rulechart.events.event import Battle, Draw, Event, Roll
     from rulechart.model.cards import Card
@@ -57,11 +59,18 @@ __all__ = [
     "State",
     "Table",
     "Zone",
+    "assert_conforms",
+    "env",
     "load",
+    "play",
+    "replay",
     "sheet_of",
+    "start",
 ]
 
 _HOMES = {
+    "api": "env play replay start",
+    "checks.conformance": "assert_conforms",
     "events.errors": "InputError",
     "events.event": "Battle Draw Event Roll",
     "model.cards": "Card",

@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from rulechart import __version__
-from rulechart.commands.output import UNUSABLE, warn
+from rulechart.commands.output import INTERRUPTED, UNUSABLE, warn
 from rulechart.events.errors import InputError
 from rulechart.events.files import reason
 
@@ -70,8 +70,17 @@ def main() -> None:
     except InputError as error:
         warn(str(error))
         sys.exit(UNUSABLE)
+    except KeyboardInterrupt:
+        sys.exit(INTERRUPTED)
     except OSError as error:
         # Python flushes stdout again on the way out, which must not fail a second time.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         warn(f"{error.filename or 'the output'}: {reason(error)}")
+        sys.exit(UNUSABLE)
+    except Exception as error:
+        if os.environ.get("RULECHART_TRACEBACK"):
+            raise
+        from rulechart.model.crash import RuleCrash
+
+        warn(f"{RuleCrash.at('', error)} (set RULECHART_TRACEBACK=1 to see more)")
         sys.exit(UNUSABLE)

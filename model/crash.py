@@ -4,6 +4,19 @@ from typing import Self
 
 from rulechart.events.errors import InputError
 
+MISTAKES = (
+    ArithmeticError,
+    AssertionError,
+    AttributeError,
+    LookupError,
+    NameError,
+    RuntimeError,
+    StopIteration,
+    TypeError,
+    ValueError,
+)
+"""What faulty code raises. Anything else, such as a player's own signal, passes through a run."""
+
 
 class RuleCrash(InputError):
     """A guard, a move list or an event raised an exception."""
@@ -17,4 +30,5 @@ class RuleCrash(InputError):
             file, line, function = code.co_filename, trace.tb_lineno, code.co_name
             trace = trace.tb_next
         what = f"{type(error).__name__}: {error}"
-        return cls(f"{function} failed in the state {state}: {what}", file, line)
+        where = f" in the state {state}" if state else ""
+        return cls(f"{function} failed{where}: {what}", file, line)

@@ -1,6 +1,7 @@
 """A rule set: a value for every ruling and setting, and the cards."""
 
 from functools import cached_property
+from typing import Any
 
 import msgspec
 
@@ -33,7 +34,16 @@ class Rules(msgspec.Struct, frozen=True, dict=True):
 
     def words(self, clause: Clause) -> str:
         """A clause's text with these rules' numbers in it."""
-        return clause.text.format_map(self.values)
+        shown = {key: ", ".join(v) if isinstance(v, tuple) else v for key, v in self.values.items()}
+        return clause.text.format_map(shown)
+
+    def card(self, deck: str, name: str) -> Any:
+        """A card's row of the sheet, as the game's own kind of Card."""
+        return self._cards_by_name[deck, name]
+
+    @cached_property
+    def _cards_by_name(self) -> dict[tuple[str, str], Card]:
+        return {(card.deck, card.name): card for card in self.cards}
 
     def deck(self, name: str) -> list[str]:
         """Every copy of every card in a deck, in order of name."""

@@ -18,7 +18,7 @@ from rulechart.events.event import (
 )
 from rulechart.events.header import Position
 from rulechart.model.chart import Chart, Node
-from rulechart.model.crash import RuleCrash
+from rulechart.model.crash import MISTAKES, RuleCrash
 from rulechart.model.outline import Edge
 from rulechart.model.prompt import CHANCE, REFEREE, IllegalMove, Prompt, digest
 from rulechart.model.rulebook import OPEN
@@ -79,7 +79,7 @@ class Run:
         """Play on until the game is over, or waits for someone who does not answer."""
         try:
             self._advance(players)
-        except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError) as error:
+        except MISTAKES as error:
             raise RuleCrash.at(self.state, error) from error
 
     def answer(self, option: str, *, inferred: bool = False) -> None:
@@ -101,7 +101,7 @@ class Run:
         self._record(Overruled(), transition)
         try:
             self._take(self.chart.edges[transition])
-        except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError) as error:
+        except MISTAKES as error:
             raise RuleCrash.at(self.state, error) from error
         self.play({})
 

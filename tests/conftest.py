@@ -25,6 +25,7 @@ def cli(tmp_path, monkeypatch, capsys):
     from rulechart.cli import main
 
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("RULECHART_TRACEBACK", "1")
 
     def run(*arguments):
         monkeypatch.setattr(sys, "argv", ["rulechart", *map(str, arguments)])
@@ -37,8 +38,9 @@ def cli(tmp_path, monkeypatch, capsys):
 
 
 @pytest.fixture
-def shell(tmp_path):
+def shell(tmp_path, monkeypatch):
     """Runs a command in a process of its own, in an empty folder."""
+    monkeypatch.setenv("RULECHART_TRACEBACK", "1")
 
     def run(*arguments, **options):
         command = [sys.executable, "-m", "rulechart", *map(str, arguments)]

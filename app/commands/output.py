@@ -9,6 +9,7 @@ from rulechart.events.files import reason
 
 FOUND = 1
 UNUSABLE = 2
+INTERRUPTED = 130
 
 
 def say(text: str = "") -> None:

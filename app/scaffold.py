@@ -1,0 +1,31 @@
+"""The files that `rulechart new` writes."""
+
+import re
+from pathlib import Path
+from string import Template
+
+from rulechart.events.errors import InputError, quoted
+from rulechart.events.files import write_file
+from rulechart.model.catalog import known_games
+
+_TEMPLATES = Path(__file__).with_name("templates")
+
+
+def write_game(folder: Path) -> list[Path]:
+    """A small working game and its test, named after the folder, which must be new or empty."""
+    name = folder.name
+    if not re.fullmatch(r"[^\W\d_][\w-]{0,60}", name):
+        raise InputError(f"a game's name is one word that starts with a letter, not {quoted(name)}")
+    if name.lower() in known_games():
+        raise InputError(f"a game called {name.lower()} is already installed; choose another name")
+    if folder.is_dir() and any(folder.iterdir()):
+        raise InputError("this folder is not empty; choose another name", folder)
+    title = re.sub(r"[_-]+", " ", name).strip().capitalize()
+    written = []
+    for template in sorted(_TEMPLATES.glob("*.txt")):
+        text = Template(template.read_text("utf-8")).substitute(name=name, title=title, folder=name)
+        # pytest cannot collect two test files of one name from folders that are not packages.
+        file = template.stem.replace("test_game", f"test_{name.replace('-', '_')}")
+        write_file(folder / file, text, overwrite=False)
+        written.append(folder / file)
+    return written
