@@ -45,6 +45,10 @@ class Event(
         """The event as a seat knows it: itself, a copy with secrets blanked, or nothing."""
         return self
 
+    def cue(self) -> tuple[str, str] | None:
+        """A seat, and something that its player must now act out at the table."""
+        return None
+
     def plays(self) -> Iterable[tuple[str, str]]:
         """The cards that this event puts into play, as (deck, name)."""
         return ()

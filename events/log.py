@@ -6,7 +6,6 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache, reduce
 from operator import or_
 from pathlib import Path
-from types import TracebackType
 from typing import Any, Self
 
 import msgspec
@@ -148,6 +147,16 @@ class LogWriter:
         writer._write(_ENCODER.encode(header) + b"\n")
         return writer
 
+    @classmethod
+    def reopen(cls, path: Path, data: bytes, *, torn: bool) -> Self:
+        """Carry on after `data`, which is what the file holds. A torn last line is dropped."""
+        writer = cls(path, "ab")
+        if torn:
+            writer._file.truncate(data.rfind(b"\n") + 1)
+        elif not data.endswith(b"\n"):
+            writer._write(b"\n")
+        return writer
+
     def append(self, events: Iterable[Event]) -> None:
         self._write(_ENCODER.encode_lines(events))
 
@@ -162,14 +171,3 @@ class LogWriter:
 
     def close(self) -> None:
         self._file.close()
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(
-        self,
-        kind: type[BaseException] | None,
-        error: BaseException | None,
-        trace: TracebackType | None,
-    ) -> None:
-        self.close()
