@@ -70,7 +70,7 @@ class MotuTable(Table, kw_only=True):
             for cards in [*side.fighters, *([card] for card in side.extras)]:
                 yield Zone("play", seat, cards, seen_by, masked_as="hand", stacked=True)
             yield Zone("reserve", seat, side.reserve)
-            yield Zone("casualty", seat, side.casualty)
+            yield Zone("casualty", seat, side.casualty, lost=True)
 
     def gauges(self) -> Iterator[Gauge]:
         by_name = self.option("leaders_lost") == "each_name"

@@ -85,7 +85,7 @@ class WinxTable(Table, kw_only=True):
             yield Zone("discard", seat, player.discard)
         captives = [(seat, card) for seat, each in self.players.items() for card in each.tower]
         cards, owners = [card for _, card in captives], tuple(seat for seat, _ in captives)
-        yield Zone("Cloud Tower", "", cards, owner=owners)
+        yield Zone("Cloud Tower", "", cards, owner=owners, lost=True)
 
     def _stack(self, name: str, seat: str, winx: Winx, note: str) -> Zone:
         cards = [winx.name, *(power.card for power in winx.powers)]
