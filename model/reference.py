@@ -20,7 +20,19 @@ class _DottedState(NestedState):
 
 
 class _Machine(HierarchicalMachine):
+    """Finding a state by its path is half the cost of a trigger, so the answers are kept."""
+
     state_cls = _DottedState
+
+    def __init__(self, **options: Any) -> None:
+        self._found: dict[tuple[Any, ...], Any] = {}
+        super().__init__(**options)
+
+    def get_state(self, state: Any, hint: Any = None) -> Any:
+        key = (*self.prefix_path, "", *([state] if isinstance(state, str) else state))
+        if hint is not None or key not in self._found:
+            self._found[key] = super().get_state(state, hint)
+        return self._found[key]
 
 
 # The machine keeps its scope on itself while it works, and all games under a rule set share it.
