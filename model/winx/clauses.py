@@ -85,12 +85,15 @@ READINGS = (
     "The sun rises on the Rings' fifth move. If a reshuffle makes that move, play stops there, "
     "even in a battle. So does a battle still being fought after the last Ring, at a reshuffle.",
     "The 6 on a Starter is a badge, not its points. The Starter counts towards the deck's minimum.",
-    "A player lends only in her own turn, and only cards that she holds.",
+    "A player lends only in her own turn, and only cards that she holds. A card whose POWER PLAY "
+    "was failed may be offered again.",
     "A card that has been laid down stays put until its battle. Once a player starts to discard, "
     "she plays no more cards.",
     "The Magix window goes round in seat order, starting with the player whose turn it is, and "
     "stops at each who holds a card that could act. It starts again after each card played.",
     "When a losing roll shows the Key, the old captives leave before the new ones arrive.",
+    "A Magix card is discarded as it is cast, so a reshuffle that it causes takes it in.",
+    "A rerolled face is never compared with the team's total, so it is never a tie.",
     "A wild Magix card on an edge is no loan: after the battle it is discarded.",
 )
 

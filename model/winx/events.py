@@ -124,6 +124,9 @@ class Offered(Event):
         task = f": {self.power_play}" if self.power_play else "."
         return f"POWER PLAY for {titled(self.to)}, to borrow {self.card}{task}"
 
+    def cue(self) -> tuple[str, str]:
+        return self.to, self.tell()
+
 
 class Failed(Event):
     seat: str

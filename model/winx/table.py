@@ -96,6 +96,7 @@ class WinxTable(Table, kw_only=True):
     def gauges(self) -> Iterator[Gauge]:
         yield Gauge("Sun Ring", self.ring, self.kit.rings)
         yield Gauge("Score", self.score, plotted=True)
+        yield Gauge("Score to beat", self.kit.score_to_beat)
         if self.team:
             yield Gauge("Battle Points", self.total)
         if self.face:

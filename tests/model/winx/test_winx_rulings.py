@@ -151,3 +151,15 @@ def test_the_referee_is_refused_an_option_that_does_not_exist():
     assert (game.asked, game.options) == ("referee", ["winx_only", "winx_and_powers"])
     game.refuses("everything")
     assert "captured" in game.reason
+
+
+def test_a_rerolled_key_fires_even_where_a_tied_one_would_not():
+    game = battle(bloom_hand="Again", stella_tower="Stella Pair", key_on_tie="ignore")
+    assert player(game.give("4 key", "reroll with Again"), "stella").tower == []
+
+
+def test_a_reshuffle_in_mid_battle_can_bring_sunrise():
+    game = battle(ring=4, score=18, stella_hand="Idea", stella_deck="")
+    game.give("pass", "1", "draw with Idea")
+    assert (game.winner, game.table.score) == ("trix", 18)
+    assert [each.winner for each in game.logged("fought")] == [None]
