@@ -11,6 +11,8 @@ UNPACKED_BYTES = 32 * 2**20
 """The contents of an xlsx or ods file, and also the text of all its cells."""
 WORKBOOK_CELLS = 1_000_000
 """From A1 to the last filled row and column, over all the tabs of an xlsx or ods file."""
+WORKBOOK_BLANKS = 4_000_000
+"""Empty cells that an ods file formats, beside the filled ones."""
 WORKBOOK_TABS = 200
 WORKBOOK_TAGS = 1_000_000
 WORKBOOK_NESTING = 100

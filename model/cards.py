@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from heapq import nsmallest
 from pathlib import Path
 from typing import Any
@@ -42,11 +42,16 @@ def cell_text(value: Value | None) -> str:
 
 
 def whole_number(text: str) -> int | None:
-    """`7`, `7.0` or `7,00`. `7.000` is seven to some people and seven thousand to others."""
-    whole = re.fullmatch(r"([+-]?[0-9]{1,18})(?:[.,](?:0{0,2}|0{4,}))?", text)
-    return int(whole[1]) if whole else None
+    """`7`, `7.0`, `7,00` or `7E+00`. `7.000` is seven to some, and seven thousand to others."""
+    if whole := re.fullmatch(r"([+-]?\d{1,18})(?:[.,](?:0{0,2}|0{4,}))?", text):
+        return int(whole[1])
+    if re.fullmatch(r"[+-]?\d(?:[.,]\d{1,14})?[eE]\+?0?\d", text):
+        number = float(text.replace(",", "."))
+        return int(number) if number.is_integer() else None
+    return None
 
 
+@lru_cache(maxsize=4096)
 def loose(text: str) -> str:
     """A name without the case, spaces and punctuation that people vary."""
     return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", text).casefold())

@@ -80,13 +80,10 @@ def heading_problems(sheet: Sheet, heading: Heading, file: str) -> list[Problem]
 
 
 def _resembles(title: str, column: str) -> bool:
-    from difflib import SequenceMatcher
+    from difflib import get_close_matches
 
     words = re.findall(r"[^\W_]+", title[: limits.NAME_LENGTH].casefold())[:4]
-    return any(
-        SequenceMatcher(None, word, loose(column)).ratio() >= 0.75
-        for word in ("".join(words), *words)
-    )
+    return bool(get_close_matches(loose(column), {"".join(words), *words}, cutoff=0.75))
 
 
 def rows_under(
@@ -94,7 +91,7 @@ def rows_under(
 ) -> Iterator[Row]:
     """The rows that hold cards. In `ragged` text, a stray delimiter can push cells along."""
     refuse_if_any(heading_problems(sheet, heading, file))
-    skipped = 0
+    skipped, headings = 0, 1
     for number, cells in lines:
         if number <= heading.line:
             continue
@@ -104,6 +101,8 @@ def rows_under(
             if at < len(cells) and (cell := as_typed(cells[at]))
         }
         if again := _second_heading(sheet, (number, cells)):
+            if (headings := headings + 1) > limits.DECKS:
+                raise InputError(f"more than the limit of {limits.DECKS} headers", file, number)
             refuse_if_any(heading_problems(sheet, again, file))
             heading = again
         elif not _is_aside(sheet, heading, cells, filled):
@@ -114,9 +113,7 @@ def rows_under(
                     'put quotes (") round a cell that holds the separator'
                 )
             yield row
-            continue
-        skipped += 1
-        if skipped > limits.CARD_NAMES:
+        elif (skipped := skipped + 1) > limits.CARD_NAMES:
             cause = f"more than the limit of {limits.CARD_NAMES} rows of notes"
             raise InputError(cause, file, number)
 
@@ -141,8 +138,8 @@ def _is_aside(
         return words_first or not whole
     if whole:
         return False
-    words = [cell for cell in filled.values() if whole_number(str(cell)) is None]
-    return not filled or [loose(str(word)) for word in words] in (["total"], ["totals"], ["sum"])
+    words = [c for c in filled.values() if isinstance(c, str) and whole_number(c) is None]
+    return not filled or [loose(word) for word in words] in (["total"], ["totals"], ["sum"])
 
 
 def _row(filled: dict[str, Cell], file: str, line: int) -> Row:

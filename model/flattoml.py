@@ -13,15 +13,14 @@ from rulechart.events import limits
 from rulechart.events.errors import quoted
 from rulechart.events.header import Value
 
-_TOKEN = re.compile(
-    r'"""(?:[^"\\]|\\.|"(?!""))*+"{3,5}'
-    r"|'''(?:[^']|'(?!''))*+'{3,5}"
+_STRING = (
+    r'"""(?:[^"\\]|\\.|"(?!""))*+"{0,5}'
+    r"|'''(?:[^']|'(?!''))*+'{0,5}"
     r'|"(?:[^"\\\n]|\\[^\n])*+"?'
     r"|'[^'\n]*+'?"
-    r"|#[^\n]*+"
-    r"|[][{}.,=\n]",
-    re.DOTALL,
 )
+_TOKEN = re.compile(_STRING + r"|#[^\n]*+|[][{}.,=\n]", re.DOTALL)
+_SPACING = re.compile(_STRING + r"|[^\S\n]", re.DOTALL)
 _NEXT_KEY = re.compile(r"[ \t]*+[\w-]++[ \t]*+=")
 
 
@@ -45,6 +44,8 @@ def read_statement(statement: str) -> tuple[str, object]:
         raise ValueError(f"this is nested deeper than the limit of {limits.NESTING} levels")
     if statement.startswith("["):
         raise ValueError(f"a rules file has no sections; remove {quoted(statement)}")
+    # Text pasted from a page has no-break spaces. They count only inside quotes.
+    statement = _SPACING.sub(lambda found: " " if found[0].isspace() else found[0], statement)
     try:
         parsed: dict[str, Any] = tomllib.loads(statement)
     except ValueError as error:
@@ -87,6 +88,8 @@ def _advice(statement: str, error: ValueError) -> str:
         return f"the value of {key} has no closing quote"
     if bare.startswith("["):
         return f'write the list for {key} with quotes and commas, like ["a", "b"]'
+    if re.fullmatch("[+-]?[0-9]{20,}", bare):
+        return f"the number for {key} is far too large"
     if bare.lower() in ("true", "false"):
         return f"write {key} = {bare.lower()}, in small letters"
     if re.fullmatch(r"[^\W\d][^\"'=]*|\.{1,2}/.*", bare):

@@ -55,7 +55,7 @@ def read_csv(text: str, delimiter: str, file: str) -> Iterator[Line]:
     line = 1
     try:
         for cells in reader:
-            if any(cells):
+            if "".join(cells).strip():
                 yield line, cells
             line = reader.line_num + 1
     except csv.Error as error:

@@ -40,7 +40,7 @@ class Survey:
     def __init__(self, file: str) -> None:
         self.file = file
         self.tabs: dict[str, Marks] = {}
-        self._tags = self._cells = self._letters = 0
+        self._tags = self._cells = self._blanks = self._letters = 0
 
     def walk(
         self,
@@ -69,6 +69,9 @@ class Survey:
         def entity(*_: object) -> None:
             raise ValueError("it declares XML entities")
 
+        # expat takes in a whole tag, with all its attributes, before any handler can object.
+        if re.search(rb"<[^<]{%d}" % limits.LINE_BYTES, xml):
+            raise self._past(f"{limits.LINE_BYTES // 2**20} MB in one XML tag")
         parser = expat.ParserCreate()
         parser.buffer_text = True
         parser.StartElementHandler, parser.EndElementHandler = start, end
@@ -97,6 +100,11 @@ class Survey:
                     f"{limits.WORKBOOK_CELLS} cells: something is written as far out as row "
                     f"{tab.height} and column {tab.width}"
                 )
+
+    def pad(self, blanks: int) -> None:
+        self._blanks += blanks
+        if self._blanks > limits.WORKBOOK_BLANKS:
+            raise self._past(f"{limits.WORKBOOK_BLANKS} formatted empty cells; clear them")
 
     def _past(self, limit: str) -> InputError:
         return InputError(f"the workbook has more than the limit of {limit}", self.file)
@@ -194,17 +202,22 @@ class _OdsTabs:
     def __init__(self, survey: Survey) -> None:
         self.survey = survey
         self.marks = Marks()
-        self.row = self.column = self.letters = 0
+        self.row = self.column = self.letters = self.blanks = 0
         self.rows = 1
         self.cell: Attributes = {}
-        self.shown = ""
+        self.shown: str | None = None
+        self.in_comment = False
 
     def opened(self, tag: str, attributes: Attributes) -> None:
         if tag in ("table-cell", "covered-table-cell"):
-            self.cell, self.shown = attributes, ""
+            # calamine builds every run of empty cells but the last one in a row.
+            self.survey.pad(self.blanks)
+            self.cell, self.shown = attributes, None
             self.letters = sum(map(len, attributes.values()))
         elif tag == "table-row":
             self.rows, self.column = _times(attributes, "table:number-rows-repeated"), 0
+        elif tag == "annotation":
+            self.in_comment = True
         elif tag == "s":
             self.letters += (spaces := _times(attributes, "text:c"))
             self.survey.fill(self.marks, (0, 0), spaces)
@@ -213,15 +226,18 @@ class _OdsTabs:
 
     def closed(self, tag: str, text: str) -> None:
         self.letters += len(text) + 1
-        if tag == "p":
+        if tag == "annotation":
+            self.in_comment = False
+        elif tag == "p" and not self.in_comment:
             self.shown = text
         elif tag == "table-row":
-            self.row += self.rows
+            self.row, self.blanks = self.row + self.rows, 0
         elif tag in ("table-cell", "covered-table-cell"):
             columns = _times(self.cell, "table:number-columns-repeated")
-            if self.shown or any("value" in key or "formula" in key for key in self.cell):
+            filled = self.shown or any("value" in key or "formula" in key for key in self.cell)
+            if filled:
                 self._filled(columns)
-            self.column += columns
+            self.column, self.blanks = self.column + columns, 0 if filled else columns
 
     def _filled(self, columns: int) -> None:
         last = (self.row + self.rows - 1, self.column + columns - 1)
@@ -229,10 +245,10 @@ class _OdsTabs:
         if (span := _times(self.cell, "table:number-rows-spanned")) > 1:
             self.marks.merged[self.row, self.column] = span
         if self.cell.get("calcext:value-type") == "error":
-            flaw = formula_error(self.shown[:20])
+            flaw = formula_error((self.shown or "")[:20])
         elif "office:value-type" in self.cell:
             return
-        elif "table:formula" in self.cell and not self.shown:
+        elif "table:formula" in self.cell and self.shown is None:
             flaw = _NEVER_WORKED_OUT
         elif self.shown:
             flaw = Unusable("has no type; open the file in a spreadsheet program and save it")
