@@ -73,14 +73,15 @@ def _cluster(frame: Frame, level: int) -> Digraph:
 def _box(graph: Digraph, box: Box) -> None:
     look, stroke = LOOKS[box.look], MARKS[box.mark]
     faded = box.mark == "untaken"
+    shape = "box" if box.width and look.shape == "hexagon" else look.shape
     style = ["filled", look.style, stroke.style if box.mark else ""]
     attributes = {
-        "shape": look.shape,
+        "shape": shape,
         "style": ",".join(filter(None, style)),
         "fillcolor": palette.PAPER if faded else look.fill,
         "color": stroke.colour if box.mark else look.stroke,
         "penwidth": str(stroke.pen if box.mark else look.pen),
-        "margin": "0,0.03" if look.shape == "hexagon" else "0.12,0.05",
+        "margin": "0,0.03" if shape == "hexagon" else "0.12,0.05",
         "height": {"start": "0.2", "end": "0.36"}.get(box.look, "0.28"),
         "width": "0.2" if box.look == "start" else f"{box.width / 72:.2f}",
         "tooltip": _tip(box.tip),
@@ -100,9 +101,9 @@ def _arrow(graph: Digraph, arrow: Arrow, name: str) -> None:
         attributes["arrowsize"] = "0.6"
     if arrow.lines:
         rows = (
-            _row(row, PLAIN, palette.ink_of(line.mark, palette.INK), "LEFT", line.mark == "removed")
+            _row(row, _SIZES[line.role], _ink(line, palette.INK), "LEFT", line.mark == "removed")
             for line in arrow.lines
-            for row in _hanging(line.wrapped(34), len(arrow.lines) > 1)
+            for row in _hanging(line.wrapped(34), line.role == "plain" and len(arrow.lines) > 1)
         )
         attributes["label"] = _table(rows, padding=3)
     if arrow.tip:
@@ -121,7 +122,9 @@ def _arrow(graph: Digraph, arrow: Arrow, name: str) -> None:
 
 
 def _legend(graph: Digraph, picture: Picture) -> None:
-    keys = [Box(f"key_{look}", look, (Line(says, "small"),)) for look, says in picture.legend.items()]
+    keys = [
+        Box(f"key_{look}", look, (Line(says, "small"),)) for look, says in picture.legend.items()
+    ]
     if keys:
         legend = Digraph("cluster_legend")
         legend.attr(id="legend", label="", style="rounded", color=palette.RULE)
@@ -140,11 +143,17 @@ def _legend(graph: Digraph, picture: Picture) -> None:
 def _rows(lines: Iterable[Line], ink: str, width: int) -> Iterable[str]:
     for line in lines:
         size = _SIZES[line.role]
-        soft = palette.SOFT if line.role == "small" and ink == palette.INK else ink
-        colour = ink if ink == palette.PAPER else palette.ink_of(line.mark, soft)
+        colour = _ink(line, ink)
         letters = int((width - 20) / size / _LETTER) if width else 26 if size == HEADING else 52
         for row in line.wrapped(letters):
             yield _row(row, size, colour, "LEFT" if width else "CENTER", bold=size == HEADING)
+
+
+def _ink(line: Line, ink: str) -> str:
+    if ink == palette.PAPER:
+        return ink
+    soft = line.role == "small" and ink == palette.INK
+    return palette.ink_of(line.mark, palette.SOFT if soft else ink)
 
 
 def _hanging(rows: list[str], indent: bool) -> list[str]:

@@ -30,7 +30,9 @@ def children(nodes: Nodes, path: str) -> list[str]:
 def find_state(nodes: Nodes, name: str, dropped: Collection[str] = ()) -> str:
     """The state that a user means: by its path, the end of its path, or the words on its box."""
     typed = _loose(name)
-    tails = {p: [_loose(".".join(p.split(".")[at:])) for at in range(p.count(".") + 1)] for p in nodes}
+    tails = {
+        p: [_loose(".".join(p.split(".")[at:])) for at in range(p.count(".") + 1)] for p in nodes
+    }
     words = {path: _loose(node.state.says) for path, node in nodes.items()}
     for found in (
         [path for path in nodes if path == name],

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
-from rulechart.diagrams.picture import Line, Mark
+from rulechart.diagrams.picture import Line, Mark, shown
 from rulechart.model.chart import Chart, Node
+from rulechart.model.crash import MISTAKES
 from rulechart.model.outline import Edge
 from rulechart.model.vocabulary import Chance
 
@@ -79,7 +80,7 @@ def mark_edit(marks: Marks, chart: Chart, before: Chart) -> None:
     """What `chart` adds to `before`, removes from it and changes in it."""
     old, new = before.rules, chart.rules
     edits = {
-        key: f"{key}: {_shown(old[key])} \N{RIGHTWARDS ARROW} {_shown(value)}"
+        key: f"{key}: {shown(old[key])} \N{RIGHTWARDS ARROW} {shown(value)}"
         for key, value in new.values.items()
         if old[key] != value
     }
@@ -128,7 +129,7 @@ def _outcomes(node: Node, chart: Chart) -> list[str] | None:
         return None
     try:
         return sorted(node.state.asks.outcomes(chart.table(chart.seats())))
-    except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError):
+    except MISTAKES:
         return None  # This question makes sense only later in a game.
 
 
@@ -142,9 +143,3 @@ def _card_edits(chart: Chart, before: Chart) -> Iterator[str]:
         if names := list(dict.fromkeys(name for _, name in keys)):
             more = f" and {len(names) - 8} more" if len(names) > 8 else ""
             yield f"cards {what}: {', '.join(names[:8])}{more}"
-
-
-def _shown(value: object) -> str:
-    if isinstance(value, tuple):
-        return ", ".join(value[:20]) + (", ..." if len(value) > 20 else "")
-    return str(value).lower() if isinstance(value, bool) else str(value)

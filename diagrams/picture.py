@@ -102,3 +102,10 @@ class Picture(Struct):
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def shown(value: object) -> str:
+    """A ruling's option or a setting, much as a rules file has it."""
+    if isinstance(value, tuple):
+        return ", ".join(value[:20]) + (", ..." if len(value) > 20 else "")
+    return str(value).lower() if isinstance(value, bool) else str(value)

@@ -1,13 +1,45 @@
 """A picture as a file's bytes."""
 
+from math import sqrt
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
 from rulechart.diagrams.dot import dot_of, legible
-from rulechart.diagrams.layout import Layout
+from rulechart.diagrams.layout import Layout, Point
+from rulechart.diagrams.mermaid import mermaid_of
 from rulechart.diagrams.picture import Picture
+from rulechart.events.errors import InputError, quoted, suggest
+
+FORMATS = ("svg", "png", "pdf", "dot", "mmd")
+A4 = (595.0, 842.0)
 
 _SVG = "http://www.w3.org/2000/svg"
+_SMALLEST_ZOOM = 0.55
+"""Below this, the words on an arrow are under 6 points."""
+_DPI, _MOST_PIXELS, _LONGEST_SIDE = 144, 40_000_000, 30_000
+
+
+def written(picture: Picture, format: str) -> bytes:
+    if format == "dot":
+        return dot_of(picture).encode()
+    if format == "mmd":
+        return mermaid_of(picture).encode()
+    if format == "svg":
+        return svg_of(picture).encode()
+    if format not in FORMATS:
+        raise InputError(f"no format {quoted(format)}{suggest(format, FORMATS)}")
+    layout = Layout(picture)
+    width, height = layout.size
+    if format == "pdf":
+        return layout.written("pdf", page_for(layout.size))
+    scale = min(sqrt(_MOST_PIXELS / width / height), _LONGEST_SIDE / max(width, height))
+    return layout.written("png", dpi=min(_DPI, 72 * scale))
+
+
+def page_for(size: Point) -> Point | None:
+    """A4, upright or on its side, if the picture is legible on it."""
+    page = A4 if size[0] <= size[1] or size[0] <= A4[0] else (A4[1], A4[0])
+    return page if min(page[0] / size[0], page[1] / size[1]) >= _SMALLEST_ZOOM else None
 
 
 def svg_of(picture: Picture) -> str:

@@ -95,7 +95,9 @@ class _Drawing:
         boxes, arrows = [self.box(place) for place in self.order], self.arrows()
         if within(self.chart.start, self.placing.focus):
             boxes.insert(0, Box("start", "start", tip="The game starts here."))
-            arrows.insert(0, Arrow("start", self.ids[Place(self.placing.nearest(self.chart.start))]))
+            arrows.insert(
+                0, Arrow("start", self.ids[Place(self.placing.nearest(self.chart.start))])
+            )
         arrows = _straightened(boxes, arrows + self.unseen(self.placing.resumptions()))
         arrows += self.unseen(self.placing.successions())
         looks = {"choice", "chance", "automatic", *(box.look for box in boxes)}
@@ -126,7 +128,9 @@ class _Drawing:
             return Box(self.ids[place], "elsewhere", (words,), path, frame, path)
         own = self.marks.states.get(path, [])
         lines = [Line(node.state.says, "heading")]
-        hidden = [e for t, h, e in self.placing.routes if t == place and self.placing.is_hidden(t, h)]
+        hidden = [
+            e for t, h, e in self.placing.routes if t == place and self.placing.is_hidden(t, h)
+        ]
         look: Look = "folded" if node.kind == "nested" else node.kind
         if place.role == "passed":
             look = "passed"
@@ -216,7 +220,9 @@ class _Drawing:
         if self.heat is not None:
             games = counted(self.heat.games, "game")
             notes += [
-                Line(f"The thicker an arrow, the more often it was taken in {games} (in brackets)."),
+                Line(
+                    f"The thicker an arrow, the more often it was taken in {games} (in brackets)."
+                ),
                 Line("Grey and dashed: never taken.", mark="untaken"),
             ]
         return notes

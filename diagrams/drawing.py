@@ -1,0 +1,173 @@
+"""From what a user names to a picture or a page on disk."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TypeAlias
+
+from rulechart.diagrams import render
+from rulechart.diagrams.games import Told, fork_picture, game_picture
+from rulechart.diagrams.heat import heat_at
+from rulechart.diagrams.picture import Picture, shown
+from rulechart.diagrams.rules import chart_picture
+from rulechart.events import limits
+from rulechart.events.errors import InputError, Problem
+from rulechart.events.files import read_bytes, write_file
+from rulechart.events.log import looks_like_a_log
+from rulechart.model.catalog import known_games
+from rulechart.model.chart import Chart
+from rulechart.model.game import Game
+from rulechart.model.loading import Changes, load
+from rulechart.model.rulesfile import game_of
+from rulechart.replays.record import GameSpec, Record, read_log
+
+Subject: TypeAlias = str | Path | Game | Chart | Record
+"""A game's name or path, a rules file, a log or a game in notation; or one of these loaded."""
+
+SUFFIXES = (*render.FORMATS, "html")
+
+
+class Drawing:
+    """What was drawn. `found` lists where a game breaks its rules; it is drawn up to there."""
+
+    def __init__(
+        self,
+        picture: Picture,
+        chart: Chart,
+        games: Sequence[Told] = (),
+        warnings: Sequence[Problem] = (),
+    ) -> None:
+        self.picture, self.chart, self.games = picture, chart, games
+        self.found = [game.fault for game in games if game.fault is not None]
+        self.warnings = [*warnings, *(each for game in games for each in game.replay.warnings)]
+
+    def written(self, format: str) -> bytes:
+        """The bytes of an svg, png, pdf, dot, mmd or html file."""
+        if format != "html":
+            return render.written(self.picture, format)
+        from rulechart.diagrams.viewer import chart_page, game_page
+
+        if not self.games:
+            return chart_page(self.chart, render.svg_of(self.picture)).encode()
+        records = [game.replay.record for game in self.games]
+        return game_page(records, seat=self.games[0].seat).encode()
+
+    def save(self, path: str | Path) -> None:
+        write_file(Path(path), self.written(format_of(Path(path))))
+
+    def _repr_svg_(self) -> str:
+        return render.svg_of(self.picture)
+
+
+def format_of(path: Path) -> str:
+    suffix = path.suffix.lower().removeprefix(".")
+    suffix = {"gv": "dot", "mermaid": "mmd", "htm": "html"}.get(suffix, suffix)
+    if suffix not in SUFFIXES:
+        raise InputError(f"the name must end in one of .{', .'.join(SUFFIXES)}", path)
+    return suffix
+
+
+def diagram(
+    subject: Subject,
+    other: str | Path | Record | None = None,
+    *,
+    out: str | Path | None = None,
+    rules: str | Path | None = None,
+    set: Changes = (),
+    focus: str | None = None,
+    depth: int | None = None,
+    against: str | Path | Chart | None = None,
+    heat: Sequence[str | Path] | str | Path = (),
+    seat: str | None = None,
+    game: GameSpec = None,
+) -> Drawing:
+    """Draw a game's rules, one game, or two games and their fork; and save it if `out` is given."""
+    if out is not None:
+        format_of(Path(out))
+    if isinstance(subject, Record) or (
+        isinstance(subject, str | Path) and _is_a_game_played(subject)
+    ):
+        for_rules = {
+            "--rules": rules,
+            "--set": set,
+            "--focus": focus,
+            "--against": against,
+            "--heat": heat,
+        }
+        _refuse(for_rules, "is for a game's rules; a file is drawn as it was played")
+        games = [_told(each, game, seat) for each in (subject, other) if each is not None]
+        full = (depth or 1) > 1
+        picture = (
+            fork_picture(*games, full=full) if games[1:] else game_picture(games[0], full=full)
+        )
+        drawing = Drawing(picture, games[0].chart, games)
+    else:
+        if other is not None:
+            raise InputError("only two played games have a fork; to compare rules, use --against")
+        _refuse({"--as": seat}, "is for a game that was played; the rules hold no secrets")
+        chart, caption = _chart(subject, rules, set, game)
+        if against is not None and not isinstance(against, Chart):
+            caption += f", against {_rules_name(against)}"
+            against = load(chart.game, against)
+        paths = [heat] if isinstance(heat, str | Path) else heat
+        counts = heat_at(map(Path, paths), chart) if paths else None
+        picture = chart_picture(
+            chart, focus=focus, depth=depth, against=against, heat=counts, caption=caption
+        )
+        drawing = Drawing(picture, chart, warnings=counts.warnings if counts else ())
+    if out is not None:
+        drawing.save(out)
+    return drawing
+
+
+def _is_a_game_played(subject: str | Path) -> bool:
+    path = Path(subject)
+    if path.suffix.lower() in (".py", ".toml") or os.path.isdir(path):  # noqa: PTH112
+        return False
+    if str(subject).lower() in known_games():
+        return False
+    return bool(path.suffix) or os.path.exists(path)  # noqa: PTH110
+
+
+def _refuse(options: dict[str, object], why: str) -> None:
+    for name, value in options.items():
+        if value:
+            raise InputError(f"{name} {why}")
+
+
+def _told(file: str | Path | Record, game: GameSpec, seat: str | None) -> Told:
+    if isinstance(file, Record):
+        return Told(file, seat)
+    data = read_bytes(Path(file), limits.LOG_BYTES)
+    if looks_like_a_log(data):
+        return Told(read_log(data, str(file), game), seat)
+    from rulechart.replays.notation import read_notation
+
+    reading = read_notation(data, str(file), game)
+    illegal = reading.illegal
+    return Told(reading.record, seat, illegal and Problem(illegal.message, str(file), illegal.line))
+
+
+def _chart(
+    subject: str | Path | Game | Chart, rules: str | Path | None, set: Changes, own: GameSpec
+) -> tuple[Chart, str]:
+    """The chart, and a caption that says under which rules."""
+    if isinstance(subject, Chart):
+        _refuse({"rules": rules, "set": set}, "cannot change a chart that is loaded already")
+        return subject, ""
+    if not isinstance(subject, Game) and Path(subject).suffix.lower() == ".toml":
+        _refuse({"--rules": rules}, "cannot be given beside a rules file")
+        named = own or game_of(subject)
+        if named is None:
+            raise InputError('it names no game: add a line such as game = "NAME"', subject)
+        subject, rules = named, subject
+    chart = load(subject, rules or "default", set)
+    base = load(chart.game, rules or "default").rules if set else chart.rules
+    edits = [f"{k} = {shown(v)}" for k, v in chart.rules.values.items() if base[k] != v]
+    edits += ["other cards"] if base.cards != chart.rules.cards else []
+    caption = f"Under {_rules_name(rules or 'default')}"
+    return chart, f"{caption}, with {', '.join(edits)}" if edits else caption
+
+
+def _rules_name(source: str | Path) -> str:
+    return f"the {source} rules" if source in ("default", "printed") else Path(source).name
