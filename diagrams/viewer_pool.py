@@ -6,7 +6,7 @@ from typing import Any
 
 import msgspec
 
-from rulechart.events.event import UNKNOWN, Event, Halted, Overruled, Ruled, titled
+from rulechart.events.event import UNKNOWN, Ended, Event, Halted, Overruled, Ruled, titled
 from rulechart.model.chart import Chart
 from rulechart.model.outline import Edge, parent_of
 from rulechart.model.table import Gauge, Zone
@@ -77,8 +77,10 @@ class Pieces:
         edge = edges.get(event.transition)
         if edge is None:
             return None
+        # An end or a ruling may only name the last transition taken, and that can be a secret.
+        if isinstance(event, Ended) and edge.on:
+            return self.state(edge.leaf)
         if isinstance(event, Ruled):
-            # A ruling may only name the last transition taken, and that one can be a secret.
             return self.state(edge.source, [edge]) if event.ruling in edge.under else None
         return self.state(edge.source if isinstance(event, Overruled) else edge.leaf, [edge])
 

@@ -11,13 +11,17 @@ from collections.abc import Iterator, Sequence
 from msgspec import Struct
 
 from rulechart.diagrams.viewer_pool import Pieces
-from rulechart.events.event import Battle, Decision, Event, Ruled, TurnBegan, titled
+from rulechart.events.event import Battle, Decision, Ended, Event, Halted, Ruled, TurnBegan, titled
 from rulechart.model.table import Table, Zone
 from rulechart.model.view import zones_seen
 from rulechart.replays.record import Record
 from rulechart.replays.story import tell
 
 LAYOUT, GAUGES = 0, 1
+MOST_LAID_OUT = 6
+
+_BORROWERS = (Ruled, Halted, Ended)
+"""These events name the last transition taken, which can be a move that the seat never saw."""
 
 Change = list[int]
 """A row, a place in it, how many numbers to take out there, and then those to put in."""
@@ -66,9 +70,6 @@ class Track(Struct):
     piles: list[int]
 
 
-MOST_LAID_OUT = 6
-
-
 class _Rows:
     """The table as the page has it so far."""
 
@@ -109,7 +110,7 @@ def _splice(old: list[int], new: list[int]) -> list[int]:
 
 
 def track_of(record: Record, seat: str | None, pieces: Pieces, *, private: bool) -> Track:
-    """`private` is for a page that holds this seat's view alone, where a gap in `seq` would tell."""
+    """`private` is for a page with this seat's view alone, where a gap in `seq` would tell."""
     rows, events, steps = _Rows(pieces, seat), [], []
     series: dict[tuple[str, str], Series] = {}
     gauge_names = []
@@ -162,18 +163,11 @@ def _words(event: Event) -> str:
 
 def _moves(record: Record, events: Sequence[Event]) -> Iterator[int]:
     """The last step of each move. Another seat's move is known by its transition."""
-    moving = False
-    for at, event in enumerate(events, start=1):
-        edge = record.chart.edges.get(event.transition)
-        by_a_move = edge is not None and bool(edge.on) and not isinstance(event, Ruled)
-        moving = moving or by_a_move or isinstance(event, Decision)
-        following = events[at] if at < len(events) else None
-        if moving and (
-            following is None
-            or following.transition != event.transition
-            or isinstance(following, Decision)
-        ):
-            moving = False
+    taken = [None if isinstance(event, _BORROWERS) else event.transition for event in events]
+    moves = {edge.id for edge in record.chart.edges.values() if edge.on}
+    for at, transition in enumerate(taken, start=1):
+        goes_on = taken[at : at + 1] == [transition] and not isinstance(events[at], Decision)
+        if transition in moves and not goes_on:
             yield at
 
 

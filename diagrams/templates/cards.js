@@ -1,6 +1,8 @@
 // Cards, drawn from whatever columns their sheet has.
 
 const SEAT_COLOURS = 6;
+// A card with only short facts has room for its initial, in place of a picture.
+const SHORT_FACT = 16;
 
 /** Gives an element the colour of a seat. What belongs to no seat stays grey. */
 function coloured(element, seats, name) {
@@ -49,6 +51,7 @@ function drawCard(card, zone, seats) {
     make("span.facts", rest.map((fact) => make("span", line(fact)))),
     ownerTag(card, zone, seats),
   );
+  if (rest.every(([, value]) => value.length < SHORT_FACT)) face.dataset.initial = [...card.name][0];
   return finished(face, card, seats);
 }
 

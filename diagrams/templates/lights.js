@@ -1,5 +1,7 @@
 // Lighting a state and its transitions in a picture of the chart.
 
+const MARGIN = 40;
+
 /** A state that the picture folds away is lit through the nearest state around it. */
 function light(picture, path, transitions) {
   for (const shape of picture.querySelectorAll(".lit")) shape.classList.remove("lit");
@@ -20,7 +22,7 @@ function light(picture, path, transitions) {
 function bringIntoSight(box, inner) {
   const outer = box.getBoundingClientRect();
   const { top, bottom, left, right } = inner.getBoundingClientRect();
-  if (top < outer.top || bottom > outer.bottom) {
+  if (top < outer.top + MARGIN || bottom > outer.bottom - MARGIN) {
     box.scrollTop += (top + bottom - outer.top - outer.bottom) / 2;
   }
   if (left < outer.left || right > outer.right) {

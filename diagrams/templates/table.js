@@ -59,6 +59,7 @@ function drawZone(zone, seats) {
     shape !== "stack" && zone.note && make("span.note", zone.note),
   );
   Object.assign(element.dataset, { zone: zone.name, row: zone.row, count });
+  element.classList.toggle("noted", Boolean(zone.note));
   element.setAttribute("aria-haspopup", "dialog");
   const owner = seats.find((seat) => seat.name === zone.seat);
   const title = `${owner ? `${owner.title}: ` : ""}${zone.name}`;
