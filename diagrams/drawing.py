@@ -10,16 +10,14 @@ from rulechart.diagrams.games import Told, fork_picture, game_picture
 from rulechart.diagrams.heat import heat_at
 from rulechart.diagrams.picture import Picture, shown
 from rulechart.diagrams.rules import chart_picture
-from rulechart.events import limits
 from rulechart.events.errors import InputError, Problem
-from rulechart.events.files import read_bytes, write_file
-from rulechart.events.log import looks_like_a_log
+from rulechart.events.files import write_file
 from rulechart.model.catalog import known_games
 from rulechart.model.chart import Chart
 from rulechart.model.game import Game
 from rulechart.model.loading import Changes, load
 from rulechart.model.rulesfile import game_of
-from rulechart.replays.record import GameSpec, Record, read_log
+from rulechart.replays.record import GameSpec, Record, open_record
 
 Subject: TypeAlias = str | Path | Game | Chart | Record
 """A game's name or path, a rules file, a log or a game in notation; or one of these loaded."""
@@ -136,16 +134,7 @@ def _refuse(options: dict[str, object], why: str) -> None:
 
 
 def _told(file: str | Path | Record, game: GameSpec, seat: str | None) -> Told:
-    if isinstance(file, Record):
-        return Told(file, seat)
-    data = read_bytes(Path(file), limits.LOG_BYTES)
-    if looks_like_a_log(data):
-        return Told(read_log(data, str(file), game), seat)
-    from rulechart.replays.notation import read_notation
-
-    reading = read_notation(data, str(file), game)
-    illegal = reading.illegal
-    return Told(reading.record, seat, illegal and Problem(illegal.message, str(file), illegal.line))
+    return Told(file if isinstance(file, Record) else open_record(file, game), seat)
 
 
 def _chart(

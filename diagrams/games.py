@@ -6,7 +6,7 @@ from pathlib import PurePath
 
 from msgspec.structs import replace
 
-from rulechart.diagrams.endings import Trouble, draw_result, draw_trouble, trouble_in
+from rulechart.diagrams.endings import draw_result, draw_trouble, trouble_in
 from rulechart.diagrams.picture import Arrow, Box, Line, Look, Picture, shown
 from rulechart.diagrams.render import svg_of
 from rulechart.diagrams.turns import Moment, Turn, moments_of
@@ -34,19 +34,15 @@ LEGEND: dict[Look, str] = {
 class Told:
     """A game as far as its rules believe it, and as `seat` knew it."""
 
-    def __init__(
-        self, record: Record, seat: str | None = None, illegal: Problem | None = None
-    ) -> None:
+    def __init__(self, record: Record, seat: str | None = None) -> None:
         self.seat = None if seat is None else seat_named(seat, record.log.header.seat_names)
         self.replay: Replay = replay_record(record)
         self.chart, self.header = record.chart, record.log.header
         self.name = PurePath(record.log.file).name
         self.moments = moments_of(self.replay.record, self.seat)
-        self.fault, self.trouble = illegal, trouble_in(self.replay)
-        if illegal is not None:
-            self.trouble = Trouble("An illegal move", [f"Line {illegal.line}: {illegal.message}"])
-        elif (found := self.replay.disagreement) is not None:
-            self.fault = Problem(found.message, found.file, found.line)
+        found = self.replay.disagreement
+        self.fault = found and Problem(found.message, found.file, found.line)
+        self.trouble = trouble_in(self.replay)
 
     def end(self, picture: Picture, after: str, width: int) -> None:
         # The steps to a problem, and its message, can tell what the other seats hold.

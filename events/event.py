@@ -63,11 +63,15 @@ class Event(
 
 
 class Decision(Event):
-    """A seat's move. `legal` is a digest of the moves that it could have made."""
+    """A seat's move. `legal` is a digest of the moves that it could have made.
+
+    `inferred` marks a move that was worked out from notes, not seen.
+    """
 
     seat: str
     move: str
     legal: int = 0
+    inferred: bool = False
 
     def seen_by(self, seat: str) -> Self | None:
         # Others learn of a move through its effects. That a seat was asked can be a secret.

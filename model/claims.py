@@ -5,6 +5,7 @@ from typing import Any
 
 from msgspec import Struct
 
+from rulechart.events.event import Event
 from rulechart.model.rulebook import Clause
 from rulechart.model.table import Table
 
@@ -21,8 +22,22 @@ class Always(Struct, frozen=True):
     cites: tuple[Clause, ...] = ()
 
 
+class Whenever(Struct, frozen=True):
+    """True each time that an event of this type happens. It is given the table just after the
+    event, and the event, so it sees moments at which play does not wait."""
+
+    id: str
+    text: str
+    event: type[Event]
+    holds: Callable[[Any, Any], object]
+    cites: tuple[Clause, ...] = ()
+
+
 class Sometimes(Struct, frozen=True):
-    """True in some game. It is given the table, and the `Ended` event once there is one."""
+    """True in some game. It is given the table, and the `Ended` event once there is one.
+
+    `impossible` is given the table as it is laid, before the first event.
+    """
 
     id: str
     text: str
@@ -32,7 +47,10 @@ class Sometimes(Struct, frozen=True):
 
 
 class CanEnd(Struct, frozen=True):
-    """From everywhere, some play and some luck end the game."""
+    """From everywhere, some play and some luck end the game.
+
+    `impossible` is given any table at which play waits.
+    """
 
     id: str = "can_end"
     text: str = "The game can still end."
@@ -40,7 +58,19 @@ class CanEnd(Struct, frozen=True):
     impossible: Bound | None = None
 
 
-Claim = Always | Sometimes | CanEnd
+class Playable(Struct, frozen=True):
+    """Each card can be played in some game, whoever takes the seats.
+
+    `impossible` is given a freshly laid table and a card. Its reason follows the card's name.
+    """
+
+    impossible: Callable[[Any, Any], str | None]
+    id: str = "playable"
+    text: str = "Every card can be played."
+    cites: tuple[Clause, ...] = ()
+
+
+Claim = Always | Whenever | Sometimes | CanEnd | Playable
 
 
 def _every_card_is_somewhere(table: Table) -> bool:

@@ -53,6 +53,8 @@ class Game(Struct, frozen=True, eq=False, kw_only=True, dict=True):
     """Every move that could ever be legal, for numbering them."""
     greedy: Policy | None = None
     """Sensible play, for the greedy bot."""
+    notation: Callable[[Any], Any] | None = None
+    """Makes the game's own Dialect for a chart. Without one, moves are written by their names."""
     readings: tuple[str, ...] = ()
     """Plain readings of the rulebook that need no ruling."""
     omissions: tuple[Omission, ...] = ()

@@ -30,6 +30,10 @@ Block = str | Heading | Bullets | Columns
 """The only markup in any of them is `code` between backticks."""
 
 
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
 def as_text(blocks: Iterable[Block]) -> str:
     return "\n\n".join("\n".join(_text_lines(block)) for block in blocks)
 
@@ -82,7 +86,7 @@ def _markdown_lines(block: Block) -> Iterator[str]:
     elif isinstance(block, Bullets):
         yield from (f"- {_marked(item)}" for item in block.items)
     elif isinstance(block, Columns):
-        cell = _escaped if block.literal else _marked
+        cell = escaped if block.literal else _marked
         for row in (block.titles, ["---"] * len(block.titles), *block.rows):
             yield "| " + " | ".join(cell(each).replace("|", "\\|") for each in row) + " |"
     else:
@@ -91,9 +95,9 @@ def _markdown_lines(block: Block) -> Iterator[str]:
 
 def _marked(text: str) -> str:
     parts = re.split(r"(`[^`\n]+`)", text)
-    return "".join(part if at % 2 else _escaped(part) for at, part in enumerate(parts))
+    return "".join(part if at % 2 else escaped(part) for at, part in enumerate(parts))
 
 
-def _escaped(text: str) -> str:
+def escaped(text: str) -> str:
     text = re.sub(r"[\\`*\[\]~$]|(?<![^\W_])_|_(?![^\W_])", r"\\\g<0>", text.replace("\n", " "))
     return re.sub(r"&(?=#?\w+;)", "&amp;", text).replace("<", "&lt;").replace(">", "&gt;")

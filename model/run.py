@@ -90,8 +90,13 @@ class Run:
         first = len(self.events)
         pending = [prompt.options.index(option)]
         self.play({prompt.who: lambda run, options: pending.pop() if pending else None})
-        if inferred and self.events[first:] and isinstance(made := self.events[first], Outcome):
+        made = self.events[first] if inferred and self.events[first:] else None
+        if isinstance(made, Outcome | Decision):
             made.inferred = True
+
+    def reconsider(self) -> None:
+        """Ask the question afresh, after the table was changed from outside."""
+        self._prompt = None
 
     def overrule(self, transition: str) -> None:
         """Carry on past an undeclared conflict by one of the competing transitions."""
@@ -135,7 +140,7 @@ class Run:
         """A game that looks the same from the seat, with all that it cannot see dealt afresh."""
         other = self.copy()
         other.table.redeal(seat, random)
-        other._prompt = None
+        other.reconsider()
         return other
 
     def key(self) -> tuple[str, bytes]:

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from rulechart.events.event import Decision, Event, Outcome, Overruled, Ruled
+from rulechart.events.event import Decision, Draw, Event, Outcome, Overruled, Ruled
 from rulechart.model.prompt import CHANCE, REFEREE
-from rulechart.model.run import Run
+from rulechart.model.run import Run, as_list
 
 
 def answer_in(event: Event) -> tuple[str, str] | None:
@@ -14,6 +14,15 @@ def answer_in(event: Event) -> tuple[str, str] | None:
     if isinstance(event, Decision):
         return event.seat, event.move
     return (REFEREE, event.option) if isinstance(event, Ruled) else None
+
+
+def drawer(run: Run, outcomes: Sequence[str]) -> str | None:
+    """Whose draw chance is being asked for; None if it is a roll."""
+    for edge in run.chart.nodes[run.state].edges[:1]:
+        for event in as_list(edge.emits(run.table, outcomes[0]) if edge.emits else None):
+            if isinstance(event, Draw):
+                return event.seat
+    return None
 
 
 def follow(run: Run, events: Sequence[Event]) -> None:
@@ -27,7 +36,7 @@ def follow(run: Run, events: Sequence[Event]) -> None:
         at = len(run.events)
         if at >= len(events) or (answer := answer_in(event := events[at])) is None:
             return None
-        if isinstance(event, Outcome) and event.inferred:
+        if isinstance(event, Outcome | Decision) and event.inferred:
             inferred.append(at)
         try:
             return options.index(answer[1])
@@ -43,5 +52,5 @@ def follow(run: Run, events: Sequence[Event]) -> None:
         run.overrule(following.transition)
         run.play(players)
     for at in inferred:
-        if at < len(run.events) and isinstance(made := run.events[at], Outcome):
+        if at < len(run.events) and isinstance(made := run.events[at], Outcome | Decision):
             made.inferred = True

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import islice
 from pathlib import Path
 
 import msgspec
@@ -11,7 +12,7 @@ from rulechart.events.errors import InputError, Problem, quoted
 from rulechart.events.event import Event
 from rulechart.events.files import read_bytes
 from rulechart.events.header import Header
-from rulechart.events.log import Log, decode_header, decode_log
+from rulechart.events.log import Log, decode_header, decode_log, looks_like_a_log
 from rulechart.model.catalog import game_named, load_game
 from rulechart.model.chart import Chart, chart_of
 from rulechart.model.editing import rules_of
@@ -19,15 +20,20 @@ from rulechart.model.engines import start_run
 from rulechart.model.game import Game
 from rulechart.model.run import Run
 from rulechart.model.table import Table
+from rulechart.replays.disagreement import Disagreement
 
 GameSpec = str | Path | Game | None
 
 
 class Record(msgspec.Struct, frozen=True):
-    """A log, with today's chart under the rules in its header."""
+    """A log, with today's chart under the rules in its header.
+
+    A game from notation may have `faults`: an illegal line, and `expect` lines that are not met.
+    """
 
     chart: Chart
     log: Log
+    faults: tuple[Disagreement, ...] = ()
 
     def start(self, engine: str = "fast") -> Run:
         """A fresh run from where the log starts."""
@@ -48,13 +54,36 @@ class Record(msgspec.Struct, frozen=True):
                 raise InputError(cause, self.log.file, self.log.line_of(index)) from None
             yield event, table
 
+    def table_after(self, seq: int) -> Table:
+        """The table once so many events have happened."""
+        table = self.first_table()
+        for _, table in islice(self.fold(), seq):  # noqa: B007
+            pass
+        return table
+
+    def notation(self, seat: str | None = None) -> str:
+        """The game as a person would write it down; with a `seat`, as that seat knew it."""
+        from rulechart.replays.notation.writing import write_notation
+
+        return write_notation(self, seat)
+
     def save(self, path: str | Path, *, overwrite: bool = False) -> None:
         self.log.save(path, overwrite=overwrite)
 
 
 def open_record(path: str | Path, game: GameSpec = None) -> Record:
     """The game in a file. `game` is needed only for a user's own game that is not installed."""
-    return read_log(read_bytes(Path(path), limits.LOG_BYTES), str(path), game)
+    data = read_bytes(Path(path), limits.LOG_BYTES)
+    if is_log(data, str(path)):
+        return read_log(data, str(path), game)
+    from rulechart.replays.notation.reading import read_notation
+
+    return read_notation(data, str(path), game)
+
+
+def is_log(data: bytes, file: str) -> bool:
+    """Anything else is taken for notation."""
+    return looks_like_a_log(data) or file.lower().endswith(".jsonl")
 
 
 def read_log(data: bytes, file: str, game: GameSpec = None) -> Record:

@@ -13,25 +13,10 @@ from rulechart.model.fingerprint import fingerprint
 from rulechart.model.run import Run
 from rulechart.model.table import Table
 from rulechart.model.view import events_seen, seat_named
+from rulechart.replays.disagreement import Cause, Disagreement
 from rulechart.replays.follow import answer_in, follow
 from rulechart.replays.record import Record
 from rulechart.replays.story import story
-
-Cause = Literal["out_of_order", "illegal", "edited", "chart_changed"]
-
-
-class Disagreement(msgspec.Struct, frozen=True):
-    """The first line on which a log and its rules part. `seq` is the event that belongs there."""
-
-    cause: Cause
-    message: str
-    file: str
-    line: int
-    seq: int
-    clause: str = ""
-
-    def __str__(self) -> str:
-        return str(Problem(self.message, self.file, self.line))
 
 
 class Replay(msgspec.Struct, frozen=True, dict=True):
@@ -50,13 +35,15 @@ class Replay(msgspec.Struct, frozen=True, dict=True):
     def events(self) -> list[Event]:
         return self.record.log.events
 
+    @property
+    def faults(self) -> tuple[Disagreement, ...]:
+        """The disagreement and, in notation, every other `expect` line that is not met."""
+        return self.record.faults or tuple(filter(None, [self.disagreement]))
+
     @cached_property
     def table(self) -> Table:
         """The table after the last event, by folding."""
-        last = self.record.first_table()
-        for _, last in self.record.fold():  # noqa: B007
-            pass
-        return last
+        return self.record.table_after(len(self.events))
 
     @property
     def end(self) -> Ended | None:
@@ -100,6 +87,14 @@ class Replay(msgspec.Struct, frozen=True, dict=True):
         """The game in plain words, turn by turn."""
         return "\n".join(story(self.record, self.seen_by(seat), seat))
 
+    def notation(self, seat: str | None = None) -> str:
+        """The game as a person would write it down, as far as today's rules agree with it."""
+        agreed = len(self.events)
+        if self.disagreement is not None and self.disagreement.cause == "chart_changed":
+            agreed = self.disagreement.seq - 1
+        log = replace(self.record.log, events=self.events[:agreed])
+        return Record(self.record.chart, log).notation(seat)
+
     def report(self, seat: str | None = None) -> dict[str, Any]:
         """What `replay --json` prints."""
         halted = self.events[-1] if self.events else None
@@ -114,6 +109,7 @@ class Replay(msgspec.Struct, frozen=True, dict=True):
             "payoffs": None if self.end is None else self.end.payoffs,
             "halted": halted.reason if isinstance(halted, Halted) else None,
             "disagreement": self.disagreement and asdict(self.disagreement),
+            "faults": [asdict(fault) for fault in self.faults],
             "warnings": [str(warning) for warning in self.warnings],
             "events": msgspec.to_builtins(self.seen_by(seat)),
         }
@@ -133,7 +129,7 @@ def replay_record(record: Record, engine: str = "fast") -> Replay:
         if len(run.events) > at and not log.warnings:
             short = f"the log stops short: by the rules, {_shown(run.events[at])} comes next"
             warnings.append(Problem(short, log.file, log.line_of(at - 1)))
-        return Replay(record, run, None, tuple(warnings))
+        return Replay(record, run, next(iter(record.faults), None), tuple(warnings))
     cause, message, clause = _explain(log.events, run, at)
     told = at
     if chart_changed and cause != "out_of_order":

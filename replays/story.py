@@ -5,6 +5,7 @@ from itertools import groupby
 
 from rulechart.events.event import (
     UNKNOWN,
+    Decision,
     Draw,
     Ended,
     Event,
@@ -15,15 +16,19 @@ from rulechart.events.event import (
 )
 from rulechart.replays.record import Record
 
+WITNESS = "This game is a witness"
+"""A note that starts so explains the game's last moment, and is told there."""
+
 
 def story(record: Record, events: Sequence[Event], seat: str | None = None) -> Iterator[str]:
     """The lines that tell these events of a record; `seat` is whose view they are."""
     game, header = record.chart.game, record.log.header
     players = ", ".join(f"{titled(each.name)} ({each.player})" for each in header.seats)
     yield f"{game.title or game.name}: {players}"
+    is_witness = header.note.startswith(WITNESS) and seat is None
     if seat is not None:
         yield f"As {titled(seat)} saw it."
-    elif header.note:
+    elif header.note and not is_witness:
         yield header.note
     if header.start is not None:
         yield "The game starts from a stated position."
@@ -34,11 +39,15 @@ def story(record: Record, events: Sequence[Event], seat: str | None = None) -> I
     if not isinstance(last, Ended):
         yield ""
         yield "The game is unfinished."
+    if is_witness:
+        yield ""
+        yield from header.note.split("\n")
 
 
 def tell(events: Sequence[Event]) -> Iterator[str]:
     """One line for each event worth telling. A run of draws by one seat shares a line."""
     told = (event for event in events if event.tell())
+    guesses = _after_inferred_moves(events)
     for drawer, group in groupby(told, lambda e: e.seat if isinstance(e, Draw) else None):
         if drawer is not None:
             yield f"  {titled(drawer)} draws {_cards([e for e in group if isinstance(e, Draw)])}."
@@ -48,15 +57,27 @@ def tell(events: Sequence[Event]) -> Iterator[str]:
                 yield ""
                 yield event.tell()
             else:
-                inferred = isinstance(event, Outcome) and event.inferred
+                inferred = event.seq in guesses or (isinstance(event, Outcome) and event.inferred)
                 yield f"  {event.tell()}{' (inferred)' if inferred else ''}"
+
+
+def _after_inferred_moves(events: Sequence[Event]) -> set[int]:
+    """The events that tell of inferred moves: for each, the first that is told after it."""
+    found, is_due = set(), False
+    for event in events:
+        if isinstance(event, Decision):
+            is_due |= event.inferred
+        elif is_due and event.tell():
+            found.add(event.seq)
+            is_due = False
+    return found
 
 
 def _cards(draws: Sequence[Draw]) -> str:
     if all(draw.card == UNKNOWN for draw in draws):
         return "a card" if len(draws) == 1 else f"{len(draws)} cards"
     if all(draw.inferred for draw in draws):
-        return f"{', '.join(draw.card for draw in draws)} (inferred)"
+        return f"{', '.join(draw.card for draw in draws)} ({'all ' * (len(draws) > 1)}inferred)"
     return ", ".join(f"{draw.card} (inferred)" if draw.inferred else draw.card for draw in draws)
 
 

@@ -136,7 +136,7 @@ class Dialogue:
             return []
         if len(close := [move for move in prompt.options if loose(move) == loose(line)]) == 1:
             return close
-        from rulechart.replays.notation import read_typed
+        from rulechart.replays.notation.typed import read_typed
 
         try:
             return read_typed(self.sitting.run, line)

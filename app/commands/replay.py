@@ -7,6 +7,7 @@ from typer import Argument, Exit, Option
 
 from rulechart.commands import options
 from rulechart.commands.output import FOUND, say, say_json, warn
+from rulechart.events.errors import InputError
 
 
 def command(
@@ -15,23 +16,32 @@ def command(
     until: Annotated[
         int | None, Option(metavar="SEQ", min=0, help="Stop after this event.")
     ] = None,
+    notation: Annotated[bool, Option("--notation", help="Print the game as notation.")] = False,
+    log: Annotated[Path | None, Option(metavar="FILE", help="Write the game as a log.")] = None,
     as_json: options.AsJson = False,
     engine: options.Engine = "reference",
     game: options.OwnGame = None,
+    force: options.Force = False,
 ) -> None:
     """Check a game against its rules, and tell it."""
     from rulechart.replays.record import open_record
     from rulechart.replays.replay import replay_record
 
+    if log is not None and seat is not None:
+        raise InputError("a log holds every secret, so --log cannot go with --as")
     replay = replay_record(open_record(file, game), engine)
     if until is not None:
         replay = replay.until(until, seat)
+    if log is not None:
+        replay.record.save(log, overwrite=force)
+    written = replay.notation(seat) if notation else None
     if as_json:
-        say_json(replay.report(seat))
+        say_json(replay.report(seat) | ({"notation": written} if written else {}))
     else:
-        say(replay.story(seat))
+        say(written.rstrip() if written else replay.story(seat))
     for warning in replay.warnings:
         warn(f"warning: {warning}")
-    if replay.disagreement is not None:
-        warn(replay.disagreement)
+    for fault in replay.faults:
+        warn(fault)
+    if replay.faults:
         raise Exit(FOUND)

@@ -1,8 +1,8 @@
 """What the rules promise."""
 
 from rulechart.events.event import Ended
-from rulechart.model.claims import CARDS_ARE_CONSERVED, Always, CanEnd, Claim, Sometimes
-from rulechart.model.motu import clauses
+from rulechart.model.claims import CARDS_ARE_CONSERVED, Always, CanEnd, Claim, Playable, Sometimes
+from rulechart.model.motu import bounds, clauses
 from rulechart.model.motu.table import MotuTable
 
 
@@ -29,4 +29,5 @@ CLAIMS: tuple[Claim, ...] = (
     can_win("good"),
     can_win("evil"),
     CanEnd(cites=(clauses.LEADERS,)),
+    Playable(bounds.why_unplayable, cites=(clauses.FROM_HAND,)),
 )

@@ -12,6 +12,14 @@ from rulechart.model.motu.moves import all_moves
 from rulechart.model.motu.rulings import RULINGS, SETTINGS
 from rulechart.model.motu.table import lay_table
 
+
+def _notation(chart: object) -> object:
+    """Imported late, since most commands never read notation."""
+    from rulechart.model.motu.notation import Notation
+
+    return Notation(chart)  # type: ignore[arg-type]
+
+
 GAME = Game(
     name="motu",
     title="Masters of the Universe",
@@ -31,6 +39,7 @@ GAME = Game(
     kit=Kit,
     all_moves=all_moves,
     greedy=choose,
+    notation=_notation,
     readings=READINGS,
     omissions=OMISSIONS,
 )

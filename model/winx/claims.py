@@ -1,8 +1,8 @@
 """What the rules promise."""
 
 from rulechart.events.event import Ended
-from rulechart.model.claims import CARDS_ARE_CONSERVED, Always, CanEnd, Claim, Sometimes
-from rulechart.model.winx import clauses
+from rulechart.model.claims import CARDS_ARE_CONSERVED, Always, CanEnd, Claim, Playable, Sometimes
+from rulechart.model.winx import bounds, clauses
 from rulechart.model.winx.table import WinxTable
 
 
@@ -18,7 +18,8 @@ def can_win(side: str) -> Sometimes:
     def won(table: WinxTable, end: Ended | None) -> bool:
         return end is not None and end.winner == side
 
-    return Sometimes(f"{side}_can_win", f"The {side.title()} can win.", won, (clauses.SCORE,))
+    text, bound = f"The {side.title()} can win.", bounds.why_no_win if side == "winx" else None
+    return Sometimes(f"{side}_can_win", text, won, (clauses.SCORE,), bound)
 
 
 CLAIMS: tuple[Claim, ...] = (
@@ -27,5 +28,8 @@ CLAIMS: tuple[Claim, ...] = (
     Always("ring", "The Rings stop at sunrise.", rings_stay_on_the_hand, (clauses.SUNRISE,)),
     can_win("winx"),
     can_win("trix"),
-    CanEnd(text="Sunrise can still come.", cites=(clauses.SUNRISE,)),
+    CanEnd(
+        text="Sunrise can still come.", cites=(clauses.SUNRISE,), impossible=bounds.why_no_sunrise
+    ),
+    Playable(bounds.why_unplayable, cites=(clauses.ANY_ACTIONS,)),
 )

@@ -273,14 +273,17 @@ class RingMoved(Event):
 
 
 class Freed(Event):
-    cards: tuple[str, ...]
+    """The cards that leave Cloud Tower, by owner."""
+
+    cards: dict[str, tuple[str, ...]]
 
     def apply(self, table: WinxTable) -> None:
         for player in table.players.values():
             player.discard, player.tower = sorted(player.discard + player.tower), []
 
     def tell(self) -> str:
-        return f"The Key frees {', '.join(self.cards) or 'nobody'} from Cloud Tower."
+        freed = ", ".join(card for cards in self.cards.values() for card in cards)
+        return f"The Key frees {freed or 'nobody'} from Cloud Tower."
 
 
 class Fought(Battle):

@@ -12,6 +12,14 @@ from rulechart.model.winx.magix import all_moves
 from rulechart.model.winx.rulings import RULINGS, SETTINGS
 from rulechart.model.winx.table import lay_table
 
+
+def _notation(chart: object) -> object:
+    """Imported late, since most commands never read notation."""
+    from rulechart.model.winx.notation import Notation
+
+    return Notation(chart)  # type: ignore[arg-type]
+
+
 GAME = Game(
     name="winx",
     title="Winx Club",
@@ -32,6 +40,7 @@ GAME = Game(
     kit=Kit,
     all_moves=all_moves,
     greedy=choose,
+    notation=_notation,
     readings=READINGS,
     omissions=OMISSIONS,
 )

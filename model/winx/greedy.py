@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from rulechart.events.event import Event
 from rulechart.model.tactics import Tactics
-from rulechart.model.winx.magix import BOOST, DRAW, FILL, HOLD, PASS, REROLL, RESCUE, captives
+from rulechart.model.winx.magix import BOOST, DRAW, FILL, HOLD, REROLL, RESCUE, captives
 from rulechart.model.winx.moves import DISCARD, DONE, KEEP, LEND, PERFORM, PLAY, PUT, locate
 from rulechart.model.winx.table import Winx, WinxTable
 

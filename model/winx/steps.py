@@ -148,7 +148,9 @@ def move_ring(table: WinxTable) -> RingMoved:
 
 
 def turn_key(table: WinxTable) -> Freed:
-    return Freed(tuple(card for player in table.players.values() for card in player.tower))
+    return Freed(
+        {seat: tuple(player.tower) for seat, player in table.players.items() if player.tower}
+    )
 
 
 def is_tie(table: WinxTable) -> bool:

@@ -1,0 +1,1 @@
+"""Games as people write them down: reading them, refereeing them and writing them."""

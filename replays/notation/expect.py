@@ -1,0 +1,88 @@
+"""Holding a game to its `expect` lines."""
+
+from collections.abc import Iterator, Sequence
+
+from msgspec.structs import replace
+
+from rulechart.events.errors import quoted, suggest
+from rulechart.events.event import titled
+from rulechart.model.cards import loose
+from rulechart.model.dialect import Step
+from rulechart.model.table import Table
+from rulechart.replays.diff.turns import battles_in, by_turn
+from rulechart.replays.diff.wording import totals
+from rulechart.replays.disagreement import Disagreement
+from rulechart.replays.notation.lines import NotationError
+from rulechart.replays.notation.notes import Expectation, Notes
+from rulechart.replays.notation.refusing import Refused
+from rulechart.replays.record import Record
+
+
+def is_expected(refused: Refused, notes: Notes) -> bool:
+    return any(_foresees(each, refused, notes) for each in notes.expectations)
+
+
+def _foresees(expected: Expectation, refused: Refused, notes: Notes) -> bool:
+    """`expect illegal` is about the line beside it; above all the actions, about any of them."""
+    if expected.subject != "illegal":
+        return False
+    if expected.value.removeprefix("clause ") not in ("", refused.clause):
+        return False
+    lines = {step.line for step in notes.steps} | ({notes.closing.line} if notes.closing else set())
+    above = max((line for line in lines if line < expected.line), default=0)
+    below = min((line for line in lines if line > expected.line), default=0)
+    return not above or refused.line in (above, below)
+
+
+def unmet(
+    record: Record, notes: Notes, given: Sequence[tuple[Step, int]], refused: Refused | None
+) -> Iterator[Disagreement]:
+    """Each is judged once the lines above it are played, and before any line below it is."""
+    log = record.log
+    for expected in notes.expectations:
+        seq = min((at for step, at in given if step.line > expected.line), default=len(log.events))
+        seq = max([seq, *(at + 1 for step, at in given if step.line < expected.line)])
+        if expected.subject == "illegal":
+            truth = _legality(expected, refused, notes)
+        elif refused is not None and refused.line < expected.line:
+            truth = "play stops above it" if is_expected(refused, notes) else ""
+        else:
+            truth = _truth(expected, Record(record.chart, replace(log, events=log.events[:seq])))
+        if truth:
+            message = f"{quoted(expected.text)} is not met: {truth}"
+            yield Disagreement("unmet", message, log.file, expected.line, min(seq, len(log.events)))
+
+
+def _legality(expected: Expectation, refused: Refused | None, notes: Notes) -> str:
+    if refused is None:
+        return "every line is legal"
+    if _foresees(expected, refused, notes):
+        return ""
+    return f"it is line {refused.line} that is refused, by the clause {refused.clause}"
+
+
+def _truth(expected: Expectation, record: Record) -> str:
+    """What is so instead; empty if the expectation is met."""
+    if expected.subject in ("totals", "winner"):
+        turns = [turn for turn in by_turn(record.log.events).values() if battles_in(turn)]
+        if not turns:
+            return "no battle has been fought"
+        battle = battles_in(turns[-1])[-1]
+        if expected.subject == "totals":
+            is_met = totals(battle) == "-".join(str(int(n)) for n in expected.value.split("-"))
+            return "" if is_met else f"the totals are {totals(battle)}"
+        names = [loose(battle.winner)] if battle.winner else ["nobody", "none", "tie"]
+        winner = titled(battle.winner or "nobody")
+        return "" if loose(expected.value) in names else f"{winner} wins, {totals(battle)}"
+    figures = _figures(record.table_after(len(record.log.events)))
+    for name, value in figures.items():
+        if loose(name) == expected.subject:
+            return "" if str(value) == expected.value else f"it is {value}"
+    hint = suggest(expected.subject, ["totals", "winner", "illegal", *figures])
+    cause = f"unreadable: this game has no figure {quoted(expected.subject)} to expect{hint}"
+    raise NotationError(cause, record.log.file, expected.line)
+
+
+def _figures(table: Table) -> dict[str, int]:
+    gauges = {f"{gauge.seat} {gauge.name}".strip().lower(): gauge.value for gauge in table.gauges()}
+    return {**table.summary(), **gauges}

@@ -1,0 +1,237 @@
+"""The top of a game in notation: its rules, its seats and the position that it starts from."""
+
+import re
+from collections.abc import Sequence
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from rulechart.events.errors import InputError, Problem, quoted, suggest
+from rulechart.events.header import Header, Position, Seat, Value
+from rulechart.model.cards import loose, whole_number
+from rulechart.model.catalog import game_named, known_games, load_game
+from rulechart.model.chart import Chart, chart_of
+from rulechart.model.dialect import Dialect
+from rulechart.model.editing import BASES, Edit, rules_of
+from rulechart.model.game import Game
+from rulechart.model.rules import Rules
+from rulechart.model.rulesfile import load_rules, read_value
+from rulechart.model.spelling import Misread
+from rulechart.replays.notation.lines import TURN, Faults, Line, NotationError
+from rulechart.replays.record import GameSpec
+
+OWN_KEYS = ("game", "rules", "base", "card", "players", "seed", "position", "title", "note")
+REMARKS = ("title", "note", "date", "place", "event")
+PERSON = "person"
+
+
+def dialect_of(chart: Chart) -> Dialect:
+    return chart.derived(_dialect)
+
+
+def _dialect(chart: Chart) -> Dialect:
+    dialect: Dialect = (chart.game.notation or Dialect)(chart)
+    return dialect
+
+
+class Heading:
+    """It takes the lines that are its own, and leaves the `body`."""
+
+    def __init__(self, lines: Sequence[Line], file: str, game: GameSpec) -> None:
+        self.file = file
+        self.faults = Faults(file)
+        self.game = _game(lines, file, game)
+        self.remarks: list[str] = []
+        self.entries: list[Line] = []
+        self.body = list(lines)
+        self._first = lines[0] if lines else None
+        self._take_entries()
+        self.chart = chart_of(self.game, self._rules())
+        if self.body and self.body[0] is self._first and not self._is_action(self.body[0]):
+            self.remarks.insert(0, self.body.pop(0).text)
+
+    def _take_entries(self) -> None:
+        title = self.body[1:] and not self.body[0].key and self.body[1].key
+        if title and not TURN.fullmatch(self.body[0].text):
+            self.remarks.append(self.body.pop(0).text)
+        count = next((at for at, line in enumerate(self.body) if not line.key), len(self.body))
+        self.entries, self.body = self.body[:count], self.body[count:]
+
+    def _is_action(self, line: Line) -> bool:
+        first = loose(line.text.partition(" ")[0])
+        words = (*self.chart.seats_on_offer, *dialect_of(self.chart).sides, "chance", "expect")
+        return first.startswith("turn") or first in map(loose, words)
+
+    def _pop(self, *keys: str, many: bool = False) -> list[Line]:
+        found = [line for line in self.entries if _spelt(line.key) in keys]
+        self.entries = [line for line in self.entries if _spelt(line.key) not in keys]
+        first: dict[str, Line] = {}
+        for line in () if many else found:
+            if (earlier := first.setdefault(_spelt(line.key), line)) is not line:
+                cause = f"{quoted(line.key)} is already set on line {earlier.number}"
+                self.faults.add(Misread(cause), line)
+        return found
+
+    def _rules(self) -> Rules:
+        folder, source = Path(self.file).parent, "default"
+        self._pop("game")
+        for line in self._pop("rules"):
+            typed = str(read_value(line.value))
+            source = typed.lower() if typed.lower() in BASES else str(folder / typed)
+        edits = [
+            Edit(_spelt(line.key), read_value(line.value), self.file, line.number, folder)
+            for line in self._pop("base", *self.game.keys)
+        ]
+        afresh = [edit for edit in edits if edit.key == "cards" and edit.value == "listed"]
+        try:
+            rules = load_rules(self.game, source, [edit for edit in edits if edit not in afresh])
+        except InputError as error:
+            self.faults.refuse(error.problems)
+            raise
+        rows = self._pop("card", many=True)
+        return self._with_cards(rules, rows, bool(afresh)) if rows or afresh else rules
+
+    def _with_cards(self, rules: Rules, lines: Sequence[Line], afresh: bool) -> Rules:
+        """Each `card` line changes the card of that deck and name, or adds it."""
+        rows = {} if afresh else {(row["deck"], row["name"]): row for row in rules.rows}
+        for line in lines:
+            try:
+                row = msgspec.json.decode(line.value, type=dict[str, Value])
+                key = row["deck"], row["name"]
+            except (msgspec.DecodeError, KeyError, RecursionError):
+                how = 'a card is written like {"deck": "...", "name": "...", "count": 2}'
+                self.faults.add(Misread(how), line)
+            else:
+                rows[key] = {**rows.get(key, {}), **row}
+        header = Header(1, self.game.name, "", (), rules.values, tuple(rows.values()))
+        try:
+            return rules_of(self.game, header, self.file)
+        except InputError as error:
+            at = lines[0].number if lines else 1
+            self.faults.refuse([Problem(each.message, self.file, at) for each in error.problems])
+            raise
+
+    def header(self, chart: Chart) -> Header:
+        """The header for a log of this game under a chart. Call it once."""
+        self.remarks += [line.value for line in self._pop(*REMARKS, many=True)]
+        self._return_actions()
+        seats = self._seats(chart)
+        players = {_spelt(line.key): line.value for line in self._pop(*_player_keys(seats))}
+        named = [Seat(seat, players.get(_player_keys([seat])[0]) or PERSON) for seat in seats]
+        seed = next((whole_number(line.value) for line in self._pop("seed")), None)
+        start = self._position(chart, seats)
+        return chart.header(named, seed=seed, start=start, note=" ".join(self.remarks))
+
+    def _return_actions(self) -> None:
+        """`turn: 1` and `good: plays Teela` look like entries."""
+        seats = [loose(seat) for seat in self.chart.seats_on_offer]
+        for at, line in enumerate(self.entries):
+            if loose(line.key) in (*seats, "turn", "expect", "referee"):
+                self.entries, self.body = self.entries[:at], self.entries[at:] + self.body
+                return
+
+    def _seats(self, chart: Chart) -> tuple[str, ...]:
+        offered = {loose(seat): seat for seat in chart.seats_on_offer}
+        for line in self._pop("players", "seats")[:1]:
+            names = [each for each in re.split(r"[,;]| and |\s", line.value) if loose(each)]
+            try:
+                count = whole_number(line.value)
+                return chart.seats(
+                    [offered.get(loose(n), n) for n in names] if count is None else count
+                )
+            except InputError as error:
+                self.faults.add(Misread(str(error)), line)
+                self.faults.refuse()
+        return chart.seats() if chart.game.players is None else self._seats_named(chart, offered)
+
+    def _seats_named(self, chart: Chart, offered: dict[str, str]) -> tuple[str, ...]:
+        """Those who act, in the order of their turns, and then as many more as the game needs."""
+        turns: list[str] = []
+        others: list[str] = []
+        first_turn = 1
+        for line in (*self.body, *self.entries):
+            subject, verb, *_ = (*line.text.split(" ", 2), "")
+            if not turns and (turn := TURN.fullmatch(line.text)):
+                first_turn = int(turn[1])
+            elif seat := offered.get(loose(subject)):
+                is_own_turn = not line.key and loose(verb) not in dialect_of(chart).any_time
+                (turns if is_own_turn else others).append(seat)
+        seats = list(dict.fromkeys(turns + others))
+        seats += [seat for seat in offered.values() if seat not in seats]
+        seats = seats[: max(len({*turns, *others}), chart.player_counts[0])]
+        seats = seats if first_turn <= 1 else [seat for seat in offered.values() if seat in seats]
+        return chart.seats(seats[: chart.player_counts[-1]])
+
+    def _position(self, chart: Chart, seats: tuple[str, ...]) -> Position | None:
+        start, place = None, self.entries[:1]
+        for line in self._pop("position"):
+            try:
+                start, place = msgspec.json.decode(line.value, type=Position), [line]
+            except (msgspec.DecodeError, RecursionError) as error:
+                self.faults.add(Misread(f"the position cannot be read: {error}"), line)
+        start = self._arranged(chart, seats) or start
+        try:
+            chart.table(seats, None if self.faults else start)
+        except InputError as error:
+            self.faults.add(Misread(str(error)), place[0])
+        return start
+
+    def _arranged(self, chart: Chart, seats: tuple[str, ...]) -> Position | None:
+        dialect, laid = dialect_of(chart), False
+        table: Any = chart.table(seats)
+        for line in self.entries:
+            try:
+                dialect.arrange(table, line.key, line.value)
+                laid = True
+            except Misread as error:
+                if self._is_title(line):
+                    self.remarks.insert(0, line.text)
+                else:
+                    self.faults.add(error, line)
+        if not laid:
+            return None
+        turns = (TURN.fullmatch(line.text) for line in self.body[:1])
+        table.turn = max(0, next((int(turn[1]) for turn in turns if turn), 1) - 1)
+        state = dialect.opening(table)
+        return Position(state, table.saved())
+
+    def _is_title(self, line: Line) -> bool:
+        """A first line with a colon in it, unless it looks like a slip for a key."""
+        keys = [*OWN_KEYS, *self.game.keys]
+        is_seat = loose(line.key.partition(" ")[0]) in map(loose, self.chart.seats_on_offer)
+        is_near = get_close_matches(_spelt(line.key), keys, 1, 0.75)
+        return line is self._first and not is_seat and not is_near
+
+
+def _spelt(key: str) -> str:
+    return re.sub(r"[ -]", "_", key)
+
+
+def _player_keys(seats: Sequence[str]) -> list[str]:
+    return [_spelt(f"{seat.lower()} player") for seat in seats]
+
+
+def _game(lines: Sequence[Line], file: str, given: GameSpec) -> Game:
+    """A name in a file is never taken as a path."""
+    line = next((line for line in lines if line.key == "game"), None)
+    if line is None:
+        if given is None:
+            cause = 'this is neither a log nor notation, which starts with a line like "game: NAME"'
+            raise NotationError(cause, file, lines[0].number if lines else 1)
+        return load_game(given)
+    name = line.value.strip("\"' .")
+    if given is not None:
+        game = load_game(given)
+        if loose(game.name) != loose(name):
+            raise InputError(
+                f"this is a game of {quoted(name)}, not of {game.name}", file, line.number
+            )
+        return game
+    try:
+        return game_named(name.lower() if name.lower() in known_games() else name)
+    except InputError as error:
+        near = suggest(name, known_games())
+        cause = f"no game {quoted(name)}{near}" if "did you mean" in near else str(error)
+        raise InputError(cause, file, line.number) from None

@@ -1,0 +1,113 @@
+"""Finding a deal under which the notes are a legal game, or the line at which none fits."""
+
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from rulechart.events.event import titled
+from rulechart.events.header import Header
+from rulechart.model.cards import loose
+from rulechart.model.chart import Chart
+from rulechart.model.engines import start_run
+from rulechart.model.flow import Goal
+from rulechart.model.luck import stream
+from rulechart.model.run import Run
+from rulechart.replays.notation.guessing import Guesser
+from rulechart.replays.notation.heading import dialect_of
+from rulechart.replays.notation.notes import Notes
+from rulechart.replays.notation.plan import Plan
+from rulechart.replays.notation.referee import Referee
+from rulechart.replays.notation.refusing import Refused
+
+TRIES = 200
+"""Deals tried at random, for a game whose dialect does not say how its cards flow."""
+GOALS = 150
+
+Attempt = tuple[Referee, Refused | None]
+
+
+def referee(chart: Chart, header: Header, notes: Notes) -> Attempt:
+    """The first reading that the rules accept; failing that, the one that gets furthest."""
+    return _Inference(chart, header, notes).best()
+
+
+class _Inference:
+    def __init__(self, chart: Chart, header: Header, notes: Notes) -> None:
+        self.chart, self.header, self.notes = chart, header, notes
+        self.dialect = dialect_of(chart)
+
+    def best(self) -> Attempt:
+        best = as_noted, found = self._attempt(None)
+        # One draw too many may be a sign of discards that nobody noted.
+        is_draw = found is not None and found.step is not None and found.step.kind == "draw"
+        if not (as_noted.needs_guesses or is_draw):
+            return best
+        for attempt in self._planned() if self.dialect.discard else self._tried():
+            if attempt[1] is None:
+                return attempt
+            if best[0].needs_guesses or len(attempt[0].given) > len(best[0].given):
+                best = attempt
+        return best
+
+    @property
+    def _seats(self) -> tuple[str, ...]:
+        return self.header.seat_names
+
+    def _start(self, chart: Chart) -> Run:
+        return start_run(chart, self._seats, self.header.start)
+
+    def _attempt(self, guesser: Guesser | None) -> Attempt:
+        reader = Referee(self._start(self.chart), self.notes, self.dialect, guesser)
+        found = reader.play()
+        return reader, found or (None if reader.needs_guesses else self._wrong_ending(reader))
+
+    def _wrong_ending(self, reader: Referee) -> Refused | None:
+        closing, run = self.notes.closing, reader.run
+        if closing is None or closing.how != "ended":
+            return None
+        if run.result is not None and loose(run.result.winner or "") == loose(closing.winner or ""):
+            return None
+        claim = f"{titled(closing.winner)} has won" if closing.winner else "the game is a draw"
+        if run.result is not None:
+            truth = f"{titled(run.result.winner)} wins" if run.result.winner else "it is a draw"
+        else:
+            gauges = [g for g in run.table.gauges() if g.most is not None]
+            told = (f"{f'{titled(g.seat)} ' if g.seat else ''}{g.name} {g.value}" for g in gauges)
+            truth = "; ".join(["the game is not over", *told])
+        reason = f"it is not so that {claim}: {truth}"
+        if reader.guessed:
+            reason = f"no deal was found in which {claim} by here"
+        ends = (e for e in run.chart.edges.values() if run.chart.nodes[e.leaf].kind == "end")
+        clause = next((clause.id for edge in ends for clause in edge.cites), "")
+        return Refused(closing.line, len(reader.events) + 1, reason, clause)
+
+    def _tried(self) -> Iterator[Attempt]:
+        luck = stream(0, "deal")
+        for _ in range(TRIES):
+            yield self._attempt(Guesser(self.dialect, {}, luck))
+
+    def _planned(self) -> Iterator[Attempt]:
+        plan = Plan(self.chart, self.header, self.notes)
+        deals = {seat: plan.deal(seat, Goal()) for seat in self._seats}
+        closing = self.notes.closing if self.notes.ended and plan.is_legal else None
+        if None not in deals.values():
+            goals = plan.dialect.goals(plan.table, closing and closing.winner, closing is not None)
+            for _, goal in zip(range(GOALS), goals, strict=False):
+                if all(plan.deal(seat, goal.get(seat, Goal())) for seat in self._seats):
+                    found = {seat: plan.deal(seat, goal.get(seat, Goal())) for seat in self._seats}
+                    yield self._attempt(
+                        Guesser(self.dialect, {s: d for s, d in found.items() if d})
+                    )
+        partial = {
+            seat: (deal, None) if deal else plan.furthest(seat) for seat, deal in deals.items()
+        }
+        reader, refused = self._attempt(
+            Guesser(self.dialect, {s: p[0] for s, p in partial.items()})
+        )
+        if refused is not None and refused.step and refused.was_asked and reader.guessed:
+            stop = partial.get(refused.step.seat, (None, None))[1]
+            card = refused.step.text if refused.step.kind == "draw" else refused.step.card
+            if stop is not None and card:
+                why = plan.why_not(refused.step.seat, card, stop)
+                refused = replace(refused, reason=why, legal=())
+        yield reader, refused

@@ -1,0 +1,43 @@
+"""A line of notation typed at a game in progress."""
+
+from rulechart.events.errors import InputError
+from rulechart.model.cards import loose
+from rulechart.model.run import Run
+from rulechart.model.spelling import Misread
+from rulechart.replays.notation.heading import dialect_of
+from rulechart.replays.notation.lines import tidy
+from rulechart.replays.notation.referee import option_meant
+
+
+def read_typed(run: Run, text: str) -> list[str]:
+    """The moves that a line asks for, all legal in turn; or IllegalMove, or InputError.
+
+    The seat's name may be left out. `plays` makes a whole play, and `play` only adds to one.
+    """
+    dialect, trial = dialect_of(run.chart), run.copy()
+    if trial.prompt is None or trial.prompt.kind != "choice":
+        raise InputError("type the number of an option")
+    seat, words = trial.prompt.seat, tidy(text)
+    first, _, rest = words.partition(" ")
+    words = rest if loose(first) in map(loose, run.seats) else words
+    try:
+        steps = dialect.read(seat, words)
+    except Misread as error:
+        raise InputError(f"{error.kind.capitalize()}: {error}.") from None
+    if not steps or any(step.kind != "move" for step in steps):
+        raise InputError("Cards are drawn and dice are rolled for you here.")
+    if len(steps) > 1 and not steps[-1].card and not words.partition(" ")[0].lower().endswith("s"):
+        steps.pop()
+    moves = []
+    while steps:
+        prompt = trial.prompt
+        options = prompt.options if prompt is not None and prompt.who == seat else ()
+        fits = (s for s in steps if (s is steps[0] or s.card) and option_meant(s.text, options))
+        if (step := next(fits, None)) is None:
+            if moves and not options:
+                break  # Someone else is asked in between, so the rest must be typed again.
+            raise trial.refusal(steps[0].text)
+        steps.remove(step)
+        moves.append(option_meant(step.text, options) or step.text)
+        trial.answer(moves[-1])
+    return moves
