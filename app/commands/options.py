@@ -1,5 +1,6 @@
 """Arguments and options that mean the same in every command."""
 
+from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
@@ -41,3 +42,8 @@ Jobs = Annotated[
 Scheduler = Annotated[
     str | None, Option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster.")
 ]
+Budget = Annotated[
+    float | None,
+    Option("--budget", metavar="SECONDS", min=0.1, max=10**6, help="The longest it may take."),
+]
+Html = Annotated[Path | None, Option("--html", metavar="FILE", help="Write a report page.")]

@@ -4,6 +4,8 @@ import json
 import os
 import sys
 
+from typer import Exit
+
 from rulechart.events.errors import InputError, printable
 from rulechart.events.files import reason
 
@@ -22,6 +24,12 @@ def say_json(report: object) -> None:
 
 def warn(text: object) -> None:
     print(printable(str(text)), file=sys.stderr, flush=True)
+
+
+def finish(*, found: bool, interrupted: bool = False) -> None:
+    """Leave with the status that the contract gives. What was found outranks an interruption."""
+    if found or interrupted:
+        raise Exit(FOUND if found else INTERRUPTED)
 
 
 def _write(text: str) -> None:

@@ -1,0 +1,75 @@
+"""`rulechart regress`."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Exit, Option
+
+from rulechart.commands import options
+from rulechart.commands.output import UNUSABLE, finish, say, say_json, warn
+from rulechart.commands.progress import progress_bar
+
+
+def command(
+    paths: Annotated[
+        list[Path], Argument(metavar="PATH...", help="Logs, games in notation, or folders of them.")
+    ],
+    rules: Annotated[
+        str | None,
+        Option(
+            "--rules",
+            metavar="RULES",
+            help="Replace each game's rules: default, printed, or a file.",
+        ),
+    ] = None,
+    sets: options.Sets = None,
+    accept: Annotated[
+        bool, Option("--accept", help="Rewrite the logs that changed, and keep the originals.")
+    ] = False,
+    play_on: Annotated[
+        bool, Option("--play-on", help="Let bots finish the games that stop fitting.")
+    ] = False,
+    bots: options.Bots = "greedy",
+    seed: options.Seed = 0,
+    every: Annotated[bool, Option("--all", help="List every changed game.")] = False,
+    junit: Annotated[Path | None, Option(metavar="FILE", help="Write JUnit XML.")] = None,
+    markdown: Annotated[Path | None, Option(metavar="FILE", help="Write a summary.")] = None,
+    html: options.Html = None,
+    as_json: options.AsJson = False,
+    jobs: options.Jobs = None,
+    scheduler: options.Scheduler = None,
+    game: options.OwnGame = None,
+) -> None:
+    """Replay games under edited rules, and say what changed."""
+    from rulechart import api
+    from rulechart.events.files import write_file
+    from rulechart.replays.regress import summaries
+
+    with progress_bar("Replaying") as progress:
+        result = api.regress(
+            *paths,
+            rules=rules,
+            set=sets or (),
+            game=game,
+            accept=accept,
+            play_on=play_on,
+            bots=bots,
+            seed=seed or 0,
+            jobs=jobs,
+            scheduler=scheduler,
+            progress=progress,
+        )
+    say_json(result.report()) if as_json else say(summaries.as_text(result, every=every))
+    for problem in result.problems:
+        warn(problem)
+    if junit is not None:
+        write_file(junit, summaries.as_junit(result))
+    if markdown is not None:
+        write_file(markdown, summaries.as_markdown(result))
+    if html is not None:
+        from rulechart.diagrams.findings import regression_page
+
+        write_file(html, regression_page(result))
+    if result.problems:
+        raise Exit(UNUSABLE)
+    finish(found=not result.passed, interrupted=result.interrupted)

@@ -1,0 +1,1 @@
+"""Comparing two games, or two rule sets."""

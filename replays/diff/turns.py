@@ -1,0 +1,30 @@
+"""A game's events, cut into turns."""
+
+from collections.abc import Sequence
+
+from rulechart.events.event import Battle, Ended, Event, TurnBegan
+from rulechart.replays.record import Record
+
+
+def first_turn(record: Record) -> int:
+    return 0 if record.log.header.start is None else record.first_table().turn
+
+
+def by_turn(events: Sequence[Event], first: int = 0) -> dict[int, Sequence[Event]]:
+    starts = {first: 0}
+    starts.update((e.turn, at) for at, e in enumerate(events) if type(e) is TurnBegan)
+    ends = [*list(starts.values())[1:], len(events)]
+    return {turn: events[at:end] for (turn, at), end in zip(starts.items(), ends, strict=True)}
+
+
+def turn_at(events: Sequence[Event], at: int, first: int = 0) -> int:
+    """The turn that the event at an index belongs to."""
+    return next((e.turn for e in reversed(events[: at + 1]) if type(e) is TurnBegan), first)
+
+
+def battles_in(events: Sequence[Event]) -> list[Battle]:
+    return [event for event in events if isinstance(event, Battle)]
+
+
+def end_of(events: Sequence[Event]) -> Ended | None:
+    return last if events and isinstance(last := events[-1], Ended) else None

@@ -1,0 +1,1 @@
+"""Feeding logged games to edited rules, and saying what became of each."""

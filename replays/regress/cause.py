@@ -1,0 +1,178 @@
+"""Tracing a game's first difference to a clause, an edited card or an edited key."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import zip_longest
+
+from msgspec.structs import astuple
+
+from rulechart.events.event import Decision, Event, Ruled, TurnBegan
+from rulechart.model.chart import Chart
+from rulechart.model.outline import Edge, outline_of
+from rulechart.model.rulebook import Clause
+from rulechart.model.run import Run
+from rulechart.replays.diff.rules import RulesDiff, diff_rules
+from rulechart.replays.diff.turns import first_turn, turn_at
+from rulechart.replays.diff.wording import changed_fields, contrast, in_turn, moves_contrast
+from rulechart.replays.follow import answer_in, follow
+from rulechart.replays.record import Record
+from rulechart.replays.regress.verdict import Cause
+
+
+class _Clues:
+    """What is known of a difference: its words, and the rules and names that touch it."""
+
+    def __init__(self, words: str) -> None:
+        self.words = words
+        self.edges: list[Edge] = []
+        self.refusals: list[str] = []
+        self.consulted: list[str] = []
+        self.names: list[str] = []
+        self.moves: list[str] = []
+        self.edit_did_it = True
+
+
+def cause_of(record: Record, chart: Chart, events: Sequence[Event], at: int) -> Cause:
+    """Why `events`, which the chart gave, part from the record's at this index."""
+    logged = record.log.events
+    old = logged[at] if at < len(logged) else None
+    new = events[at] if at < len(events) else None
+    clues = _Clues(contrast(old, new))
+    if old and new and _same_step(old, new) and not isinstance(old, Decision):
+        clues.edges += _edges(chart, [old.transition])
+        clues.names += _names_that_changed(old, new)
+    else:
+        _retrace(record, chart, at, clues)
+        if not clues.edges:
+            clues.edges += _edges(chart, [event.transition for event in (new, old) if event])
+        clues.names += [name for event in (old, new) if event for name in names_in(astuple(event))]
+        clues.consulted[:0] = [event.ruling for event in (old, new) if isinstance(event, Ruled)]
+    edits = diff_rules(record.chart, chart if clues.edit_did_it else record.chart)
+    cited = list(dict.fromkeys(clause for edge in clues.edges for clause in edge.cites))
+    keys = _keys(edits, clues, cited)
+    cards = _cards(edits, clues.names, clues.moves)
+    if not keys and not cards:
+        cards = _cards(edits, _names_in_turn(logged, at), ())[:1]
+    if not keys and not cards and len(edits.edits) == 1:
+        keys, cards = [each.key for each in edits.values], [each.name for each in edits.cards]
+    by_key = [clause.id for clause in cited if any(_names(clause, key) for key in keys)]
+    by_key = by_key or [id for id, each in chart.clauses.items() for k in keys if _names(each, k)]
+    clauses = dict.fromkeys(clues.refusals or by_key or [clause.id for clause in cited])
+    message = in_turn(turn_at(logged, at - 1, first_turn(record)), clues.words)
+    seq = min(at + 1, len(logged))
+    return Cause(seq, message, tuple(clauses), tuple(cards), tuple(keys), tuple(clues.moves))
+
+
+def names_in(value: object) -> Iterator[str]:
+    """Every piece of text in an event's fields, however deep."""
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, dict):
+        yield from names_in(tuple(value.items()))
+    elif isinstance(value, tuple | list):
+        for item in value:
+            yield from names_in(item)
+
+
+def mentions(move: str, name: str) -> bool:
+    return f" {name} " in f" {move} "
+
+
+def _same_step(old: Event, new: Event) -> bool:
+    return type(old) is type(new) and old.transition == new.transition
+
+
+def _edges(chart: Chart, ids: Iterable[str | None]) -> list[Edge]:
+    """Looked up in the whole chart, since these rules may have dropped them."""
+    edges = outline_of(chart.game.chart).edges
+    return [edge for id in ids for edge in edges if edge.id == id]
+
+
+def _names_that_changed(old: Event, new: Event) -> list[str]:
+    """Where an event lists cards beside their numbers, the cards whose numbers moved come first."""
+    fields, beside = astuple(old), []
+    for before, after in changed_fields(old, new).values():
+        if isinstance(before, tuple) and isinstance(after, tuple) and len(before) == len(after):
+            rows = [each for each in fields if isinstance(each, tuple) and len(each) == len(after)]
+            beside += [
+                row[at] for at in range(len(after)) if before[at] != after[at] for row in rows
+            ]
+    return list(names_in(beside)) or list(names_in((fields, astuple(new))))
+
+
+def _retrace(record: Record, chart: Chart, at: int, clues: _Clues) -> None:
+    """Play both rule sets up to the difference, and see where their ways part."""
+    logged = record.log.events
+    last = next((each for each in reversed(range(at)) if answer_in(logged[each])), 0)
+    runs, trails = [], []
+    for rules in (record.chart, chart):
+        run = Record(rules, record.log).start()
+        follow(run, logged[:last])
+        walked = len(run.trail) if last else 0
+        follow(run, logged[:at])
+        runs.append(run)
+        trails.append(run.trail[walked:])
+    old, new = runs
+    parting = next((pair for pair in zip_longest(*trails) if pair[0] != pair[1]), ())
+    ways = _edges(chart, parting)
+    clues.edges += sorted(reversed(ways), key=lambda edge: edge.emits is None)
+    if len(ways) == 2 and not _both_told(logged[at : at + 1], new.events[at : at + 1]):
+        was, now = (f'"{edge.says}" ({edge.id})' for edge in ways)
+        clues.words = f"the step {was} becomes {now}"
+    clues.consulted += [key for run in runs for key in run.chart.nodes[run.state].state.consults]
+    for edge in clues.edges:
+        clues.consulted += outline_of(chart.game.chart).states[edge.source].consults
+    if old.state == new.state and len(old.events) == len(new.events) == at:
+        _compare_prompts(old, new, clues)
+    follow(old, logged[: at + 1])
+    # If the log's own rules do not give the log either, it is the chart that has changed.
+    clues.edit_did_it = at >= len(logged) or old.events[: at + 1] == logged[: at + 1]
+
+
+def _both_told(old: Sequence[Event], new: Sequence[Event]) -> bool:
+    return len({event.tell() for event in (*old, *new)} - {""}) == 2
+
+
+def _compare_prompts(old: Run, new: Run, clues: _Clues) -> None:
+    before, after = old.prompt, new.prompt
+    if before is None or after is None or before.who != after.who:
+        return
+    lost = [option for option in before.weights() if option not in after.options]
+    gained = [option for option in after.weights() if option not in before.options]
+    if before.kind == "choice" and (lost or gained):
+        clues.words = moves_contrast(before.seat, lost, gained)
+        clues.moves = lost + gained
+        refusals = [*map(new.refusal, lost), *map(old.refusal, gained)]
+        clues.refusals = [refusal.clause for refusal in refusals if refusal.clause]
+
+
+def _keys(edits: RulesDiff, clues: _Clues, cited: list[Clause]) -> list[str]:
+    """The edited keys that the transitions stand under, or else that they name or consult."""
+    keys = [change.key for change in edits.values]
+    named = [clause for clause in cited if not clues.refusals or clause.id in clues.refusals]
+    return (
+        [key for key in keys if any(key in edge.under for edge in clues.edges)]
+        or [key for key in keys if any(_names(clause, key) for clause in named)]
+        or [key for key in keys if key in clues.consulted]
+    )
+
+
+def _names(clause: Clause, key: str) -> bool:
+    return f"{{{key}}}" in clause.text
+
+
+def _cards(edits: RulesDiff, names: Iterable[str], moves: Sequence[str]) -> list[str]:
+    edited = dict.fromkeys(card.name for card in edits.cards)
+    if moves:
+        return [name for name in edited if any(mentions(move, name) for move in moves)]
+    return [name for name in dict.fromkeys(names) if name in edited] if edited else []
+
+
+def _names_in_turn(events: Sequence[Event], at: int) -> list[str]:
+    """The cards played so far in this turn, and then all else that it names, latest first."""
+    played, named = [], []
+    for event in reversed(events[:at]):
+        if isinstance(event, TurnBegan):
+            break
+        played += [name for _, name in event.plays()]
+        named += names_in(astuple(event))
+    return played + named

@@ -1,0 +1,61 @@
+"""Which edits a game puts to the test."""
+
+from collections.abc import Collection, Iterator, Sequence
+
+from rulechart.events.errors import InputError
+from rulechart.events.event import Draw
+from rulechart.model.chart import Chart, chart_of
+from rulechart.model.rules import Rules
+from rulechart.replays.diff.rules import ValueChange, diff_rules
+from rulechart.replays.record import Record
+from rulechart.replays.regress.judge import Trial
+from rulechart.replays.regress.script import Script
+
+
+def exercised(trial: Trial, chart: Chart, known: Collection[str]) -> Iterator[str]:
+    """The labels of the edits that make this game go differently, `known` ones aside.
+
+    Merely reaching a rule is not enough: every battle reaches the spy bonus, with or without
+    a spy.
+    """
+    record, cause = trial.old, trial.verdict.cause
+    if record is None or trial.verdict.verdict == "identical":
+        return
+    edits = diff_rules(record.chart, chart)
+    keys = [change for change in edits.values if change.label not in known]
+    blamed = cause.keys if cause else ()
+    yield from (change.label for change in keys if change.key in blamed)
+    yield from _that_matter(record, [change for change in keys if change.key not in blamed])
+    cards = [card for card in edits.cards if card.label not in known]
+    if cards:
+        events = record.log.events
+        played = {card for event in events for card in event.plays()}
+        drawn = {each.card for each in events if isinstance(each, Draw) and not each.inferred}
+        for card in cards:
+            dealt = card.alters_the_deck and card.name in drawn
+            if dealt or (card.deck, card.name) in played or (cause and card.name in cause.cards):
+                yield card.label
+
+
+def _that_matter(record: Record, changes: Sequence[ValueChange]) -> Iterator[str]:
+    """Most edits change nothing in most games, so they are tried together, and then by halves."""
+    if changes and _goes_differently(record, changes):
+        if len(changes) == 1:
+            yield changes[0].label
+        else:
+            half = len(changes) // 2
+            yield from _that_matter(record, changes[:half])
+            yield from _that_matter(record, changes[half:])
+
+
+def _goes_differently(record: Record, changes: Sequence[ValueChange]) -> bool:
+    own = record.chart.rules
+    values = {**own.values, **{change.key: change.b for change in changes}}
+    runs = []
+    try:
+        for rules in (own, Rules(own.game, values, own.cards)):
+            run = Record(chart_of(record.chart.game, rules), record.log).start()
+            runs.append((Script(run, record.log.events).play(), run.events))
+    except InputError:
+        return True
+    return runs[0] != runs[1]

@@ -1,0 +1,127 @@
+"""`regress`, from the user's paths and edits to a Regression."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import closing, suppress
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from rulechart.events import limits
+from rulechart.events.errors import InputError, Problem
+from rulechart.events.files import read_bytes
+from rulechart.model.catalog import game_named, load_game, portable
+from rulechart.model.chart import chart_of
+from rulechart.model.editing import base_rules
+from rulechart.model.game import Game
+from rulechart.model.loading import Changes, edits_of
+from rulechart.replays.record import GameSpec, is_log
+from rulechart.replays.regress.accept import rewrite
+from rulechart.replays.regress.amendment import amendments
+from rulechart.replays.regress.batch import Batch, Bench, Judged, judge_batch
+from rulechart.replays.regress.folders import game_files
+from rulechart.replays.regress.playon import StandIns
+from rulechart.replays.regress.regression import Regression
+from rulechart.replays.workers import cores, run_batches
+
+BATCH = 40
+FEWEST_FOR_A_POOL = 150
+"""Fewer games are judged before other processes could start."""
+
+_GAME = re.compile(rb'"game"\s*:\s*"([^"]*)"|^\W*game\s*[:=]\W*([\w-]+)', re.I | re.M)
+
+
+def bench_for(
+    files: Sequence[str], rules: str | Path | None, set: Changes, game: GameSpec
+) -> tuple[Bench, list[str]]:
+    """The edits, checked against the games in the files; and notes on those that fit only some."""
+    own, edits = None if game is None else load_game(game), edits_of(set)
+    if rules is None and not edits:
+        return Bench(game=own), []
+    games = [own] if own is not None else _games_in(files)
+    charts = [chart_of(each, base_rules(each)) for each in games]
+    found, notes = amendments(charts, rules, edits) if charts else ({}, [])
+    return Bench(found, own), notes
+
+
+def _games_in(files: Iterable[str]) -> list[Game]:
+    """A file that cannot be read is reported when its turn comes."""
+    names: dict[str, None] = {}
+    for file in files:
+        with suppress(OSError), Path(file).open("rb") as opened:
+            start = opened.read(256)
+            start += b"" if b'"game":' in start else opened.read(limits.LINE_BYTES)
+            if named := _GAME.search(start.replace(b"\0", b"")):
+                names[(named[1] or named[2] or b"").decode(errors="replace")] = None
+    games: dict[Game, None] = {}
+    for spelling in (spelling for name in names for spelling in (name, name.lower())):
+        with suppress(InputError):
+            games[game_named(spelling)] = None
+    return list(games)
+
+
+def regress(
+    paths: Iterable[str | Path],
+    *,
+    rules: str | Path | None = None,
+    set: Changes = (),
+    game: GameSpec = None,
+    accept: bool = False,
+    stand_ins: StandIns | None = None,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    progress: Callable[[float], None] | None = None,
+) -> Regression:
+    problems: list[Problem] = []
+    files = game_files(paths, problems)
+    bench, notes = bench_for(files, rules, set, game)
+    bench = replace(bench, stand_ins=stand_ins, accept=accept)
+    result, whole = Regression(bench, problems=problems, notes=notes), Judged()
+    jobs = jobs or (cores() if len(files) >= FEWEST_FOR_A_POOL else 1)
+    is_shared = scheduler is not None or (jobs > 1 and len(files) > BATCH)
+    sent = (
+        replace(bench, game=portable(load_game(bench.game))) if bench.game and is_shared else bench
+    )
+    batches = _batches(sent, files, with_contents=scheduler is not None)
+    try:
+        with closing(run_batches(judge_batch, batches, jobs=jobs, scheduler=scheduler)) as results:
+            for number, judged in enumerate(results, start=1):
+                _gather(result, whole, judged)
+                if judged.left:
+                    _gather(result, whole, judge_batch(Batch(bench, judged.left)))
+                if progress is not None:
+                    progress(min(1, number * BATCH / len(files)))
+    except KeyboardInterrupt:
+        result.interrupted = True
+    order = {file: at for at, file in enumerate(files)}
+    result.games.sort(key=lambda verdict: order[verdict.file])
+    result.edits = list(whole.edits.values())
+    result.unexercised = [text for key, text in whole.edits.items() if key not in whole.exercised]
+    return result
+
+
+def _batches(bench: Bench, files: list[str], *, with_contents: bool) -> Iterator[Batch]:
+    for at in range(0, len(files), BATCH):
+        some = files[at : at + BATCH]
+        yield Batch(bench, some, dict(_logs(some)) if with_contents else None)
+
+
+def _logs(files: Iterable[str]) -> Iterator[tuple[str, bytes]]:
+    """Notation stays on this machine, since it may name other files."""
+    for file in files:
+        with suppress(InputError):
+            if is_log(data := read_bytes(Path(file), limits.LOG_BYTES), file):
+                yield file, data
+
+
+def _gather(result: Regression, whole: Judged, judged: Judged) -> None:
+    whole.edits |= judged.edits
+    whole.exercised |= judged.exercised
+    result.problems += judged.problems
+    for verdict in judged.verdicts:
+        try:
+            if (log := judged.logs.get(verdict.file)) is not None:
+                verdict = replace(verdict, original=rewrite(verdict.file, log))
+        except InputError as error:
+            result.problems += error.problems
+        result.games.append(verdict)
