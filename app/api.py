@@ -1,37 +1,46 @@
 """The jobs of the command line, as functions. Each takes a game's name, its path, or a Chart."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from math import inf
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
 
-from rulechart.bots.match import play_game
+from rulechart.bots.match import play_game, seat_bots
 from rulechart.events.errors import InputError
 from rulechart.model.catalog import Named
 from rulechart.model.chart import Chart
 from rulechart.model.engines import start_run
-from rulechart.model.loading import load
+from rulechart.model.loading import Changes, load
 from rulechart.model.run import Run
 from rulechart.replays.record import GameSpec, Record, open_record
 from rulechart.replays.replay import Replay, replay_record
 
 if TYPE_CHECKING:
     from rulechart.bots.environment import Environment
+    from rulechart.checks.exhaustive import Exploration
+    from rulechart.checks.machine import GameMachine
+    from rulechart.checks.report import Report
+    from rulechart.replays.diff.games import GamesDiff
+    from rulechart.replays.diff.rules import RulesDiff
+    from rulechart.replays.diff.sides import Side
+    from rulechart.replays.regress.regression import Regression
 
-Playable: TypeAlias = "Named | Chart"
+Progress: TypeAlias = Callable[[float], None] | None
+Charted: TypeAlias = "Named | Chart"
 Players: TypeAlias = int | Sequence[str] | None
 
 
-def _chart(game: Playable) -> Chart:
+def _chart(game: Charted) -> Chart:
     return game if isinstance(game, Chart) else load(game)
 
 
-def start(game: Playable, players: Players = None, *, engine: str = "fast") -> Run:
+def start(game: Charted, players: Players = None, *, engine: str = "fast") -> Run:
     """A new game, waiting at its first prompt for you to answer."""
     return start_run(_chart(game), players, engine=engine)
 
 
 def play(
-    game: Playable,
+    game: Charted,
     seed: int = 0,
     players: Players = None,
     bots: str | Sequence[str] = "greedy",
@@ -47,9 +56,100 @@ def replay(file: str | Path | Record, *, game: GameSpec = None, engine: str = "f
     return replay_record(file if isinstance(file, Record) else open_record(file, game), engine)
 
 
-def env(
-    game: Playable, players: Players = None, *, render_mode: str | None = None
-) -> "Environment":
+def diff(
+    a: "Side",
+    b: "Side",
+    *,
+    game: "Named | None" = None,
+    set: Changes = (),
+    rules_only: bool = False,
+) -> "GamesDiff | RulesDiff":
+    """Two games, or two rule sets, compared. The result is true if they differ."""
+    from rulechart.replays.diff.sides import compare, open_sides
+
+    return compare(*open_sides(a, b, game, set, rules_only=rules_only))
+
+
+def regress(
+    *paths: str | Path,
+    rules: str | Path | None = None,
+    set: Changes = (),
+    game: GameSpec = None,
+    accept: bool = False,
+    play_on: bool = False,
+    bots: str = "greedy",
+    seed: int = 0,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    progress: Progress = None,
+) -> "Regression":
+    """The games in these files and folders, replayed under edited rules."""
+    from rulechart.replays.regress import running
+    from rulechart.replays.regress.playon import StandIns
+
+    return running.regress(
+        paths,
+        rules=rules,
+        set=set,
+        game=game,
+        accept=accept,
+        stand_ins=StandIns(seat_bots, bots, seed) if play_on else None,
+        jobs=jobs,
+        scheduler=scheduler,
+        progress=progress,
+    )
+
+
+def check(
+    game: Charted,
+    *,
+    seed: int = 0,
+    budget: float | None = None,
+    players: Players = None,
+    exhaustive: bool = False,
+    all_rulings: bool = False,
+    progress: Progress = None,
+) -> "Report":
+    """Search for contradictions, for at most `budget` seconds: 25, or 90 for all the rulings."""
+    from rulechart.checks.combinations import search_combinations
+    from rulechart.checks.effort import Effort
+    from rulechart.checks.exhaustive import search_all
+    from rulechart.checks.search import search
+
+    if exhaustive and all_rulings:
+        raise InputError("choose one of --exhaustive and --all-rulings")
+    chart, effort = _chart(game), Effort.of(budget or (90 if all_rulings else 25))
+    run = search_all if exhaustive else search_combinations if all_rulings else search
+    return run(chart, effort, seed, players, progress)
+
+
+def explore(game: Charted, players: Players = None, *, budget: float = inf) -> "Exploration":
+    """Every position of a small game, breadth first."""
+    from rulechart.checks.effort import Effort
+    from rulechart.checks.exhaustive import Exploration
+
+    chart = _chart(game)
+    exploration = Exploration(chart, chart.seats(players), Effort.of(budget))
+    exploration.run()
+    return exploration
+
+
+def state_machine(
+    game: Named,
+    rules: str | Path = "default",
+    set: Changes = (),
+    *,
+    players: Players = None,
+    games: int = 100,
+    allow_declared: bool = False,
+) -> "type[GameMachine]":
+    """A Hypothesis state machine. Its `TestCase` fails at a conflict, gap, broken claim or trap."""
+    from rulechart.checks.testing import machine_for
+
+    return machine_for(load(game, rules, set), players, games, allow_declared=allow_declared)
+
+
+def env(game: Charted, players: Players = None, *, render_mode: str | None = None) -> "Environment":
     """The game as a PettingZoo AEC environment."""
     try:
         from rulechart.bots.environment import Environment

@@ -6,9 +6,9 @@ from pathlib import Path
 
 from msgspec import Struct, field
 
-from rulechart.diagrams.picture import counted
 from rulechart.events.errors import InputError, Problem
 from rulechart.model.chart import Chart
+from rulechart.model.prose import counted
 from rulechart.replays.record import Record, open_record
 from rulechart.replays.replay import replay_record
 

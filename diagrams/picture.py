@@ -100,10 +100,6 @@ class Picture(Struct):
         return svg_of(self)
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
 def shown(value: object) -> str:
     """A ruling's option or a setting, much as a rules file has it."""
     if isinstance(value, tuple):

@@ -6,7 +6,7 @@ from typing import Literal
 from msgspec import Struct
 
 from rulechart.diagrams.folding import Nodes, lineage, within
-from rulechart.model.outline import Edge, parent_of
+from rulechart.model.outline import Edge
 
 
 class Place(Struct, frozen=True):

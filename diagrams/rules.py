@@ -9,12 +9,13 @@ from msgspec.structs import replace
 from rulechart.diagrams.folding import children, find_state, opened, within
 from rulechart.diagrams.heat import Heat
 from rulechart.diagrams.marks import SIGNS, Flag, Marks, mark_edit, mark_open_rulings
-from rulechart.diagrams.picture import Arrow, Box, Frame, Line, Look, Mark, Picture, counted
+from rulechart.diagrams.picture import Arrow, Box, Frame, Line, Look, Mark, Picture
 from rulechart.diagrams.placing import Place, Placing
 from rulechart.diagrams.render import svg_of
 from rulechart.events.errors import InputError
 from rulechart.model.chart import Chart, Node
 from rulechart.model.outline import Edge, outline_of, parent_of
+from rulechart.model.prose import counted
 
 BULLETS = {"choice": "\N{BLACK CIRCLE} ", "chance": "\N{BLACK DIAMOND SUIT} "}
 """They tell the kinds of step apart in a folded box, where a step has no outline of its own."""

@@ -5,9 +5,10 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from msgspec import Struct
 
-from rulechart.diagrams.picture import Line, counted
+from rulechart.diagrams.picture import Line
 from rulechart.events.event import Battle, Draw, Ended, Event, Halted, Ruled, TurnBegan, titled
 from rulechart.model.chart import Chart
+from rulechart.model.prose import counted
 from rulechart.model.table import Gauge, Table
 from rulechart.replays.record import Record
 from rulechart.replays.story import tell

@@ -1,0 +1,98 @@
+"""Whether a game can still end: by playing it to an end, or by proving that nothing does."""
+
+from collections.abc import Sequence
+
+from rulechart.checks.effort import POSITION, Effort
+from rulechart.checks.temper import Temper
+from rulechart.checks.walk import after, options_of
+from rulechart.events import limits
+from rulechart.model.chart import Chart
+from rulechart.model.luck import stream
+from rulechart.model.prompt import CHANCE, REFEREE
+from rulechart.model.run import Player, Run, as_list
+
+MOOD = 250
+"""A temper that has not ended the game in this many moves gives way to another."""
+
+
+def can_stop(run: Run, moves: int, effort: Effort, seed: int = 0) -> bool:
+    """True if some play from here, of at most so many moves, ends the game or halts it.
+
+    A gap is a finding of its own, so a position that leads to one is not also called a trap.
+    """
+    luck, other = stream(seed, "ending", run.seq), run.copy()
+    temper, left = Temper(luck), 0
+
+    def player(by_chance: bool) -> Player:
+        def pick(run: Run, options: Sequence[str]) -> int | None:
+            nonlocal left
+            left -= 1
+            return temper.choose(by_chance, options) if left >= 0 else None
+
+        return pick
+
+    players = {who: player(who == CHANCE) for who in (*run.seats, CHANCE, REFEREE)}
+    for _ in range(0, moves, MOOD):
+        left = MOOD
+        try:
+            other.play(players)
+        except Exception:
+            return True
+        effort.spend(MOOD - left)
+        if other.over:
+            return not ran_on(other)
+        if effort.spent:
+            break
+        other, temper = other.copy(), Temper.any(luck)
+    return False
+
+
+def ran_on(run: Run) -> bool:
+    """True if the runner gave the game up because it went on too long."""
+    return run.halted is not None and run.halted.reason in ("endless", "turn_limit")
+
+
+def closed_positions(run: Run, most: int, effort: Effort) -> int:
+    """How many positions can follow, if they are at most `most` and none stops play; else 0."""
+    seen, waiting = {run.key()}, [run]
+    while waiting:
+        current = waiting.pop()
+        for option in options_of(current):
+            effort.spend(POSITION)
+            following = after(current, option)
+            if following is None or following.over or len(seen) > most or effort.spent:
+                return 0
+            if (key := following.key()) not in seen:
+                seen.add(key)
+                waiting.append(following)
+    return len(seen)
+
+
+def spin(run: Run) -> list[str]:
+    """The automatic transitions that go round for ever from here, with nobody asked; or none."""
+    other = run.copy()
+    seen: dict[object, int] = {}
+    trail: list[str] = []
+    while (key := other.key()) not in seen:
+        node = run.chart.nodes[other.state]
+        edges = other.enabled() if node.kind == "automatic" else []
+        if len(edges) != 1 or len(trail) > limits.STEPS_IN_A_TURN:
+            return []
+        seen[key] = len(trail)
+        trail.append(edges[0].id)
+        for event in as_list(edges[0].emits(other.table) if edges[0].emits else None):
+            event.apply(other.table)
+        other.state = edges[0].leaf
+    return trail[seen[key] :]
+
+
+def cut_off_states(chart: Chart) -> frozenset[str]:
+    """The states from which no chain of transitions leads to an end, whatever the guards say.
+
+    A state with no way out at all is a gap, and so counts as an end here.
+    """
+    leaves = {path: node for path, node in chart.nodes.items() if node.kind != "nested"}
+    lost = {path for path, node in leaves.items() if node.kind != "end" and node.edges}
+    while saved := {p for p in lost if any(edge.leaf not in lost for edge in leaves[p].edges)}:
+        lost -= saved
+    return frozenset(lost)

@@ -1,0 +1,44 @@
+"""Findings on their way to a report, each with the answers that lead to it."""
+
+from msgspec import Struct
+
+from rulechart.checks.finding import Finding
+from rulechart.checks.probes import Probe
+from rulechart.checks.walk import Seats, Walk
+
+
+class Lead(Struct, frozen=True):
+    """`probe` knows the finding again in another game. Without one, the game is not shrunk."""
+
+    finding: Finding
+    seats: Seats
+    answers: tuple[str, ...]
+    probe: Probe | None = None
+    crashes: bool = False
+
+
+def lead_from(walk: Walk, finding: Finding, probe: Probe | None) -> Lead:
+    return Lead(finding, walk.run.seats, tuple(walk.answers), probe, walk.crash is not None)
+
+
+class Leads(dict[tuple[str, str], Lead]):
+    """The shortest lead so far to each cause."""
+
+    def offer(self, lead: Lead) -> None:
+        known = self.get(lead.finding.cause)
+        if known is None or len(lead.answers) < len(known.answers):
+            self[lead.finding.cause] = lead
+
+    def look(self, walk: Walk, probe: Probe) -> Finding | None:
+        finding = probe(walk)
+        if finding is not None:
+            self.offer(lead_from(walk, finding, probe))
+        return finding
+
+    def wanted(self, subject: str, walk: Walk, *kinds: str) -> bool:
+        """False if a game as short as this one already shows the cause."""
+        known = (self.get((kind, subject)) for kind in kinds)
+        return all(lead is None or len(walk.answers) < len(lead.answers) for lead in known)
+
+    def has_trap(self) -> bool:
+        return any(kind == "trap" for kind, _ in self)

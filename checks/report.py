@@ -1,0 +1,135 @@
+"""All that one search found."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from rulechart.checks.coverage import Coverage
+from rulechart.checks.finding import KINDS, Finding, listed, spelled
+from rulechart.model.prose import counted
+
+MOST_WARNINGS = 12
+
+
+class Combination(Struct, frozen=True):
+    """One option for every ruling, and whether the search found a fault under it."""
+
+    options: dict[str, str]
+    is_sound: bool
+
+
+class Report(Struct):
+    """`positions` is set by an exhaustive search, and `is_whole` if it reached all of them.
+
+    `timed_out` says that the clock, and not the work that the budget buys, ended the search.
+    """
+
+    game: str
+    seed: int
+    findings: list[Finding]
+    coverage: Coverage
+    positions: int | None = None
+    is_whole: bool = False
+    finished_games: int | None = None
+    combinations: list[Combination] = []
+    timed_out: bool = False
+    interrupted: bool = False
+
+    @property
+    def passed(self) -> bool:
+        return not any(finding.fails for finding in self.findings)
+
+    def save_witnesses(self, folder: str | Path) -> None:
+        """Write each witness into a folder, replacing any that an earlier search named alike."""
+        taken: Counter[str] = Counter()
+        for at, finding in enumerate(self.findings):
+            if finding.witness is not None:
+                subject = re.sub(r"[^\w.-]+", "-", finding.subject)[:80]
+                name = f"{self.game}-{finding.kind}-{subject}"
+                taken[name] += 1
+                path = Path(folder, f"{name}{f'-{taken[name]}' * (taken[name] > 1)}.jsonl")
+                finding.witness.save(path, overwrite=True)
+                self.findings[at] = replace(finding, file=str(path))
+
+    def text(self) -> str:
+        dead = [finding for finding in self.findings if finding.kind == "dead_rule"]
+        blocks = [str(each) for each in self.findings if each not in dead[MOST_WARNINGS:]]
+        if dead[MOST_WARNINGS:]:
+            blocks.append(f"And {len(dead) - MOST_WARNINGS} more dead rules, which --json lists.")
+        return "\n\n".join([*blocks, "\n".join(self.summary())])
+
+    def summary(self) -> Iterator[str]:
+        covered, faults = self.coverage.report(), [each for each in self.findings if each.fails]
+        extent = counted(self.coverage.games, "game")
+        if self.positions is not None:
+            extent = f"{'all' if self.is_whole else 'the first'} {self.positions:,} positions"
+        if faults:
+            declared = sum(finding.declared for finding in faults)
+            announced = f" An open ruling had declared {declared} of them." * bool(declared)
+            yield f"Found in {extent}: {_tally(faults)}.{announced}"
+        else:
+            yield f"Conflicts, gaps, broken claims and traps: none found in {extent}."
+        if others := [finding for finding in self.findings if not finding.fails]:
+            yield f"Warnings and suspicions: {_tally(others)}."
+        if self.finished_games is not None:
+            yield f"There are {counted(self.finished_games, 'different finished game')}."
+        parts = (covered[name] | {"name": name} for name in ("transitions", "clauses", "cards"))
+        shares = [f"{p['covered']} of {p['total']} {p['name']}" for p in parts if p["total"]]
+        depth = (
+            f"{counted(self.coverage.turns, 'turn')} and {counted(self.coverage.moves, 'answer')}"
+        )
+        yield f"Covered {', '.join(shares)}; as deep as {depth}."
+        if missed := covered["open_rulings"]["missed"]:
+            yield f"Open rulings that changed nothing in these games: {listed(missed)}."
+        yield from self._combinations()
+        if self.interrupted or self.timed_out:
+            why = "was interrupted" if self.interrupted else "ran out of time"
+            yield f"The search {why}, so the same seed may find more another time."
+
+    def _combinations(self) -> Iterator[str]:
+        if self.combinations:
+            count = counted(len(self.combinations), "rule set")
+            yield f"Tried {count}, which hold every pair of options between them."
+            blamed = [each.combination for each in self.findings if each.fails]
+            unsound = dict.fromkeys(spelled(each) or "the rules as given" for each in blamed)
+            yield from (f"Unsound: {each}." for each in unsound)
+
+    def report(self) -> dict[str, Any]:
+        """What `check --json` prints."""
+        return {
+            "game": self.game,
+            "seed": self.seed,
+            "findings": [finding.report() for finding in self.findings],
+            "coverage": self.coverage.report(),
+            "positions": self.positions,
+            "complete": self.is_whole,
+            "finished_games": self.finished_games,
+            "combinations": [
+                {"options": c.options, "sound": c.is_sound} for c in self.combinations
+            ],
+            "timed_out": self.timed_out,
+            "interrupted": self.interrupted,
+        }
+
+
+def in_order(findings: Iterable[Finding]) -> list[Finding]:
+    """Each cause once, as it is first given: faults before warnings, discovered before declared."""
+    once: dict[object, Finding] = {}
+    for finding in findings:
+        once.setdefault((finding.cause, spelled(finding.combination)), finding)
+    return sorted(
+        once.values(),
+        key=lambda f: (not f.fails, f.declared, KINDS.index(f.kind), f.certainty, f.subject),
+    )
+
+
+def _tally(findings: Iterable[Finding]) -> str:
+    counts = Counter(finding.kind for finding in findings)
+    return ", ".join(
+        counted(counts[kind], kind.replace("_", " ")) for kind in KINDS if counts[kind]
+    )

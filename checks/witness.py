@@ -1,0 +1,34 @@
+"""From a lead to a finding with a log that shows it."""
+
+from msgspec.structs import replace
+
+from rulechart.checks.effort import Effort
+from rulechart.checks.finding import Finding
+from rulechart.checks.leads import Lead
+from rulechart.checks.settling import ways_out
+from rulechart.checks.walk import Walk, with_values
+from rulechart.events.header import Seat
+from rulechart.events.log import Log
+from rulechart.model.chart import Chart
+from rulechart.replays.record import Record
+from rulechart.replays.story import WITNESS
+
+PLAYER = "search bot"
+
+
+def witnessed(chart: Chart, lead: Lead, turn_limit: int) -> Finding:
+    """The log has the user's own turn limit, unless the game needs more turns than that."""
+    walk = Walk(chart, lead.seats, Effort(0))
+    walk.follow(lead.answers[: len(lead.answers) - lead.crashes])
+    run, finding = walk.run, lead.finding
+    if finding.fails and not finding.declared and finding.kind != "broken_claim":
+        options: dict[str, list[str]] = {}
+        for key, option in ways_out(run):
+            options.setdefault(key, []).append(option)
+        told = (f"The ruling {key} settles it: {' or '.join(o)}." for key, o in options.items())
+        finding = replace(finding, rulings=tuple(options), details=(*finding.details, *told))
+    if run.table.turn < turn_limit:
+        chart = with_values(chart, turn_limit=turn_limit)
+    lines = [f"{WITNESS} to a {finding.heading}", *(f"  {each}" for each in finding.explanation())]
+    header = chart.header([Seat(seat, PLAYER) for seat in lead.seats], note="\n".join(lines))
+    return replace(finding, witness=Record(chart, Log(header, run.events)))
