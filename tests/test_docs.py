@@ -61,7 +61,7 @@ def has_examples(page):
     return any(not skip and kind in ("console", "python") for skip, kind, _, _ in blocks(page))
 
 
-@pytest.mark.parametrize("page", filter(has_examples, PAGES))
+@pytest.mark.parametrize("page", [page for page in PAGES if has_examples(page)])
 def test_the_examples_run(page, tmp_path):
     for skip, kind, words, text in blocks(page):
         title = re.search(r'title="(.+?)"', words)
