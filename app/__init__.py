@@ -7,13 +7,32 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from rulechart.api import env, play, replay, start
+    from rulechart.api import (
+        check,
+        diff,
+        env,
+        explore,
+        play,
+        regress,
+        replay,
+        simulate,
+        start,
+        state_machine,
+    )
     from rulechart.checks.conformance import assert_conforms
+    from rulechart.diagrams.drawing import diagram
     from rulechart.events.errors import InputError
     from rulechart.events.event import Battle, Draw, Event, Roll
     from rulechart.model.cards import Card
     from rulechart.model.chart import Chart
-    from rulechart.model.claims import CARDS_ARE_CONSERVED, Always, CanEnd, Sometimes
+    from rulechart.model.claims import (
+        CARDS_ARE_CONSERVED,
+        Always,
+        CanEnd,
+        Playable,
+        Sometimes,
+        Whenever,
+    )
     from rulechart.model.game import Game
     from rulechart.model.loading import load
     from rulechart.model.plainsheet import sheet_of
@@ -45,6 +64,7 @@ __all__ = [
     "Go",
     "IllegalMove",
     "InputError",
+    "Playable",
     "Prompt",
     "Record",
     "Refusal",
@@ -58,24 +78,33 @@ __all__ = [
     "Sometimes",
     "State",
     "Table",
+    "Whenever",
     "Zone",
     "assert_conforms",
+    "check",
+    "diagram",
+    "diff",
     "env",
+    "explore",
     "load",
     "play",
+    "regress",
     "replay",
     "sheet_of",
+    "simulate",
     "start",
+    "state_machine",
 ]
 
 _HOMES = {
-    "api": "env play replay start",
+    "api": "check diff env explore play regress replay simulate start state_machine",
+    "diagrams.drawing": "diagram",
     "checks.conformance": "assert_conforms",
     "events.errors": "InputError",
     "events.event": "Battle Draw Event Roll",
     "model.cards": "Card",
     "model.chart": "Chart",
-    "model.claims": "Always CanEnd Sometimes CARDS_ARE_CONSERVED",
+    "model.claims": "Always CanEnd Playable Sometimes Whenever CARDS_ARE_CONSERVED",
     "model.game": "Game",
     "model.loading": "load",
     "model.plainsheet": "sheet_of",

@@ -17,6 +17,7 @@ from rulechart.replays.replay import Replay, replay_record
 
 if TYPE_CHECKING:
     from rulechart.bots.environment import Environment
+    from rulechart.bots.simulation import Simulation
     from rulechart.checks.exhaustive import Exploration
     from rulechart.checks.machine import GameMachine
     from rulechart.checks.report import Report
@@ -121,6 +122,43 @@ def check(
     chart, effort = _chart(game), Effort.of(budget or (90 if all_rulings else 25))
     run = search_all if exhaustive else search_combinations if all_rulings else search
     return run(chart, effort, seed, players, progress)
+
+
+def simulate(
+    game: Charted,
+    games: int = 1000,
+    *,
+    seed: int = 0,
+    players: Players = None,
+    bots: str | Sequence[str] = "greedy",
+    against: str | Path | Chart | None = None,
+    against_seed: int | None = None,
+    sweep: tuple[str, Sequence[object]] | None = None,
+    first: int = 1,
+    logs: str | Path | None = None,
+    overwrite: bool = False,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    progress: Progress = None,
+) -> "Simulation":
+    """Many games by bots: alone, `against` other rules, or for each value of a `sweep`."""
+    from rulechart.bots.arms import charts_for
+    from rulechart.bots.simulation import Setup, run_simulation
+
+    setup = Setup(
+        games=games,
+        seed=seed,
+        first=first,
+        players=players,
+        bots=bots,
+        against_seed=against_seed,
+        logs=logs,
+        overwrite=overwrite,
+        jobs=jobs,
+        scheduler=scheduler,
+    )
+    charts = charts_for(_chart(game), against, sweep)
+    return run_simulation(charts, setup, swept=sweep[0] if sweep else "", progress=progress)
 
 
 def explore(game: Charted, players: Players = None, *, budget: float = inf) -> "Exploration":

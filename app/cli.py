@@ -3,7 +3,6 @@
 import os
 import sys
 from importlib import import_module
-from importlib.util import find_spec
 from typing import Annotated
 
 import typer
@@ -52,8 +51,7 @@ def build(names: tuple[str, ...] = COMMANDS) -> typer.Typer:
         context_settings={"help_option_names": ["-h", "--help"]},
     )
     for name in names:
-        if find_spec(f"rulechart.commands.{name}"):
-            app.command(name)(import_module(f"rulechart.commands.{name}").command)
+        app.command(name)(import_module(f"rulechart.commands.{name}").command)
     return app
 
 

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 UNKNOWN = "?"
 """Stands for a card that a seat cannot see, or that nobody noted."""
+TIE = "tie"
 
 
 def _type_name(class_name: str) -> str:
@@ -56,6 +57,10 @@ class Event(
     def uses(self, table: Any) -> Iterable[tuple[str, str, str]]:
         """The abilities that this event used, as (deck, card, ability), once it is applied."""
         return ()
+
+    def counted_as(self) -> str:
+        """What a simulation counts this event as: TIE, the name of a bonus, or nothing."""
+        return ""
 
     @property
     def type(self) -> str:
@@ -128,6 +133,9 @@ class Battle(Event):
     def tell(self) -> str:
         sums = ", ".join(f"{titled(side)} {total}" for side, total in self.totals.items())
         return f"{sums}: {titled(self.winner) + ' wins' if self.winner else 'a tie'}."
+
+    def counted_as(self) -> str:
+        return TIE if self.winner is None and len(set(self.totals.values())) == 1 else ""
 
 
 class TurnBegan(Event):

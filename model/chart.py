@@ -11,6 +11,7 @@ from rulechart.events.header import FORMAT, Fork, Header, Position, Seat
 from rulechart.model.claims import Always
 from rulechart.model.fingerprint import fingerprint
 from rulechart.model.game import Game
+from rulechart.model.notebook import notebook_picture
 from rulechart.model.outline import Edge, Kind, Outline, kind_of, outline_of
 from rulechart.model.rulebook import OPEN, Clause
 from rulechart.model.rules import Rules
@@ -49,6 +50,9 @@ class Chart:
     def clauses(self) -> dict[str, Clause]:
         """The clauses in force, in the order that the chart first cites them."""
         return {clause.id: clause for edge in self.edges.values() for clause in edge.cites}
+
+    def _repr_svg_(self) -> str:
+        return notebook_picture(self)
 
     def derived(self, build: Callable[["Chart"], T]) -> T:
         """Something costly that is built from this chart once, such as a runner's machine."""

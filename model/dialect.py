@@ -60,11 +60,10 @@ class Dialect:
     """The move that may go unnoted, with {} for the card."""
     unnoted_roll = ""
     """The face to assume for a roll that nobody noted. Empty if every roll must be."""
-    sides: tuple[str, ...] = ()
-    """Who can win or roll, besides the seats."""
 
     def __init__(self, chart: "Chart") -> None:
         self.chart = chart
+        self.sides = chart.game.sides
         self._decks: dict[str, Lexicon] = {}
 
     def cards(self, seat: str) -> Lexicon:

@@ -36,6 +36,8 @@ class Game(Struct, frozen=True, eq=False, kw_only=True, dict=True):
     """The seats on offer, in their usual order."""
     players: tuple[int, int] | None = None
     """The fewest and the most players, who may sit in any order. None means every seat."""
+    sides: tuple[str, ...] = ()
+    """Who can win, where that is not the seats."""
     title: str = ""
     about: str = ""
     rulings: tuple[Ruling, ...] = ()

@@ -36,7 +36,7 @@ def formula_error(shown: str) -> Unusable:
 
 def as_text(cell: str) -> str:
     """A cell that no spreadsheet will run as a formula. `as_typed` undoes it."""
-    risky = _FORMULA_LIKE.match(cell) and not re.fullmatch("-[0-9]+", cell)
+    risky = _FORMULA_LIKE.match(cell) and not re.fullmatch(r"-[0-9]+(\.[0-9]+)?(e-?[0-9]+)?", cell)
     return f"'{cell}" if risky else cell
 
 

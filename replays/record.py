@@ -18,6 +18,7 @@ from rulechart.model.chart import Chart, chart_of
 from rulechart.model.editing import rules_of
 from rulechart.model.engines import start_run
 from rulechart.model.game import Game
+from rulechart.model.notebook import notebook_picture
 from rulechart.model.run import Run
 from rulechart.model.table import Table
 from rulechart.replays.disagreement import Disagreement
@@ -66,6 +67,9 @@ class Record(msgspec.Struct, frozen=True):
         from rulechart.replays.notation.writing import write_notation
 
         return write_notation(self, seat)
+
+    def _repr_svg_(self) -> str:
+        return notebook_picture(self)
 
     def save(self, path: str | Path, *, overwrite: bool = False) -> None:
         self.log.save(path, overwrite=overwrite)

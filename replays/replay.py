@@ -95,6 +95,9 @@ class Replay(msgspec.Struct, frozen=True, dict=True):
         log = replace(self.record.log, events=self.events[:agreed])
         return Record(self.record.chart, log).notation(seat)
 
+    def _repr_svg_(self) -> str:
+        return self.record._repr_svg_()
+
     def report(self, seat: str | None = None) -> dict[str, Any]:
         """What `replay --json` prints."""
         halted = self.events[-1] if self.events else None

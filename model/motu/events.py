@@ -241,6 +241,9 @@ class Bonus(Event):
         kind = self.bonus.replace("_", " ").title()
         return f"{titled(self.seat)} +{self.points} for {kind} cards, {self.has} to {self.against}."
 
+    def counted_as(self) -> str:
+        return f"{titled(self.seat)}: {self.bonus.replace('_', ' ').title()}"
+
 
 class Fought(Battle):
     pass

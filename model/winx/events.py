@@ -4,7 +4,7 @@ from bisect import insort
 from collections.abc import Iterator
 from typing import Literal, Self
 
-from rulechart.events.event import Battle, Draw, Event, Roll, titled
+from rulechart.events.event import TIE, Battle, Draw, Event, Roll, titled
 from rulechart.model.winx.table import Loan, Power, Winx, WinxTable
 
 Pile = Literal["discard", "hand", "tower"]
@@ -259,6 +259,9 @@ class PickedUp(Event):
 
     def tell(self) -> str:
         return "A tie: roll again." if self.tie else "The die is rolled again."
+
+    def counted_as(self) -> str:
+        return TIE if self.tie else ""
 
 
 class RingMoved(Event):

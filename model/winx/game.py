@@ -32,6 +32,7 @@ GAME = Game(
     events=EVENTS,
     seats=lambda rules: tuple(rules.decks),
     players=(2, 5),
+    sides=("winx", "trix"),
     rulings=RULINGS,
     settings=SETTINGS,
     claims=CLAIMS,

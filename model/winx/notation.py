@@ -28,7 +28,6 @@ class Notation(Dialect):
     waits = tuple(phrase.pattern.partition(" ")[0] for phrase in PHRASES.values())
     any_time = ("cast", "casts", "passes", "performs", "fails")
     discard = DISCARD.pattern
-    sides = ("winx", "trix")
 
     @property
     def kit(self) -> Kit:

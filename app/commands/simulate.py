@@ -1,0 +1,80 @@
+"""`rulechart simulate`."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from rulechart.commands import options
+from rulechart.commands.output import finish, say, say_json
+from rulechart.commands.progress import progress_bar
+
+
+def command(
+    game: options.GameArgument,
+    games: Annotated[int, Option(metavar="N", min=1, max=10**9, help="How many to play.")] = 1000,
+    seed: options.Seed = 0,
+    bots: options.Bots = "greedy",
+    players: Annotated[
+        int | None, Option("--players", metavar="N", help="Each number in turn, by default.")
+    ] = None,
+    rules: options.RulesSource = "default",
+    sets: options.Sets = None,
+    against: Annotated[
+        str | None, Option(metavar="RULES", help="Compare with these rules, on the same seeds.")
+    ] = None,
+    sweep: Annotated[
+        str | None, Option(metavar="KEY=A,B,C", help="Play the games under each value.")
+    ] = None,
+    measure: Annotated[
+        str | None, Option(metavar="NAME", help="What to plot: a winner, turns, or score.")
+    ] = None,
+    first: Annotated[int, Option(metavar="N", min=1, help="The number of the first game.")] = 1,
+    full: Annotated[bool, Option("--full", help="Print every table, and every card.")] = False,
+    logs: Annotated[Path | None, Option(metavar="DIR", help="Write each game's log.")] = None,
+    csv: Annotated[Path | None, Option(metavar="FILE", help="Write the figures as CSV.")] = None,
+    html: options.Html = None,
+    as_json: options.AsJson = False,
+    jobs: options.Jobs = None,
+    scheduler: options.Scheduler = None,
+    force: options.Force = False,
+) -> None:
+    """Let bots play many games, and measure them."""
+    from rulechart import api
+    from rulechart.bots import summary
+    from rulechart.bots.arms import read_sweep
+    from rulechart.events.files import write_file
+    from rulechart.model.loading import load
+    from rulechart.model.prose import as_text
+
+    chart, swept = load(game, rules, sets or ()), None if sweep is None else read_sweep(sweep)
+    if measure is not None:
+        api.simulate(chart, 1, bots="random").measure_named(measure)
+    with progress_bar("Playing") as progress:
+        simulation = api.simulate(
+            chart,
+            games,
+            seed=seed or 0,
+            players=players,
+            bots=bots,
+            against=against,
+            sweep=swept,
+            first=first,
+            logs=logs,
+            overwrite=force,
+            jobs=jobs,
+            scheduler=scheduler,
+            progress=progress,
+        )
+    plotted = simulation.measure_named(measure) if simulation.figures.games else ""
+    if as_json:
+        say_json(simulation.report())
+    else:
+        say(as_text(summary.blocks(simulation, plotted, full=full)))
+    if csv is not None:
+        write_file(csv, summary.as_csv(simulation))
+    if html is not None:
+        from rulechart.diagrams.simulation import simulation_page
+
+        write_file(html, simulation_page(simulation, plotted))
+    finish(found=False, interrupted=simulation.interrupted)

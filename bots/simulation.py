@@ -1,0 +1,171 @@
+"""Many games by bots, under one rule set or several."""
+
+import os
+import time
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import closing
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from rulechart.bots.figures import Figures, Shift, shifts
+from rulechart.bots.kinds import kinds_for
+from rulechart.bots.series import Arm, Series, log_path, play_series
+from rulechart.bots.tally import Pairs, Tally
+from rulechart.events.errors import InputError, quoted, suggest
+from rulechart.events.files import make_folder, refuse_to_overwrite, write_file
+from rulechart.events.header import Seat
+from rulechart.model.catalog import portable
+from rulechart.model.chart import Chart
+from rulechart.replays.workers import cores, run_batches
+
+LARGEST_BATCH = 200
+FEWEST_FOR_A_POOL = 300
+"""Fewer games are over before other processes could start, unless a bot searches."""
+
+
+class Simulation(msgspec.Struct):
+    """`arms` has one entry; or the rules and their baseline; or one for each value of `swept`."""
+
+    arms: list[Figures]
+    seed: int
+    bots: tuple[str, ...]
+    seconds: float
+    shifts: list[Shift] | None = None
+    swept: str = ""
+    interrupted: bool = False
+
+    @property
+    def figures(self) -> Figures:
+        """The first rule set's; for a sweep, those of all its games together."""
+        if not self.swept:
+            return self.arms[0]
+        whole = Tally()
+        for arm in self.arms:
+            whole.add(arm.tally)
+        return Figures("", self.arms[0].chart, whole)
+
+    @property
+    def differs(self) -> bool:
+        """Whether the two rule sets differ by more than noise."""
+        return any(shift.is_real for shift in self.shifts or ())
+
+    def measure_named(self, typed: str | None) -> str:
+        known = self.figures.measures
+        if typed is None or not known:
+            return next(iter(known), "")
+        for name in (*known, "(draw)", "(unfinished)"):
+            if typed.strip().lower() == name.strip("()").lower():
+                return name
+        raise InputError(f"no measure {quoted(typed)}{suggest(typed, known)}")
+
+    def report(self) -> dict[str, Any]:
+        """What `simulate --json` prints."""
+        report = {"game": self.arms[0].chart.game.name, **self.figures.report()}
+        report |= {"seed": self.seed, "bots": list(self.bots), "seconds": round(self.seconds, 3)}
+        if self.shifts is not None:
+            compared = {"differs": self.differs, "changes": msgspec.to_builtins(self.shifts)}
+            report["against"] = {"rules": self.arms[1].label, **compared, **self.arms[1].report()}
+        if self.swept:
+            values = [{"value": arm.label, **arm.report()} for arm in self.arms]
+            report["sweep"] = {"key": self.swept, "values": values}
+        return report | {"interrupted": self.interrupted}
+
+
+class Setup(msgspec.Struct, frozen=True, kw_only=True):
+    """Everything but the rules. `against_seed` gives a baseline other seeds, unpaired."""
+
+    games: int
+    seed: int = 0
+    first: int = 1
+    players: int | Sequence[str] | None = None
+    bots: str | Sequence[str] = "greedy"
+    against_seed: int | None = None
+    logs: str | Path | None = None
+    overwrite: bool = False
+    jobs: int | None = None
+    scheduler: str | None = None
+
+
+def run_simulation(
+    charts: Mapping[str, Chart],
+    setup: Setup,
+    *,
+    swept: str = "",
+    progress: Callable[[float], None] | None = None,
+) -> Simulation:
+    """Two charts with nothing `swept` are compared, the second as the baseline."""
+    if setup.games < 1:
+        raise InputError(f"games must be 1 or more, not {setup.games}")
+    began, series = time.perf_counter(), _whole_series(charts, setup, swept)
+    work = setup.games * len(charts) * (FEWEST_FOR_A_POOL if "search" in series.bots else 1)
+    jobs = setup.jobs or (cores() if work >= FEWEST_FOR_A_POOL else 1)
+    if jobs > 1 or series.remote:
+        series = msgspec.structs.replace(series, game=portable(next(iter(charts.values())).game))
+    tallies, pairs, interrupted = [Tally() for _ in charts], Pairs(), False
+    batches = _batches(series, jobs)
+    try:
+        with closing(
+            run_batches(play_series, batches, jobs=jobs, scheduler=setup.scheduler)
+        ) as done:
+            for played in done:
+                for file, log in played.logs.items():
+                    write_file(Path(file), log)
+                for tally, more in zip(tallies, played.tallies, strict=True):
+                    tally.add(more)
+                pairs.add(played.pairs)
+                if progress is not None:
+                    progress(tallies[0].games / setup.games)
+    except KeyboardInterrupt:
+        interrupted = True
+    arms = [Figures(*named, tally) for named, tally in zip(charts.items(), tallies, strict=True)]
+    compared = shifts(arms[0], arms[1], pairs) if series.is_paired else None
+    seconds = time.perf_counter() - began
+    return Simulation(arms, setup.seed, series.bots, seconds, compared, swept, interrupted)
+
+
+def _whole_series(charts: Mapping[str, Chart], setup: Setup, swept: str) -> Series:
+    chart, is_paired = next(iter(charts.values())), len(charts) == 2 and not swept
+    seatings = _seatings(chart, setup)
+    bots = kinds_for(setup.bots, seatings[0])
+    arms = []
+    for at, each in enumerate(charts.values()):
+        for seats in seatings:
+            each.seats(seats)
+        seed = (
+            setup.against_seed
+            if is_paired and at and setup.against_seed is not None
+            else setup.seed
+        )
+        below = f"{swept}-{at + 1}" if swept else "against" if at else ""
+        folder = "" if setup.logs is None else str(Path(setup.logs, below))
+        arms.append(Arm(each.header([Seat(seat, "") for seat in seatings[0]]), seed, folder))
+    last = setup.first + setup.games - 1
+    for arm in arms if setup.logs is not None else ():
+        make_folder(Path(arm.folder))
+        for number in () if setup.overwrite else range(setup.first, last + 1):
+            if os.path.lexists(path := log_path(arm, number)):
+                raise refuse_to_overwrite(path)
+    bots = bots[:1] if len(set(bots)) == 1 else bots
+    remote = setup.scheduler is not None
+    return Series(chart.game, tuple(arms), seatings, bots, setup.first, last, is_paired, remote)
+
+
+def _seatings(chart: Chart, setup: Setup) -> tuple[tuple[str, ...], ...]:
+    """Each number of players in turn, unless one is given or a list of bots implies it."""
+    listed = len(setup.bots.split(",") if isinstance(setup.bots, str) else setup.bots)
+    if setup.players is not None:
+        return (chart.seats(setup.players),)
+    counts = [listed] if listed > 1 and listed in chart.player_counts else chart.player_counts
+    return tuple(chart.seats(count) for count in counts)
+
+
+def _batches(series: Series, jobs: int) -> Iterator[Series]:
+    """They shrink towards the end, so that no worker is left with a long one."""
+    first, most = series.first, 1 if "search" in series.bots else LARGEST_BATCH
+    while first <= series.last:
+        size = max(1, min(most, max(10, (series.last - first) // (4 * jobs))))
+        last = min(first + size - 1, series.last)
+        yield msgspec.structs.replace(series, first=first, last=last)
+        first = last + 1
