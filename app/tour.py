@@ -67,7 +67,7 @@ def _play_and_draw(chart: Chart, folder: Path) -> Iterator[str]:
 
 def _find_a_contradiction(chart: Chart, folder: Path) -> Iterator[str]:
     name = chart.game.name
-    report = api.check(load(name, "printed"), budget=5)
+    report = api.check(load(name, "printed"), budget=12)
     report.findings = [finding for finding in report.findings if finding.fails]
     report.save_witnesses(folder / "witnesses")
     write_file(folder / "findings.html", findings_page(report))

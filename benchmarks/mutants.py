@@ -1,10 +1,11 @@
 """How many mechanically broken charts the search catches, with no test to help it.
 
-    python benchmarks/mutants.py
+    python benchmarks/mutants.py [BUDGET]
 
-Every mutant of both games' default rules is searched for the work that `--budget 25` buys.
+Each mutant of both games' default rules gets the work that `check --budget 25` would do.
 """
 
+import sys
 from collections import Counter
 from functools import cache
 
@@ -23,7 +24,7 @@ def mutants(game: str) -> list[Mutant]:
 
 def caught_as(job: tuple[str, int]) -> str:
     game, index = job
-    effort = Effort(25 * WORK_IN_A_SECOND * SEARCHING)
+    effort = Effort(float(sys.argv[1] if sys.argv[1:] else 25) * WORK_IN_A_SECOND * SEARCHING)
     found = first_fault(mutants(game)[index].of(load(game)), effort)
     return found.kind if found else ""
 

@@ -35,7 +35,7 @@ def search_bot(seat: str, luck: Random) -> Player:
 
 
 def _search(run: Run, seat: str, moves: Sequence[str], luck: Random) -> str:
-    usual = moves[greedy_bot(run.chart.game, seat, luck)(run, moves)]
+    usual = moves[greedy_bot(run.chart.game, seat, luck)(run, moves) or 0]
     gains: dict[str, list[float]] = {move: [] for move in moves if move != usual}
     for effort, survivors in ROUNDS:
         steps = worlds = 0

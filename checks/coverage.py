@@ -4,12 +4,15 @@ from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from typing import Any
 
-from rulechart.checks.walk import Audit, Seats
+from rulechart.checks.audit import Audit
+from rulechart.checks.walk import Seats
 from rulechart.events.event import Event
 from rulechart.model.cards import Card
 from rulechart.model.chart import Chart
 from rulechart.model.claims import Sometimes
 from rulechart.model.run import Run
+
+_SEEN = ("fired", "pairs", "played", "used", "met", "ruled")
 
 
 class Coverage:
@@ -43,7 +46,7 @@ class Coverage:
 
     def merge(self, other: "Coverage") -> None:
         self.edges |= other.edges
-        for name in ("fired", "pairs", "played", "used", "met", "ruled"):
+        for name in _SEEN:
             getattr(self, name).update(getattr(other, name))
         self.games += other.games
         self.finished += other.finished
@@ -51,7 +54,7 @@ class Coverage:
 
     def size(self) -> int:
         """It grows whenever something new is seen."""
-        return sum(map(len, (self.fired, self.pairs, self.played, self.used, self.met, self.ruled)))
+        return sum(len(getattr(self, name)) for name in _SEEN)
 
     def unfired(self) -> list[str]:
         return [id for id in self.edges if id not in self.fired]

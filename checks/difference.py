@@ -110,7 +110,7 @@ def _play(
     walk, found = Walk(chart, seats, effort), list[Finding]()
 
     def watch(walk: Walk) -> bool:
-        found.extend(filter(None, [walk.crash is None and twin(walk)]))
+        found.extend(filter(None, [None if walk.crash else twin(walk)]))
         return bool(found)
 
     walk.watch = watch

@@ -3,8 +3,8 @@
 import time
 from math import inf
 
-WORK_IN_A_SECOND = 30_000
-"""One unit is one move played blind. A laptop does two or three times this many in a second."""
+WORK_IN_A_SECOND = 36_000
+"""One unit is one move played blind. A slow core does about half as many again in a second."""
 
 WATCHED_MOVE = 3
 POSITION = 6

@@ -7,6 +7,7 @@ from hashlib import blake2b
 
 from rulechart.checks import probes
 from rulechart.checks.absences import never_seen, proved_by_bounds
+from rulechart.checks.audit import Audit
 from rulechart.checks.coverage import Coverage
 from rulechart.checks.effort import POSITION, Effort
 from rulechart.checks.finding import Finding
@@ -14,10 +15,10 @@ from rulechart.checks.leads import Leads, lead_from
 from rulechart.checks.positions import Positions
 from rulechart.checks.report import Report, in_order
 from rulechart.checks.search import Progress
-from rulechart.checks.walk import Audit, Seats, Walk, after, options_of, unlimited
+from rulechart.checks.walk import Seats, Walk, after, options_of, unlimited
 from rulechart.checks.witness import witnessed
 from rulechart.model.chart import Chart
-from rulechart.model.claims import Always, Whenever
+from rulechart.model.claims import Always, Invariant
 from rulechart.model.engines import start_run
 from rulechart.model.run import Run
 
@@ -35,7 +36,7 @@ class Exploration:
         self.leads = Leads()
         self.is_whole = False
         self._graph = Positions()
-        self._claims = [c for c in chart.game.claims if isinstance(c, Always | Whenever)]
+        self._claims = [c for c in chart.game.claims if isinstance(c, Invariant)]
 
     @property
     def positions(self) -> int:
@@ -75,7 +76,7 @@ class Exploration:
                 continue
             there, is_new = self._graph.add(_mark(following), index, option, weights.get(option, 1))
             audit = Audit(self.chart, run.table.copy())
-            audit.catch_up(following.events)
+            audit.catch_up(following.events, is_ruled_on=_is_ruled_on(following))
             trail = run.trail[-1:] + following.trail
             self.coverage.note_play(trail, audit, following.table.turn, depth + 1)
             for claim in self._claims:
@@ -88,7 +89,7 @@ class Exploration:
     def _examine(self, index: int, run: Run, audit: Audit | None, trail: Sequence[str]) -> None:
         leads, prompt = self.leads, run.prompt
         if audit is not None:
-            audit.catch_up(run.events)
+            audit.catch_up(run.events, is_ruled_on=_is_ruled_on(run))
             self.coverage.note_play(run.trail, audit, run.table.turn, 0)
         self.coverage.note_position(run)
         wanted = [
@@ -98,7 +99,7 @@ class Exploration:
             and (not claim.holds(run.table) if isinstance(claim, Always) else audit)
         ]
         if run.over:
-            self._graph.stops(index, run.result and run.result.payoffs)
+            self._graph.stops(index, run.result.payoffs if run.result else None)
             self.coverage.finished += run.result is not None
         if run.halted is not None:
             subject = "+".join(run.halted.competing) or run.state
@@ -131,6 +132,10 @@ class Exploration:
         if answers := graph.lasso(set(range(len(graph))) - trapped):
             walk = self._walk(answers)
             self.leads.offer(lead_from(walk, probes.stall_in(self.chart, walk.loop()), None))
+
+
+def _is_ruled_on(run: Run) -> bool:
+    return run.prompt is not None and run.prompt.kind == "ruling"
 
 
 def _mark(run: Run) -> bytes:

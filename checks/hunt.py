@@ -5,6 +5,7 @@ from collections.abc import Hashable, Sequence
 from itertools import pairwise
 
 from rulechart.checks import probes
+from rulechart.checks.aim import Aim
 from rulechart.checks.coverage import Coverage
 from rulechart.checks.effort import Effort
 from rulechart.checks.endings import can_stop, closed_positions
@@ -12,7 +13,7 @@ from rulechart.checks.leads import Lead, Leads, lead_from
 from rulechart.checks.temper import Temper, for_moves
 from rulechart.checks.walk import Seats, Walk
 from rulechart.model.chart import Chart
-from rulechart.model.claims import Always, Whenever
+from rulechart.model.claims import Invariant
 from rulechart.model.prompt import REFEREE
 from rulechart.model.table import Random
 
@@ -30,13 +31,14 @@ Place = tuple[Seats, Sequence[str], int]
 class Hunt:
     """A landmark is a pair of transitions, a pile's size or a gauge's value.
 
-    `rarity` and `frontier` change only between rounds, so within one Hypothesis run the same
+    `aim`, `rarity` and `frontier` change only between rounds, so within one Hypothesis run the same
     choices always play the same game.
     """
 
     def __init__(self, chart: Chart, seatings: Sequence[Seats], effort: Effort, seed: int) -> None:
         self.chart, self.seatings, self.effort, self.seed = chart, seatings, effort, seed
         self.coverage = Coverage(chart, seatings)
+        self.aim = Aim(self.coverage)
         self.leads = Leads()
         self.rounds = 0
         self.rarity: Counter[Hashable] = Counter()
@@ -46,7 +48,7 @@ class Hunt:
         self._claims = [
             (claim.id, probes.breaks(claim))
             for claim in chart.game.claims
-            if isinstance(claim, Always | Whenever)
+            if isinstance(claim, Invariant)
         ]
         self._landmarks: dict[Hashable, int] = {}
         self._doomed = False
@@ -54,6 +56,7 @@ class Hunt:
 
     def next_round(self) -> None:
         self.rounds += 1
+        self.aim = Aim(self.coverage)
         self.rarity = self._visits.copy()
         rarest = sorted(self._places, key=self._visits.__getitem__)[:FRONTIER]
         self.frontier = [self._places[landmark] for landmark in rarest]
@@ -74,7 +77,7 @@ class Hunt:
         for _ in range(0, LAST_MOVES, 250):
             if walk.over or self._doomed or self.effort.spent:
                 return
-            walk.play(for_moves(250, temper))
+            walk.play(for_moves(250, self.aim.guiding(temper, luck)))
             temper = Temper.any(luck)
         if not (walk.over or self._doomed or self.leads.has_trap()):
             self._suspect(walk)
@@ -123,8 +126,13 @@ class Hunt:
             table, at, note = walk.run.table, len(walk.answers), self._landmarks.setdefault
             for zone in table.zones():
                 note(("zone", zone.name, _roughly(len(zone.cards))), at)
-            for gauge in table.gauges():
+            gauges = list(table.gauges())
+            for gauge in gauges:
                 note(("gauge", gauge.name, _roughly(gauge.value)), at)
+            # Two sides that are both near the end are rarer than either alone.
+            if (bounded := [each.value for each in gauges if each.most is not None])[1:]:
+                span = _roughly(min(bounded)), _roughly(max(bounded))
+                note(("gauges", span, self.aim.suits(table)), at)
 
     def _examine_loop(self, walk: Walk) -> None:
         state = probes.turning_point(walk)

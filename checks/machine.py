@@ -12,12 +12,21 @@ from tempfile import TemporaryDirectory
 from hypothesis import HealthCheck, Phase, Verbosity, seed, settings, target
 from hypothesis import strategies as st
 from hypothesis.configuration import set_hypothesis_home_dir
-from hypothesis.stateful import RuleBasedStateMachine, initialize, rule, run_state_machine_as_test
+from hypothesis.stateful import (
+    RuleBasedStateMachine,
+    initialize,
+    precondition,
+    rule,
+    run_state_machine_as_test,
+)
 
+from rulechart.bots.greedy import greedy_bot
 from rulechart.checks.effort import POSITION
 from rulechart.checks.hunt import Hunt
 from rulechart.checks.temper import LEANINGS, Likings, Temper, for_moves
 from rulechart.checks.walk import Pick, Walk, after
+from rulechart.events.errors import InputError
+from rulechart.model.crash import MISTAKES
 from rulechart.model.luck import derive_seed, stream
 from rulechart.model.prompt import CHANCE
 
@@ -27,6 +36,7 @@ SMALL = st.integers(0, 99)
 MOVES = st.sampled_from((60, 15, 200, 600))
 LEANING = st.sampled_from(LEANINGS[::-1])
 
+POLICY_FAULTS = (InputError, *MISTAKES)
 STEPS = 6
 LOOKAHEAD = 6
 STEP_WORK = 60
@@ -100,6 +110,22 @@ class GameMachine(RuleBasedStateMachine):
             600, lambda walk, options: (outcome if walk.who == CHANCE else move) % len(options)
         )
 
+    @precondition(lambda self: self.hunt.chart.game.greedy is not None)
+    @rule(moves=MOVES)
+    def play_sensibly(self, moves: int) -> None:
+        """Some ends are reached only by good play, which the game's own policy supplies."""
+        seats = self.hunt.chart.seats_on_offer
+        bots = {seat: greedy_bot(self.hunt.chart.game, seat, self.luck) for seat in seats}
+
+        def pick(walk: Walk, options: Sequence[str]) -> int | None:
+            bot = bots.get(walk.who)
+            try:
+                return bot(walk.run, options) if bot else self.temper(walk, options)
+            except POLICY_FAULTS:
+                return self.temper(walk, options)  # A policy may be lost under odd rules.
+
+        self._play(3 * moves, pick)
+
     @rule()
     def steer(self) -> None:
         """Look one answer ahead, and take the transitions that have been seen least."""
@@ -136,7 +162,7 @@ class GameMachine(RuleBasedStateMachine):
             self.rarity += hunt.close(walk)
             kept = int(len(walk.answers) * (1 - self.luck() ** 2))
             walk = self.walk = hunt.begin(walk.run.seats, walk.answers[:kept])
-        walk.play(for_moves(moves, pick))
+        walk.play(for_moves(moves, hunt.aim.guiding(pick, self.luck)))
 
 
 def run_round(hunt: Hunt) -> None:

@@ -59,7 +59,7 @@ class Positions:
         return set(range(len(self))) - free
 
     def lasso(self, within: set[int]) -> list[str]:
-        """Answers from the start that end by coming round again among these positions, if any do."""
+        """Answers from the start that come round again among these positions, if any do."""
         looping = within - set(self._ends_first(within))
         if not looping:
             return []

@@ -7,7 +7,7 @@ from rulechart.checks.finding import Finding, worded
 from rulechart.checks.forks import consequences
 from rulechart.checks.walk import Walk
 from rulechart.model.chart import Chart
-from rulechart.model.claims import Always, CanEnd, Whenever
+from rulechart.model.claims import Always, CanEnd, Invariant
 from rulechart.model.crash import RuleCrash
 from rulechart.model.outline import Edge
 from rulechart.model.prompt import REFEREE
@@ -86,7 +86,7 @@ def open_ruling(walk: Walk) -> Finding | None:
     )
 
 
-def breaks(claim: Always | Whenever) -> Probe:
+def breaks(claim: Invariant) -> Probe:
     def probe(walk: Walk) -> Finding | None:
         if walk.crash is not None:
             return None

@@ -1,6 +1,7 @@
 """The sampled search: rounds of Hypothesis games, and then shorter witnesses."""
 
 from collections.abc import Callable, Sequence
+from itertools import combinations, islice
 
 from rulechart.checks.absences import never_seen, proved_by_bounds
 from rulechart.checks.effort import Effort
@@ -19,18 +20,23 @@ from rulechart.model.crash import RuleCrash
 Progress = Callable[[float], None]
 """Is told the share of the work that is done."""
 
+MOST_SEATINGS = 10
 SEARCHING = 0.7
 """The rest of the budget is for shrinking."""
+OVERTIME = 0.6
+"""The share of that rest that goes on searching while some transition has not fired."""
 QUIET_ROUNDS = 12
 """A search that has covered everything stops after this many rounds with nothing new."""
 
 
 def seatings_of(chart: Chart, players: int | Sequence[str] | None) -> list[Seats]:
-    """Every number of players. The smallest table, where faults show soonest, comes up most."""
+    """Every number of players, and each choice of seats at the smallest table, where faults show
+    soonest."""
     if players is not None:
         return [chart.seats(players)]
-    counts = chart.player_counts
-    return [chart.seats(count) for count in (*[counts[0]] * (len(counts) - 1), *counts)]
+    fewest, *more = chart.player_counts
+    smallest = islice(combinations(chart.seats_on_offer, fewest), MOST_SEATINGS)
+    return [*smallest, *map(chart.seats, more)]
 
 
 def search(
@@ -52,6 +58,9 @@ def search(
     try:
         try:
             hunt_until(hunt, tick)
+            if hunt.coverage.unfired() and not hunt.effort.timed_out:
+                hunt.effort = effort.share(OVERTIME)
+                hunt_until(hunt, lambda: tick() or not hunt.coverage.unfired())
         finally:
             leads = hunt.sure_leads()
         shrink_all(hunt.chart, leads, effort, tick)
@@ -79,11 +88,12 @@ def hunt_until(hunt: Hunt, is_done: Callable[[], object]) -> None:
 
 
 def shrink_all(chart: Chart, leads: list[Lead], effort: Effort, tick: Callable[[], object]) -> None:
-    """In place, and the shortest first, since what those leave unspent goes to the longest."""
-    leads.sort(key=lambda lead: len(lead.answers))
+    """In place. Faults get more of the work than warnings, and what one leaves goes to the next."""
+    leads.sort(key=lambda lead: (lead.finding.fails, len(lead.answers)))
+    weights = [4 if lead.finding.fails else 1 for lead in leads]
     shrinking = effort.share(0.95)
     for at, lead in enumerate(leads):
-        shrinker = Shrinker(chart, lead, shrinking.share(1 / (len(leads) - at)))
+        shrinker = Shrinker(chart, lead, shrinking.share(weights[at] / sum(weights[at:])))
         try:
             shrinker.shrink()
         finally:

@@ -86,7 +86,7 @@ class Shrinker:
 
     def attempt(self, pick: Pick) -> bool:
         """Play a game, and keep it if it shows the same cause sooner."""
-        lead, steps = self.lead, []
+        lead, steps = self.lead, list[Step]()
         walk = Walk(self.chart, lead.seats, self.effort)
         found: list[Finding] = []
 

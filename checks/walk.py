@@ -4,16 +4,14 @@ from collections.abc import Callable, Sequence
 
 from msgspec.structs import replace
 
+from rulechart.checks.audit import Audit
 from rulechart.checks.effort import WATCHED_MOVE, Effort
 from rulechart.events import limits
-from rulechart.events.event import Event
 from rulechart.model.chart import Chart, chart_of
-from rulechart.model.claims import Whenever
 from rulechart.model.crash import RuleCrash
 from rulechart.model.engines import start_run
 from rulechart.model.prompt import CHANCE, REFEREE
 from rulechart.model.run import Player, Run
-from rulechart.model.table import Table
 
 Seats = tuple[str, ...]
 Pick = Callable[["Walk", Sequence[str]], int | None]
@@ -50,41 +48,6 @@ def after(run: Run, option: str) -> Run | None:
     return other
 
 
-class Audit:
-    """Folds a log a second time, to see the table just after each event."""
-
-    def __init__(self, chart: Chart, table: Table) -> None:
-        self.table = table
-        self.claims = chart.derived(_claims_by_event)
-        self.done = 0
-        self.broken: set[str] = set()
-        self.played: set[tuple[str, str]] = set()
-        self.used: set[tuple[str, str, str]] = set()
-
-    def catch_up(self, events: Sequence[Event]) -> None:
-        table, by_type = self.table, self.claims
-        fresh, self.done = events[self.done :], len(events)
-        for event in fresh:
-            event.apply(table)
-            self.played.update(event.plays())
-            self.used.update(event.uses(table))
-            for claim in by_type[type(event)]:
-                if not claim.holds(table, event):
-                    self.broken.add(claim.id)
-
-
-class _ClaimsByEvent(dict[type[Event], list[Whenever]]):
-    def __init__(self, claims: list[Whenever]) -> None:
-        self.claims = claims
-
-    def __missing__(self, kind: type[Event]) -> list[Whenever]:
-        return self.setdefault(kind, [c for c in self.claims if issubclass(kind, c.event)])
-
-
-def _claims_by_event(chart: Chart) -> _ClaimsByEvent:
-    return _ClaimsByEvent([claim for claim in chart.game.claims if isinstance(claim, Whenever)])
-
-
 class Walk:
     """Its answers alone are enough to play it again. A conflict is one more question.
 
@@ -113,7 +76,7 @@ class Walk:
 
     @property
     def audit(self) -> Audit:
-        self._audit.catch_up(self.run.events)
+        self._audit.catch_up(self.run.events, is_ruled_on=self.who == REFEREE)
         return self._audit
 
     def loop(self) -> list[str]:

@@ -85,7 +85,7 @@ def diagram(
     if isinstance(subject, Record) or (
         isinstance(subject, str | Path) and _is_a_game_played(subject)
     ):
-        for_rules = {
+        for_rules: dict[str, object] = {
             "--rules": rules,
             "--set": set,
             "--focus": focus,
@@ -149,7 +149,7 @@ def _chart(
         named = own or game_of(subject)
         if named is None:
             raise InputError('it names no game: add a line such as game = "NAME"', subject)
-        subject, rules = named, subject
+        subject, rules = named, str(subject)
     chart = load(subject, rules or "default", set)
     base = load(chart.game, rules or "default").rules if set else chart.rules
     edits = [f"{k} = {shown(v)}" for k, v in chart.rules.values.items() if base[k] != v]

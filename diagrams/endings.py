@@ -27,7 +27,7 @@ def trouble_in(replay: Replay) -> Trouble | None:
     if replay.disagreement is not None:
         where = f"Line {replay.disagreement.line}: {replay.disagreement.message}"
         return Trouble("The log and the rules disagree", [where])
-    notes = [note] if note else []
+    notes = note.split("\n")[:1] if note else []
     if run.halted is not None and run.halted.reason == "conflict":
         rivals = [chart.edges[id] for id in run.halted.competing]
         return Trouble("The rules conflict here", notes or ["These apply at once."], rivals)

@@ -1,7 +1,7 @@
 """Game graphs: one game turn by turn, or two with their shared start and the fork."""
 
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 from pathlib import PurePath
 
 from msgspec.structs import replace
@@ -79,9 +79,7 @@ def game_picture(game: Told, *, full: bool = False) -> Picture:
             row = _row(f"t{number}", heading, turn, brief)
         picture.boxes += row
         picture.arrows.append(Arrow(last, row[0].id, straight=True))
-        picture.arrows += [
-            Arrow(a.id, b.id, way="across") for a, b in zip(row, row[1:], strict=False)
-        ]
+        picture.arrows += [Arrow(a.id, b.id, way="across") for a, b in pairwise(row)]
         last = row[0].id
     game.end(picture, last, 340)
     return _with_legend(picture)

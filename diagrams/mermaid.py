@@ -67,7 +67,8 @@ def _styles(picture: Picture) -> Iterator[str]:
         stroke = _stroke(each.stroke, each.pen, "dashed" if "dashed" in each.style else "solid")
         yield f"classDef as_{look} fill:{each.fill},color:{each.text},{stroke}"
     for frame in picture.frames:
-        yield f"style {frame.id} fill:{palette.FRAME_FILLS[0]},stroke:{palette.RULE},color:{palette.INK}"
+        colours = f"fill:{palette.FRAME_FILLS[0]},stroke:{palette.RULE},color:{palette.INK}"
+        yield f"style {frame.id} {colours}"
     for box in picture.boxes:
         if box.mark:
             mark = MARKS[box.mark]

@@ -29,7 +29,8 @@ class PageData:
         seatings = [record.log.header.seat_names for record in records]
         seats: list[str | None] = [None, *(name for name in seatings[0] if name in seatings[-1])]
         if seat is not None:
-            seats = [seat_named(seat, seating) for seating in seatings][:1]
+            seats = [*(seat_named(seat, seating) for seating in seatings)]
+            del seats[1:]
         private = seat is not None
         pieces = [Pieces(record.chart, self.pool) for record in records]
         views = [
@@ -79,8 +80,9 @@ def title_of(chart: Chart) -> str:
 def _provenance(record: Record) -> list[str]:
     """Where a game comes from. Any of this can give a secret away."""
     header = record.log.header
+    note = header.note.partition("\n")[0]
     seed = "" if header.seed is None else f"seed {header.seed}"
-    return [part for part in (printable(PurePath(record.log.file).name), seed, header.note) if part]
+    return [part for part in (printable(PurePath(record.log.file).name), seed, note) if part]
 
 
 def _own_rules(chart: Chart, other: Chart) -> list[str]:

@@ -1,11 +1,11 @@
 """What the rules promise."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from msgspec import Struct
 
-from rulechart.events.event import Event
+from rulechart.events.event import Decision, Event
 from rulechart.model.rulebook import Clause
 from rulechart.model.table import Table
 
@@ -30,6 +30,16 @@ class Whenever(Struct, frozen=True):
     text: str
     event: type[Event]
     holds: Callable[[Any, Any], object]
+    cites: tuple[Clause, ...] = ()
+
+
+class EachAnswer(Struct, frozen=True):
+    """True of what each move, draw or roll leads to. It is given the table before, the events up
+    to the next question, and the table after. Stretches that a referee interrupts are left out."""
+
+    id: str
+    text: str
+    holds: Callable[[Any, Sequence[Event], Any], object]
     cites: tuple[Clause, ...] = ()
 
 
@@ -70,7 +80,8 @@ class Playable(Struct, frozen=True):
     cites: tuple[Clause, ...] = ()
 
 
-Claim = Always | Whenever | Sometimes | CanEnd | Playable
+Invariant = Always | Whenever | EachAnswer
+Claim = Invariant | Sometimes | CanEnd | Playable
 
 
 def _every_card_is_somewhere(table: Table) -> bool:
@@ -86,3 +97,13 @@ def _every_card_is_somewhere(table: Table) -> bool:
 
 
 CARDS_ARE_CONSERVED = Always("cards", "No card is lost or doubled.", _every_card_is_somewhere)
+
+
+def _move_changes_the_table(before: Table, events: Sequence[Event], after: Table) -> bool:
+    names_something = isinstance(events[0], Decision) and " " in events[0].move
+    return not names_something or before.key() != after.key()
+
+
+MOVES_MATTER = EachAnswer(
+    "moves", "A move that names a card changes the table.", _move_changes_the_table
+)

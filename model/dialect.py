@@ -180,10 +180,10 @@ class Dialect:
     def take(self, table: Any, deck: str, card: str) -> str:
         """Take a card out of the unseen deck that it starts in."""
         for zone in table.zones():
-            if zone.seen_by == "nobody" and (zone.owner or zone.seat) == deck:
-                if card in zone.cards:
-                    zone.cards.remove(card)
-                    return card
+            is_deck = zone.seen_by == "nobody" and (zone.owner or zone.seat) == deck
+            if is_deck and card in zone.cards:
+                zone.cards.remove(card)
+                return card
         raise Misread(f"the position holds more of {card} than the deck does")
 
     def opening(self, table: Any) -> str:

@@ -44,4 +44,4 @@ def test_every_package_is_installed():
     listed = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["setuptools"]["packages"]
     folders = {file.parent.relative_to(ROOT) for layer in LAYERS for file in sources(layer)}
     found = {".".join(("rulechart", *folder.parts)).replace(".app", "", 1) for folder in folders}
-    assert found == set(listed)
+    assert found == {name for name in listed if not name.endswith(".templates")}

@@ -18,18 +18,21 @@ def why_no_sunrise(table: WinxTable) -> str | None:
 
 
 def _a_winx_could_be_readied(table: WinxTable, *, reshuffles: bool) -> bool:
-    gives, effects, needs = set(), set(), []
+    """A full row makes room only by a battle, so there only the Winx in it count."""
+    gives: set[str] = set()
+    effects: set[str] = set()
+    needs: list[tuple[str, ...]] = []
+    captives: list[tuple[str, ...]] = []
     for seat, player in table.players.items():
         deck = table.kit.decks[seat]
         cards = {*player.hand, *player.deck, *(player.discard if reshuffles else ())}
         gives |= {deck.gives[card] for card in cards if card in deck.gives}
         effects |= {deck.effects[card] for card in cards if card in deck.effects}
         needs += [winx.needs for winx in player.winx]
-        needs += [deck.winx[card].edges for card in cards if card in deck.winx]
-    if "rescue" in effects:
-        for seat, player in table.players.items():
-            winx = table.kit.decks[seat].winx
-            needs += [winx[card].edges for card in player.tower if card in winx]
+        if len(player.winx) < table.kit.table_limit:
+            needs += [deck.winx[card].edges for card in cards if card in deck.winx]
+            captives += [deck.winx[card].edges for card in player.tower if card in deck.winx]
+    needs += captives if "rescue" in effects else ()
     return any("wild" in effects or gives.issuperset(edges) for edges in needs)
 
 

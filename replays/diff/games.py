@@ -8,10 +8,17 @@ import msgspec
 from msgspec.structs import replace
 
 from rulechart.events.errors import InputError
-from rulechart.events.event import Event, titled
+from rulechart.events.event import Decision, Event, titled
 from rulechart.model.table import Table
 from rulechart.replays.diff.rules import RulesDiff, diff_rules
-from rulechart.replays.diff.turns import battles_in, by_turn, end_of, first_turn, turn_at
+from rulechart.replays.diff.turns import (
+    battles_in,
+    by_turn,
+    effects_of,
+    end_of,
+    first_turn,
+    turn_at,
+)
 from rulechart.replays.diff.wording import contrast, outcome, shown
 from rulechart.replays.record import Record
 from rulechart.replays.replay import first_difference
@@ -86,8 +93,10 @@ def diff_games(a: Record, b: Record) -> GamesDiff:
     elif at < max(len(one), len(other)):
         old, new = (events[at] if at < len(events) else None for events in (one, other))
         turn = turn_at(one if old else other, at, first_turn(a))
-        parting = Parting(at + 1, turn, contrast(old, new), old and shown(old), new and shown(new))
-    tables = tuple(_tables(a.table_after(at + 1), b.table_after(at + 1))) if parting else ()
+        parting = Parting(
+            at + 1, turn, contrast(old, new), *(shown(e) if e else None for e in (old, new))
+        )
+    tables = tuple(_tables(_table_past(a, at), _table_past(b, at))) if parting else ()
     turns = tuple(_turns(a, b, parting.turn)) if parting else ()
     results = Pair("result", _result(a), _result(b))
     rules = diff_rules(a.chart, b.chart)
@@ -97,6 +106,13 @@ def diff_games(a: Record, b: Record) -> GamesDiff:
 def _as_seen(events: Sequence[Event]) -> list[Event]:
     """That a card was inferred does not make it another game."""
     return [replace(e, inferred=False) if getattr(e, "inferred", False) else e for e in events]
+
+
+def _table_past(record: Record, at: int) -> Table:
+    """The table after an event and, if that is a move, after what the move does."""
+    event = record.log.events[at] if 0 <= at < len(record.log.events) else None
+    effects = effects_of(event, record.log.events) if isinstance(event, Decision) else []
+    return record.table_after(at + 1 + len(effects))
 
 
 def _tables(a: Table, b: Table) -> Iterator[Pair]:

@@ -1,8 +1,9 @@
 """A game's events, cut into turns."""
 
 from collections.abc import Sequence
+from itertools import takewhile
 
-from rulechart.events.event import Battle, Ended, Event, TurnBegan
+from rulechart.events.event import Battle, Decision, Ended, Event, TurnBegan
 from rulechart.replays.record import Record
 
 
@@ -28,3 +29,14 @@ def battles_in(events: Sequence[Event]) -> list[Battle]:
 
 def end_of(events: Sequence[Event]) -> Ended | None:
     return last if events and isinstance(last := events[-1], Ended) else None
+
+
+def effects_of(decision: Event, events: Sequence[Event]) -> list[Event]:
+    """The events that a logged move's own transition emitted."""
+    following = (events[at] for at in range(decision.seq, len(events)))
+    return list(
+        takewhile(
+            lambda event: event.transition == decision.transition and type(event) is not Decision,
+            following,
+        )
+    )

@@ -125,10 +125,10 @@ class Heading:
         return chart.header(named, seed=seed, start=start, note=" ".join(self.remarks))
 
     def _return_actions(self) -> None:
-        """`turn: 1` and `good: plays Teela` look like entries."""
+        """`good: plays Teela` looks like an entry."""
         seats = [loose(seat) for seat in self.chart.seats_on_offer]
         for at, line in enumerate(self.entries):
-            if loose(line.key) in (*seats, "turn", "expect", "referee"):
+            if loose(line.key) in seats:
                 self.entries, self.body = self.entries[:at], self.entries[at:] + self.body
                 return
 

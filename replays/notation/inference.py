@@ -91,7 +91,9 @@ class _Inference:
         deals = {seat: plan.deal(seat, Goal()) for seat in self._seats}
         closing = self.notes.closing if self.notes.ended and plan.is_legal else None
         if None not in deals.values():
-            goals = plan.dialect.goals(plan.table, closing and closing.winner, closing is not None)
+            goals = plan.dialect.goals(
+                plan.table, closing.winner if closing else None, closing is not None
+            )
             for _, goal in zip(range(GOALS), goals, strict=False):
                 if all(plan.deal(seat, goal.get(seat, Goal())) for seat in self._seats):
                     found = {seat: plan.deal(seat, goal.get(seat, Goal())) for seat in self._seats}

@@ -11,7 +11,9 @@ from rulechart.model.problems import refuse_if_any
 from rulechart.model.spelling import Misread
 
 _STRAIGHT = str.maketrans("“”„«»‘’：，＋？", '"""""\'\':,+?')  # noqa: RUF001
-_ENTRY = re.compile(r"([^\W\d][\w '-]{0,130}?) ?[:=] ?(.*)")
+_ENTRY = re.compile(
+    r"(?!turn\W*\d|expect\b|referee\b)([^\W\d][\w '-]{0,130}?) ?[:=] ?(.*)", re.IGNORECASE
+)
 TURN = re.compile(r"turn ?(\d{1,9})\W*", re.IGNORECASE)
 
 

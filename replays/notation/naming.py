@@ -54,7 +54,7 @@ class Namer:
         return Naming(rest[: piles.in_hand], rest[piles.in_hand :][: piles.in_discard], lost, late)
 
     def _losses(self, piles: Piles, at: int, keen: bool) -> tuple[Cards, Cards]:
-        """A seat that must be beaten loses vital cards first; if `keen`, spare copies of them too."""
+        """A seat that must be beaten loses vital cards first; if `keen`, wanted ones too."""
 
         def worth(card: str) -> float:
             is_wanted = self.outlook.due(card, at) < inf

@@ -7,7 +7,7 @@ calls for one, or at the reshuffle.
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from rulechart.model.flow import Pile
 from rulechart.replays.notation.guessing import Deal
@@ -94,10 +94,11 @@ class Piles(NamedTuple):
         ).holding(card, copies)
 
     def adding(self, cards: Iterable[str], place: str) -> "Piles":
-        return self._replace(**{place: plus(getattr(self, place), cards)})
+        added: dict[str, Any] = {place: plus(getattr(self, place), cards)}
+        return self._replace(**added)
 
     def shedding(self, cards: Cards, count: int, place: str, turn: int | None = None) -> "Piles":
-        """Named cards and counted ones leave the hand. With a `turn`, they are inferred discards."""
+        """Named and counted cards leave the hand. With a `turn`, they are inferred discards."""
         history = self.history
         for card in cards if turn is not None else ():
             history = Mark(history, "discard", card, turn=turn)
@@ -111,16 +112,17 @@ class Piles(NamedTuple):
         return self._replace(hand=hand, in_hand=in_hand, history=history, **moved)
 
     def named(self, naming: Naming) -> "Piles":
-        return Piles(
-            without(self.pool, [card for cards in naming for card in cards]),
-            self.deck,
-            *(plus(getattr(self, place), getattr(naming, place)) for place in Naming._fields),  # type: ignore[arg-type]
-        )._replace(
-            queue=self.queue,
-            spared=self.spared,
-            reshuffles=self.reshuffles,
+        piles = self._replace(
+            pool=without(self.pool, [card for cards in naming for card in cards]),
+            in_hand=0,
+            in_discard=0,
+            in_lost=0,
+            in_late=0,
             history=Mark(self.history, "naming", naming=naming),
         )
+        for place, cards in naming._asdict().items():
+            piles = piles.adding(cards, place)
+        return piles
 
     def reshuffled(self) -> "Piles":
         count = self.reshuffles + 1

@@ -51,7 +51,7 @@ class Referee:
                 return self._refuse(first)
             if prompt is None:
                 if first is None or not self._overrule(first):
-                    return first and self._refuse(first)
+                    return self._refuse(first) if first else None
             elif isinstance(answered := self._answer(prompt), Refused):
                 return answered
             elif not answered:
@@ -242,12 +242,12 @@ class Referee:
         own = self._head(prompt.seat)
         is_silent = all(step.seat != prompt.seat for step in self.pending)
         is_last_turn = self.pending[0].turn in (None, self.run.table.turn)
-        if self.dialect.mixed and prompt.kind == "choice" and is_silent and is_last_turn:
-            if self.skipped is None and self._asks_for(self.pending[-1].verb):
-                # The other seat's play can still be checked, though it cannot be scored.
-                self.skipped, self._kept = self.pending[-1], len(self.run.events)
-                self._give(prompt.options[-1])
-                return self.play()
+        is_open = self.dialect.mixed and is_silent and is_last_turn and self.skipped is None
+        if is_open and prompt.kind == "choice" and self._asks_for(self.pending[-1].verb):
+            # The other seat's play can still be checked, though it cannot be scored.
+            self.skipped, self._kept = self.pending[-1], len(self.run.events)
+            self._give(prompt.options[-1])
+            return self.play()
         return self._refuse(own or self.pending[-1])
 
     def _refuse(self, step: Step, *, now: bool = False) -> Refused:

@@ -64,7 +64,7 @@ def unreached(step: Step, run: Run, passed: Sequence[Run]) -> Refused:
     if prompt is None:
         reason = f"the game is over before this line, in turn {run.table.turn}"
         return Refused(step.line, seq, reason, _clause_of_last(run, object), (), step)
-    if is_late or step.turn is None and passed:
+    if is_late or (step.turn is None and passed):
         reason = f"{titled(step.seat)} gets no chance to {step.text} here"
         edges = (edge for edge in run.chart.edges.values() if edge.on == step.verb)
         clause = next((clause.id for edge in edges for clause in edge.cites), "")

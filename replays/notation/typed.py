@@ -28,7 +28,7 @@ def read_typed(run: Run, text: str) -> list[str]:
         raise InputError("Cards are drawn and dice are rolled for you here.")
     if len(steps) > 1 and not steps[-1].card and not words.partition(" ")[0].lower().endswith("s"):
         steps.pop()
-    moves = []
+    moves: list[str] = []
     while steps:
         prompt = trial.prompt
         options = prompt.options if prompt is not None and prompt.who == seat else ()

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterator, Sequence
-from itertools import groupby, takewhile
+from itertools import groupby
 
 import msgspec
 from msgspec.structs import replace
@@ -24,6 +24,7 @@ from rulechart.model.dialect import Dialect, Step
 from rulechart.model.editing import base_rules
 from rulechart.model.prompt import CHANCE, REFEREE
 from rulechart.model.view import seat_named
+from rulechart.replays.diff.turns import effects_of
 from rulechart.replays.follow import answer_in
 from rulechart.replays.notation.heading import PERSON, dialect_of
 from rulechart.replays.record import Record
@@ -85,7 +86,7 @@ def _cards(chart: Chart) -> Iterator[str]:
 
 def _steps(record: Record, dialect: Dialect, seat: str | None) -> Iterator[Asked]:
     run, events, turn = record.start(), record.log.events, record.first_table().turn
-    for at, event in enumerate(events):
+    for event in events:
         prompt, answer = run.prompt, answer_in(event)
         turn = event.turn if isinstance(event, TurnBegan) else turn
         if isinstance(event, Overruled):
@@ -95,7 +96,7 @@ def _steps(record: Record, dialect: Dialect, seat: str | None) -> Iterator[Asked
             shown = dialect.shown(event) if seat is not None else []
             yield from ((replace(step, turn=turn), ()) for step in shown if step.seat != seat)
         else:
-            if seat is None or _is_known(event, events[at + 1 : at + 9], dialect, seat):
+            if seat is None or _is_known(event, events, dialect, seat):
                 step = _step(event, run.table, dialect, run.seats)
                 yield replace(step, turn=turn), prompt.options
             run.answer(answer[1])
@@ -114,13 +115,12 @@ def _step(event: Event, table: object, dialect: Dialect, seats: Sequence[str]) -
     return Step("roll", who, event.outcome, dialect.rolled_for(table), event.inferred)
 
 
-def _is_known(event: Event, following: Sequence[Event], dialect: Dialect, seat: str) -> bool:
+def _is_known(event: Event, events: Sequence[Event], dialect: Dialect, seat: str) -> bool:
     """Another seat's move is known by its effects."""
     if not isinstance(event, Decision) or event.seat == seat:
         seen = event.seen_by(seat)
         return seen is not None and answer_in(seen) == answer_in(event)
-    effects = list(takewhile(lambda e: e.transition == event.transition, following))
-    effects = list(takewhile(lambda e: not isinstance(e, Decision), effects))
+    effects = effects_of(event, events)
     is_quiet = event.move in dialect.passes or event.move.partition(" ")[0] in dialect.secrets
     return bool(effects) and not is_quiet and all(e.seen_by(seat) == e for e in effects)
 

@@ -114,7 +114,8 @@ def _retrace(record: Record, chart: Chart, at: int, clues: _Clues) -> None:
     old, new = runs
     parting = next((pair for pair in zip_longest(*trails) if pair[0] != pair[1]), ())
     ways = _edges(chart, parting)
-    clues.edges += sorted(reversed(ways), key=lambda edge: edge.emits is None)
+    newer_first = ways[::-1]
+    clues.edges += sorted(newer_first, key=lambda edge: edge.emits is None)
     if len(ways) == 2 and not _both_told(logged[at : at + 1], new.events[at : at + 1]):
         was, now = (f'"{edge.says}" ({edge.id})' for edge in ways)
         clues.words = f"the step {was} becomes {now}"
@@ -169,7 +170,8 @@ def _cards(edits: RulesDiff, names: Iterable[str], moves: Sequence[str]) -> list
 
 def _names_in_turn(events: Sequence[Event], at: int) -> list[str]:
     """The cards played so far in this turn, and then all else that it names, latest first."""
-    played, named = [], []
+    played: list[str] = []
+    named: list[str] = []
     for event in reversed(events[:at]):
         if isinstance(event, TurnBegan):
             break

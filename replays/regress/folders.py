@@ -35,7 +35,7 @@ def is_game(path: Path) -> bool:
 def game_files(paths: Iterable[str | Path], problems: list[Problem]) -> list[str]:
     """Each named file, and the games in and below each named folder, once each and in order."""
     found: dict[str, str] = {}
-    for path in map(os.fspath, paths):
+    for path in map(str, paths):
         files = list(_games_below(path, problems)) if os.path.isdir(path) else [path]  # noqa: PTH112
         if not files:
             problems.append(Problem("no games here: no .jsonl logs, and no .txt notation", path))

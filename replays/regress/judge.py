@@ -13,13 +13,12 @@ from rulechart.model.crash import RuleCrash
 from rulechart.model.fingerprint import fingerprint
 from rulechart.model.outline import outline_of
 from rulechart.model.run import Run
-from rulechart.replays.diff.turns import by_turn
+from rulechart.replays.diff.turns import by_turn, effects_of
 from rulechart.replays.diff.wording import in_turn, shown
 from rulechart.replays.follow import answer_in, follow
 from rulechart.replays.record import Record
 from rulechart.replays.regress.cause import cause_of
 from rulechart.replays.regress.misfit import Misfit
-from rulechart.replays.regress.passes import effects_of
 from rulechart.replays.regress.results import Shift, battle_shifts, end_shift
 from rulechart.replays.regress.script import Script
 from rulechart.replays.regress.verdict import Kind, Verdict
@@ -163,8 +162,8 @@ def _mark_inferred(old: Sequence[Event], new: Sequence[Event]) -> None:
         for kind in (Outcome, Decision):
             logged, made = ([e for e in events if isinstance(e, kind)] for events in (old, new))
             for before, after in zip(logged, made, strict=False):
-                if before.inferred and answer_in(before) == answer_in(after):  # type: ignore[attr-defined]
-                    after.inferred = True  # type: ignore[attr-defined]
+                if before.inferred and answer_in(before) == answer_in(after):
+                    after.inferred = True
 
 
 def has_inferred(events: Sequence[Event]) -> bool:

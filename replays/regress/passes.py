@@ -4,23 +4,12 @@ An edit can add or remove these without touching what the players did.
 """
 
 from collections.abc import Sequence
-from itertools import takewhile
 
 from rulechart.events.event import Decision, Event
 from rulechart.model.prompt import digest
 from rulechart.model.run import Run, as_list
+from rulechart.replays.diff.turns import effects_of
 from rulechart.replays.follow import drawer
-
-
-def effects_of(decision: Event, events: Sequence[Event]) -> list[Event]:
-    """The events that a logged move's own transition emitted."""
-    following = (events[at] for at in range(decision.seq, len(events)))
-    return list(
-        takewhile(
-            lambda event: event.transition == decision.transition and type(event) is not Decision,
-            following,
-        )
-    )
 
 
 def was_pass(event: Event, events: Sequence[Event]) -> bool:

@@ -44,7 +44,9 @@ def play_on(trial: Trial, stand_ins: StandIns) -> Trial:
             else:
                 run.answer(prompt.options[players[prompt.who](run, prompt.options) or 0])
     end = run.result
-    played = PlayedOn(end and end.winner, bool(end), run.table.turn, script.kept, script.answers)
+    played = PlayedOn(
+        end.winner if end else None, bool(end), run.table.turn, script.kept, script.answers
+    )
     note = f"Played on by {stand_ins.bots} bots and seeded chance after event {parted}."
     shared = trial.verdict.cause.seq - 1 if trial.verdict.cause else 0
     header = replace(

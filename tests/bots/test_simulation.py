@@ -1,0 +1,181 @@
+import csv
+import json
+from collections import Counter
+from pathlib import Path
+
+import pytest
+from kuhn_edits import KUHN
+
+import rulechart as rc
+from rulechart.bots.intervals import chance_of_noise, mean, rate, stand_out
+from rulechart.bots.match import play_run
+
+
+def figures(simulation):
+    return simulation.report() | {"seconds": 0}
+
+
+def test_intervals_match_the_textbook():
+    wilson = rate(81, 263)  # Newcombe, 1998
+    assert (round(wilson.low, 4), round(wilson.high, 4)) == (0.2553, 0.3662)
+    assert mean({1: 50, 3: 50}).high == pytest.approx(2 + 1.96 * (100 / 99) ** 0.5 / 10, abs=1e-4)
+    assert chance_of_noise({1: 5, 0: 100}) == pytest.approx(1 / 32)
+    assert stand_out([0.03, 0.04]) == [False, False]
+    assert stand_out([0.04, 0.02]) == [True, True]
+
+
+def test_the_figures_are_those_of_the_logs(tmp_path):
+    report = rc.simulate("motu", 12, logs=tmp_path).report()
+    replays = [rc.replay(file) for file in sorted(tmp_path.iterdir())]
+    battles = [battle for replay in replays for battle in replay.battles]
+    assert Counter(report["wins"]) == Counter(replay.winner for replay in replays)
+    assert report["decisions"] == sum(replay.run.decisions for replay in replays)
+    assert report["measures"]["turns"]["value"] == len(battles) / 12
+    assert report["ties"] == sum(battle["winner"] is None for battle in battles)
+    stories = [replay.story() for replay in replays]
+    assert report["bonuses"]["Evil: Spy"] == sum(s.count("Evil +5 for Spy") for s in stories)
+    orco = next(card for card in report["cards"] if card["name"] == "Orco")
+    assert orco["play_rate"]["value"] == sum("Orco 5" in story for story in stories) / 12
+
+
+def test_random_kuhn_poker_is_won_by_the_first_player_nine_times_in_sixteen():
+    wins = rc.simulate(KUHN, 4000, bots="random", jobs=1).figures.measure("first")
+    assert wins.low < 9 / 16 < wins.high
+
+
+def test_winx_is_measured_at_every_size_and_sensible_teams_win_about_half():
+    by_players = rc.simulate("winx", 1200).report()["by_players"]
+    assert list(by_players) == ["2", "3", "4", "5"]
+    assert all(0.4 < each["winx"]["value"] < 0.7 and each["score"] for each in by_players.values())
+
+
+def test_the_results_are_the_same_for_any_number_of_jobs():
+    assert figures(rc.simulate("winx", 60, jobs=1)) == figures(rc.simulate("winx", 60, jobs=2))
+
+
+def test_any_one_game_can_be_played_again_alone(tmp_path):
+    rc.simulate("winx", 7, seed=3, logs=tmp_path / "all")
+    rc.simulate("winx", 1, seed=3, first=6, logs=tmp_path / "one")
+    (alone,) = (tmp_path / "one").iterdir()
+    assert alone.read_bytes() == (tmp_path / "all" / alone.name).read_bytes()
+    header = rc.replay(alone).record.log.header
+    assert rc.play("winx", header.seed, header.seat_names).log.encode() == alone.read_bytes()
+    with pytest.raises(rc.InputError, match="the file exists"):
+        rc.simulate("winx", 7, logs=tmp_path / "one")
+
+
+def test_a_rule_set_against_itself_raises_a_false_alarm_about_one_time_in_twenty():
+    chart = rc.load(KUHN)
+    runs = (
+        rc.simulate(chart, 80, seed=2 * n, against=chart, against_seed=2 * n + 1, jobs=1)
+        for n in range(500)
+    )
+    assert 0.025 <= sum(run.differs for run in runs) / 500 <= 0.075
+
+
+def test_paired_seeds_tell_an_edit_from_no_edit(cli):
+    same = cli("simulate", "winx", "--games", "40", "--against", "default")
+    assert "no more than noise" in same.stdout
+    harder = cli(
+        "simulate",
+        "winx",
+        "--games",
+        "60",
+        "--set",
+        "score_to_beat=35",
+        "--against",
+        "default",
+        "--json",
+    )
+    wins = json.loads(harder.stdout)["against"]["changes"][0]
+    assert wins["measure"] == "winx" and wins["is_real"] and wins["change"]["high"] < 0
+
+
+def test_a_sweep_plots_a_measure_against_a_value(cli):
+    done = cli(
+        "simulate",
+        "winx",
+        "--games",
+        "30",
+        "--sweep",
+        "rings=1,3,6",
+        "--measure",
+        "turns",
+        "--html",
+        "a.html",
+        "--csv",
+        "a.csv",
+    )
+    bars = [line.count("#") for line in done.stdout.splitlines() if "#" in line]
+    assert len(bars) == 3 and bars == sorted(set(bars))
+    rows = csv.DictReader(Path("a.csv").read_text().splitlines())
+    assert [r["rules"] for r in rows if r["name"] == "Turns" and not r["players"]] == [
+        "1",
+        "3",
+        "6",
+    ]
+    assert "As rings changes" in Path("a.html").read_text()
+    assert "did you mean" in cli("simulate", "winx", "--sweep", "ringz=1,2").stderr
+    assert "did you mean" in cli("simulate", "winx", "--measure", "scor").stderr
+
+
+def test_names_stay_text_in_the_csv_and_the_page(cli):
+    text = rc.load("motu").game.sheet.path.read_text()
+    Path("cards.csv").write_text(text.replace("Orco", "=1+<script>"))
+    cli(
+        "simulate",
+        "motu",
+        "--games",
+        "3",
+        "--set",
+        "cards=cards.csv",
+        "--csv",
+        "a.csv",
+        "--html",
+        "a.html",
+    )
+    assert ",'=1+<script>," in Path("a.csv").read_text()
+    assert "=1+&lt;script&gt;" in Path("a.html").read_text()
+
+
+def test_ctrl_c_reports_the_games_that_were_finished():
+    def interrupt(done):
+        raise KeyboardInterrupt
+
+    stopped = rc.simulate("winx", 100, jobs=1, progress=interrupt)
+    assert stopped.interrupted and 0 < stopped.figures.games < 100
+    whole = rc.simulate("winx", stopped.figures.games)
+    assert figures(stopped) == figures(whole) | {"interrupted": True}
+
+
+def test_a_game_at_the_turn_limit_is_unfinished():
+    report = rc.simulate(rc.load("motu", set={"turn_limit": 1}), 5, bots="greedy").report()
+    assert (report["unfinished"], report["wins"]) == (5, {"good": 0, "evil": 0})
+
+
+def test_greedy_bots_beat_random_ones():
+    assert rc.simulate("motu", 30, bots="greedy,random").figures.measure("good").low > 0.5
+    assert rc.simulate("winx", 60, bots="random").figures.measure("winx").high < 0.4
+
+
+@pytest.mark.parametrize("kind", ["greedy", "search"])
+@pytest.mark.parametrize("game", ["motu", "winx"])
+def test_a_bot_sees_only_its_own_seats_view(game, kind):
+    from rulechart.bots.kinds import make_bot
+    from rulechart.model.luck import stream
+
+    run, asked = rc.start(game), 0
+    for event in play_run(run.chart, 5).events[:260]:
+        if (
+            event.type == "decision"
+            and len(run.prompt.options) > 2
+            and event.seq > 100
+            and asked < 3
+        ):
+            twin, asked = run.sample(event.seat, stream(asked)), asked + 1
+            bots = (make_bot(kind, run.chart.game, event.seat, stream(1)) for _ in range(2))
+            assert twin.key() != run.key()
+            assert next(bots)(run, run.prompt.options) == next(bots)(twin, run.prompt.options)
+        if event.type == "decision" or isinstance(event, rc.Draw | rc.Roll):
+            run.answer(getattr(event, "move", None) or event.outcome)
+    assert asked == 3

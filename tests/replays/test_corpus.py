@@ -1,0 +1,33 @@
+import corpus
+import findings
+import handbooks
+import pytest
+
+import rulechart as rc
+from rulechart.model.catalog import shipped_games
+
+
+def test_every_game_in_the_corpus_still_plays_as_it_did(cli):
+    done = cli("regress", corpus.FOLDER)
+    count = len(list(corpus.FOLDER.rglob("*.jsonl")))
+    assert (done.returncode, done.stdout) == (0, f"{count} games: {count} identical.\n")
+
+
+@pytest.mark.parametrize("game", shipped_games())
+def test_the_corpus_covers_every_transition_player_count_and_option(game):
+    runs = [rc.replay(file).run for file in (corpus.FOLDER / game).glob("*.jsonl")]
+    assert set().union(*map(corpus.covered, runs)) == corpus.wanted(rc.load(game))
+
+
+@pytest.mark.parametrize("game", shipped_games())
+def test_each_open_ruling_has_its_witness_on_the_findings_page(game):
+    chart, page = rc.load(game, "printed"), findings.PAGE.read_text(encoding="utf-8")
+    for key in chart.rules.open:
+        (file,) = findings.WITNESSES.glob(f"{game}-*-{key}.jsonl")
+        assert rc.replay(file).run.prompt.ruling == key
+        assert file.name in page and chart.game.ruling(key).question in page
+
+
+def test_each_games_page_is_fresh():
+    for path, text in handbooks.pages().items():
+        assert path.read_text(encoding="utf-8") == text, "run python tools/handbooks.py"

@@ -1,0 +1,85 @@
+"""Rebuilds the corpus: `python tools/corpus.py`.
+
+Bots play under many rule sets, and the fewest short games that cover everything are kept.
+"""
+
+import shutil
+from collections.abc import Iterator
+from pathlib import Path
+
+from rulechart.bots.match import play_run, record_of
+from rulechart.checks.combinations import covering
+from rulechart.checks.walk import with_values
+from rulechart.model.catalog import shipped_games
+from rulechart.model.chart import Chart
+from rulechart.model.game import Game
+from rulechart.model.loading import load
+from rulechart.model.luck import stream
+from rulechart.model.outline import outline_of
+from rulechart.model.run import Run
+
+FOLDER = Path(__file__).parent.parent / "replays" / "corpus"
+CANDIDATES = 20_000
+
+Feature = tuple[str, object]
+Candidate = tuple[set[Feature], int, Chart, int, int, str]
+"""What it covers, its number of events, and its chart, seed, players and bots."""
+
+
+def wanted(chart: Chart) -> set[Feature]:
+    """Every transition under any rules, every number of players and every ruling option."""
+    game = chart.game
+    features: set[Feature] = {("transition", e.id) for e in outline_of(game.chart).edges}
+    features |= {("players", count) for count in chart.player_counts}
+    return features | {(each.key, option) for each in game.rulings for option in each.options}
+
+
+def covered(run: Run) -> set[Feature]:
+    features: set[Feature] = {("transition", id) for id in run.trail}
+    features |= {(each.key, run.chart.rules[each.key]) for each in run.chart.game.rulings}
+    return features | {("players", len(run.seats))}
+
+
+def _rule_sets(game: Game) -> Iterator[dict[str, str | int]]:
+    luck = stream(0, "corpus")
+    switches = [each.key for each in game.settings if isinstance(each.default, bool)]
+    rows = covering(game.rulings)
+    for _ in range(40):
+        rows.append({r.key: list(r.options)[int(luck() * len(r.options))] for r in game.rulings})
+    for at, row in enumerate(rows):
+        yield {**row, **dict.fromkeys(switches, at % 3 == 1)}
+
+
+def _candidates(usual: Chart) -> Iterator[Candidate]:
+    charts = [with_values(usual, **row) for row in _rule_sets(usual.game)]
+    counts = usual.player_counts
+    for seed in range(CANDIDATES):
+        chart, bots = charts[seed % len(charts)], "random" if seed % 7 < 4 else "greedy"
+        players = counts[seed // len(charts) % len(counts)]
+        run = play_run(chart, seed, players, bots)
+        if run.result is not None:
+            yield covered(run), len(run.events), chart, seed, players, bots
+
+
+def rebuild(name: str) -> None:
+    usual, folder = load(name), FOLDER / name
+    first = play_run(usual, 1)
+    chosen, missing = [record_of(first, "greedy", 1)], wanted(usual) - covered(first)
+    candidates = list(_candidates(usual))
+    while missing:
+        gains, _, chart, seed, players, bots = max(
+            candidates, key=lambda each: len(each[0] & missing) / each[1]
+        )
+        if not gains & missing:
+            raise SystemExit(f"no game of {name} covers {sorted(map(str, missing))}")
+        chosen.append(record_of(play_run(chart, seed, players, bots), bots, seed))
+        missing -= gains
+    shutil.rmtree(folder, ignore_errors=True)
+    for number, record in enumerate(chosen, start=1):
+        record.save(folder / f"{name}-{number:02}.jsonl")
+    print(f"{name}: {len(chosen)} games")
+
+
+if __name__ == "__main__":
+    for game in shipped_games():
+        rebuild(game)
