@@ -105,7 +105,7 @@ def _arrow(graph: Digraph, arrow: Arrow, name: str) -> None:
             for line in arrow.lines
             for row in _hanging(line.wrapped(34), line.role == "plain" and len(arrow.lines) > 1)
         )
-        attributes["label"] = _table(rows, padding=3)
+        attributes["label"] = _table(rows, padding=3 + round(4 * arrow.heat))
     if arrow.tip:
         attributes["tooltip"] = attributes["labeltooltip"] = _tip(arrow.tip)
     if arrow.way == "down":

@@ -109,7 +109,7 @@ def fork_picture(one: Told, other: Told, *, full: bool = False) -> Picture:
         shared += 1
     names = [one.name, other.name] if one.name != other.name else ["", ""]
     names = [
-        name or f"The {nth} game" for name, nth in zip(names, ("first", "second"), strict=True)
+        name or f"the {nth} game" for name, nth in zip(names, ("first", "second"), strict=True)
     ]
     seen = f". As {titled(one.seat)} saw them" if one.seat else ""
     picture = Picture(game.title or game.name, f"{' and '.join(names)}{seen}")

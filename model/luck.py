@@ -3,6 +3,7 @@
 import random
 from collections.abc import Sequence
 from hashlib import sha256
+from math import floor
 
 from rulechart.model.run import Player, Run
 from rulechart.model.table import Random
@@ -25,6 +26,6 @@ def uniform(luck: Random) -> Player:
     """A player to whom every listed option is equally likely: chance, or the random bot."""
 
     def pick(run: Run, options: Sequence[str]) -> int:
-        return int(luck() * len(options))
+        return floor(luck() * len(options))
 
     return pick

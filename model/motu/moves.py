@@ -36,9 +36,11 @@ def redraw_moves(table: MotuTable) -> list[str]:
 def play_moves(table: MotuTable) -> list[str]:
     side = table.sides[table.actor]
     units = table.kit.units[side.seat]
-    moves = []
-    for name in dict.fromkeys(side.hand):
-        card = units[name]
+    moves, last = [], ""
+    for name in side.hand:
+        if name == last:
+            continue  # The hand is sorted, so copies lie together.
+        card, last = units[name], name
         if card.is_gear:
             for fighter in side.fighters:
                 if bars_attaching(units, card, fighter) is None:

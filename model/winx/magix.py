@@ -1,6 +1,7 @@
 """The Magix window: who is asked, what each effect can do, and when."""
 
 from collections.abc import Iterator
+from functools import cache
 
 from rulechart.events.event import Event
 from rulechart.model.phrase import Phrase
@@ -57,10 +58,13 @@ def can_act(table: WinxTable, effect: str) -> bool:
     return True
 
 
-def _round_the_table(table: WinxTable) -> list[str]:
-    seats = list(table.players)
-    first = seats.index(table.active)
-    return seats[first:] + seats[:first]
+def _round_the_table(table: WinxTable) -> tuple[str, ...]:
+    return _starting_with(table.active, *table.players)
+
+
+@cache
+def _starting_with(first: str, *seats: str) -> tuple[str, ...]:
+    return seats[seats.index(first) :] + seats[: seats.index(first)]
 
 
 def caster(table: WinxTable) -> str:

@@ -28,7 +28,10 @@ def label(name: str, earlier_copies: int) -> str:
 
 def label_at(row: list[Winx], slot: int) -> str:
     name = row[slot].name
-    return label(name, sum(winx.name == name for winx in row[:slot])) if slot else name
+    for winx in row[:slot]:
+        if winx.name == name:
+            return label(name, sum(each.name == name for each in row[:slot]))
+    return name
 
 
 def winx_on_table(table: WinxTable) -> Iterator[tuple[str, int, str, Winx]]:

@@ -8,7 +8,10 @@ from kuhn_edits import KUHN
 
 import rulechart as rc
 from rulechart.bots.intervals import chance_of_noise, mean, rate, stand_out
+from rulechart.bots.kinds import make_bot
 from rulechart.bots.match import play_run
+from rulechart.model.luck import stream
+from rulechart.replays.follow import answer_in
 
 
 def figures(simulation):
@@ -161,21 +164,13 @@ def test_greedy_bots_beat_random_ones():
 @pytest.mark.parametrize("kind", ["greedy", "search"])
 @pytest.mark.parametrize("game", ["motu", "winx"])
 def test_a_bot_sees_only_its_own_seats_view(game, kind):
-    from rulechart.bots.kinds import make_bot
-    from rulechart.model.luck import stream
-
     run, asked = rc.start(game), 0
-    for event in play_run(run.chart, 5).events[:260]:
-        if (
-            event.type == "decision"
-            and len(run.prompt.options) > 2
-            and event.seq > 100
-            and asked < 3
-        ):
-            twin, asked = run.sample(event.seat, stream(asked)), asked + 1
-            bots = (make_bot(kind, run.chart.game, event.seat, stream(1)) for _ in range(2))
-            assert twin.key() != run.key()
-            assert next(bots)(run, run.prompt.options) == next(bots)(twin, run.prompt.options)
-        if event.type == "decision" or isinstance(event, rc.Draw | rc.Roll):
-            run.answer(getattr(event, "move", None) or event.outcome)
+    for who, answer in filter(None, map(answer_in, play_run(run.chart, 5).events)):
+        options = run.prompt.options
+        if who in run.seats and len(options) > 2 and run.seq > 100 and asked < 3:
+            twin = run.sample(who, stream(run.seq))
+            one, other = (make_bot(kind, run.chart.game, who, stream(1)) for _ in range(2))
+            assert one(run, options) == other(twin, options)
+            asked += twin.key() != run.key()
+        run.answer(answer)
     assert asked == 3

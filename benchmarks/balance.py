@@ -1,0 +1,46 @@
+"""How strong the bots are, and how balanced the games. The seeds are fixed, so every run agrees.
+
+python benchmarks/balance.py
+"""
+
+import rulechart as rc
+from rulechart.bots.intervals import Estimate, rate
+from rulechart.bots.summary import shown
+
+GAMES = 10_000
+SEARCH_GAMES = 300
+
+
+def told(wins: Estimate) -> str:
+    return "{} ({}), of {:,} games".format(*shown(wins, is_rate=True), wins.count)
+
+
+def duel(stronger: str, weaker: str, games: int) -> Estimate:
+    """Each takes each deck in half of the games."""
+    as_good = rc.simulate("motu", games // 2, bots=[stronger, weaker]).figures.wins["good"]
+    as_evil = rc.simulate("motu", games // 2, bots=[weaker, stronger]).figures.wins["evil"]
+    return rate(as_good + as_evil, games)
+
+
+def main() -> None:
+    teams = rc.simulate("winx", 4 * GAMES).figures
+    for players in teams.player_counts:
+        score = teams.measure("score", players).value
+        print(f"winx, {players} greedy: {told(teams.measure('winx', players))}; score {score:.1f}")
+    attending = rc.load("motu", set={"attendance": True})
+    compared = rc.simulate(attending, GAMES, against="default")
+    for arm in compared.arms:
+        turns = arm.measure("turns").value
+        print(f"motu, Good, {arm.label}: {told(arm.measure('good'))}; {turns:.1f} turns")
+    print(*compared.shifts or (), sep="\n")
+    print(f"motu, greedy against random: {told(duel('greedy', 'random', GAMES))}")
+    print(
+        f"motu, search against greedy: {told(duel('search', 'greedy', SEARCH_GAMES))}", flush=True
+    )
+    for bots, games in (("random", GAMES), ("greedy", GAMES), ("search", SEARCH_GAMES)):
+        wins = rc.simulate("winx", games, players=2, bots=bots).figures.measure("winx")
+        print(f"winx, 2 {bots}: {told(wins)}", flush=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,112 @@
+"""How time and memory grow: with processes, with games, with logs, and with the size of a file.
+
+    python benchmarks/scale.py [simulate] [regress] [sizes]
+
+Each figure is a whole command, start-up included. Memory is the peak of its largest process.
+"""
+
+import csv
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import rulechart as rc
+from rulechart.bots.match import record_of
+
+ROUNDS = 3
+
+
+def cost(*arguments: object) -> tuple[float, float]:
+    """Seconds, and megabytes."""
+    command = [sys.executable, "-m", "rulechart", *map(str, arguments)]
+    start = time.perf_counter()
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL) as child:
+        _, status, usage = os.wait4(child.pid, 0)
+        child.returncode = os.waitstatus_to_exitcode(status)
+    if child.returncode not in (0, 1):
+        raise SystemExit(f"{command} failed")
+    return time.perf_counter() - start, usage.ru_maxrss / 1024
+
+
+def compare(title: str, one: tuple[object, ...], other: tuple[object, ...], rounds: int) -> None:
+    """The two take turns, and the ratio is the median over the rounds."""
+    pairs = [(cost(*one), cost(*other)) for _ in range(rounds)]
+    ratio = statistics.median(b[0] / a[0] for a, b in pairs)
+    (a_time, a_size), (b_time, b_size) = pairs[-1]
+    print(
+        f"{title}: {ratio:.2f}x the time ({a_time:.1f} s, {b_time:.1f} s), "
+        f"{b_size / a_size:.2f}x the memory ({a_size:.0f} MB, {b_size:.0f} MB)",
+        flush=True,
+    )
+
+
+def simulating() -> None:
+    games = ("simulate", "motu", "--bots", "random", "--games")
+    compare(
+        "one process, against two",
+        (*games, 10_000, "--jobs", 2),
+        (*games, 10_000, "--jobs", 1),
+        ROUNDS,
+    )
+    compare("100,000 games, against 10,000", (*games, 10_000), (*games, 100_000), 1)
+    for game in ("motu", "winx"):
+        seconds, _ = cost("simulate", game, "--games", 3_000, "--jobs", 1)
+        print(f"greedy {game}: {3_000 * 3_600 / seconds:,.0f} games a core-hour")
+
+
+def regressing(folder: Path) -> None:
+    few, many = folder / "few", folder / "many"
+    writing = ("simulate", "motu", "--games", 1_000, "--logs", few, "--force")
+    compare(
+        "regress 1,000 logs, against playing and writing them", writing, ("regress", few), ROUNDS
+    )
+    edited = ("regress", few, "--set", "bonus_spy=6")
+    compare("the same with an edit that changes every game", writing, edited, ROUNDS)
+    cost("simulate", "motu", "--games", 10_000, "--logs", many)
+    compare("regress 10,000 logs, against 1,000", ("regress", few), ("regress", many), 1)
+
+
+def sizes(folder: Path) -> None:
+    """Ten times the usual, and ten times that again, where start-up no longer hides the work."""
+    logs, sheets = [], []
+    for times in (1, 10, 100):
+        run = rc.start(rc.load("motu", set={"turn_limit": 25 * times}))
+        while run.prompt is not None:
+            run.answer(run.prompt.options[-1])
+        logs.append(folder / f"{times}.jsonl")
+        record_of(run, "random", None).save(logs[-1])
+    for times in (1, 10, 45):
+        sheets.append(folder / f"{times}.csv")
+        rows = [card.cells() for card in rc.load("motu").rules.cards]
+        with sheets[-1].open("w", newline="") as file:
+            writer = csv.DictWriter(file, list(rows[0]))
+            writer.writeheader()
+            for copy in range(times):
+                writer.writerows(
+                    {**row, "name": row["name"] + f" {copy}" * bool(copy)} for row in rows
+                )
+    for title, at in (("10", 1), ("100", 2)):
+        compare(
+            f"replay a log {title} times as long", ("replay", logs[0]), ("replay", logs[at]), ROUNDS
+        )
+    for title, at in (("10", 1), ("45", 2)):
+        usual, larger = (
+            ("rules", "motu", "--set", f"cards={each}") for each in (sheets[0], sheets[at])
+        )
+        compare(f"load a sheet {title} times as long", usual, larger, ROUNDS)
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        parts = {"simulate": simulating, "regress": lambda: regressing(Path(folder))}
+        parts["sizes"] = lambda: sizes(Path(folder))
+        for name in sys.argv[1:] or parts:
+            parts[name]()
+
+
+if __name__ == "__main__":
+    main()
