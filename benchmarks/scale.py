@@ -6,30 +6,32 @@ Each figure is a whole command, start-up included. Memory is the peak of its lar
 """
 
 import csv
-import os
 import statistics
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
 import rulechart as rc
 from rulechart.bots.match import record_of
 
 ROUNDS = 3
+METER = """\
+import resource, subprocess, sys, time
+start = time.perf_counter()
+status = subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL).returncode
+print(status, time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
+"""A small parent for each command, since a child's peak memory starts from its parent's."""
 
 
 def cost(*arguments: object) -> tuple[float, float]:
     """Seconds, and megabytes."""
-    command = [sys.executable, "-m", "rulechart", *map(str, arguments)]
-    start = time.perf_counter()
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL) as child:
-        _, status, usage = os.wait4(child.pid, 0)
-        child.returncode = os.waitstatus_to_exitcode(status)
-    if child.returncode not in (0, 1):
-        raise SystemExit(f"{command} failed")
-    return time.perf_counter() - start, usage.ru_maxrss / 1024
+    command = [sys.executable, "-c", METER, sys.executable, "-m", "rulechart", *map(str, arguments)]
+    status, seconds, kilobytes = subprocess.check_output(command).split()
+    if int(status) > 1:
+        raise SystemExit(f"{arguments} failed")
+    return float(seconds), int(kilobytes) / 1024
 
 
 def compare(title: str, one: tuple[object, ...], other: tuple[object, ...], rounds: int) -> None:

@@ -21,6 +21,10 @@ _BRACKETS: dict[Look, tuple[str, str]] = {
     "fork": ("{{", "}}"),
     "problem": (">", "]"),
 }
+# Mermaid turns codes back into signs before it looks for Markdown and maths. So some signs give way
+# to their look-alikes, and others are parted by an invisible character.
+_TWINS = {"`": "\N{MODIFIER LETTER GRAVE ACCENT}", "*": "\N{ASTERISK OPERATOR}", "_": "\uff3f"}
+_MARKUP = r"(?<=[$\\@~])|(?<=\])(?=[(:])|(?<=:)(?=//)|(?<=www)(?=\.)|^(?=[-+#>=]|\d+[.)])"
 _DASHES = {"solid": "0", "dashed": "6 4", "dotted": "2 4"}
 
 
@@ -97,5 +101,7 @@ def _escaped(text: str) -> str:
 
     A colon before a code, on a line that holds the word "style", makes it drop a semicolon.
     """
+    text = re.sub(r"[`*]|(?<![^\W_])_|_(?![^\W_])", lambda sign: _TWINS[sign[0]], text)
+    text = re.sub(_MARKUP, "\N{WORD JOINER}", text)
     unsafe = r"[^\w ,?!'/]|_|[ﬂ¶]|(?<=direction) "
     return re.sub(unsafe, lambda found: f"#{ord(found[0])};", legible(text))

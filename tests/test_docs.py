@@ -88,3 +88,14 @@ def test_every_link_leads_somewhere(page):
         if anchor and path.suffix == ".md":
             headings = re.findall(r"^#+ (.+)", path.read_text(encoding="utf-8"), re.MULTILINE)
             assert anchor in [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings]
+
+
+def test_the_tutorial_is_the_game_that_the_other_tests_use():
+    parts = [text for _, _, words, text in blocks("docs/own-game.md") if "kuhn.py" in words]
+    assert "\n\n".join(parts) == (ROOT / "tests/support/kuhn.py").read_text()
+    assert "\n\n".join(parts).count("\n") < 150
+
+
+def test_ci_runs_the_readmes_test_command():
+    (command,) = [text for *_, text in blocks("README.md") if "bin/pytest" in text]
+    assert command in (ROOT / ".ci/run").read_text()

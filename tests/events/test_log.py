@@ -1,9 +1,12 @@
 """The log as a file: its schema, its version, and what a crash or a second write does to it."""
 
 import json
+from pathlib import Path
 from zlib import crc32
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from jsonschema import Draft202012Validator
 from short_logs import line_with, lines_of, motu_log, text_of, winx_log
 
@@ -12,6 +15,7 @@ from rulechart.events.errors import InputError
 from rulechart.model.loading import load
 from rulechart.model.outline import outline_of
 from rulechart.replays.record import open_record, read_log
+from rulechart.replays.replay import replay_record
 
 
 def validator(cli, game):
@@ -141,3 +145,39 @@ def test_a_header_that_cannot_be_used_says_why(cli, tmp_path, change, words):
     done = cli("replay", "game.jsonl")
     assert (done.returncode, done.stdout) == (2, "")
     assert "game.jsonl:1: " in done.stderr and words in done.stderr
+
+
+JUNK = st.recursive(
+    st.none() | st.booleans() | st.integers() | st.text(max_size=5),
+    lambda inner: (
+        st.lists(inner, max_size=2) | st.dictionaries(st.text(max_size=3), inner, max_size=2)
+    ),
+    max_leaves=3,
+)
+
+
+def spoiled(value, data):
+    """The JSON with one part, at any depth, replaced."""
+    if not value or not isinstance(value, dict | list) or data.draw(st.integers(0, 9)) == 0:
+        return data.draw(JUNK)
+    key = data.draw(st.sampled_from(list(value) if isinstance(value, dict) else range(len(value))))
+    value[key] = spoiled(value[key], data)
+    return value
+
+
+@settings(max_examples=max(300, settings.default.max_examples))
+@given(st.sampled_from(["motu-1.jsonl", "winx-1.jsonl"]), st.booleans(), st.data())
+def test_any_damage_gives_a_replay_or_a_clear_error(name, in_header, data):
+    lines = (Path(__file__).parent.parent / "frozen" / name).read_bytes().splitlines()
+    at = 0 if in_header else data.draw(st.integers(1, len(lines) - 1))
+    if data.draw(st.booleans()):
+        lines[at] = json.dumps(spoiled(json.loads(lines[at]), data)).encode()
+    else:
+        cut = data.draw(st.integers(0, len(lines[at])))
+        lines[at] = lines[at][:cut] + data.draw(st.binary(max_size=4)) + lines[at][cut + 2 :]
+    try:
+        replay = replay_record(read_log(b"\n".join(lines), "a.jsonl"))
+        assert replay.story() and replay.report()["status"] == "unfinished"
+    except InputError as error:
+        assert type(error) is InputError
+        assert all(problem.file == "a.jsonl" and problem.line for problem in error.problems)

@@ -1,0 +1,198 @@
+import re
+import unicodedata
+from itertools import combinations
+from pathlib import Path
+from xml.etree import ElementTree
+
+import gallery
+import pytest
+from browser import chromium, do_without
+from kuhn_edits import KUHN
+
+import rulechart as rc
+from rulechart.diagrams.layout import Layout
+from rulechart.diagrams.render import page_for
+
+MERMAID = Path(__file__).parent / "mermaid/node_modules/mermaid/dist/mermaid.min.js"
+NASTY = [
+    '<script>alert("x")</script>',
+    "back\\slash \\N ] | `tick` #35;",
+    "Зоя 火 $$x$$ *a* _b_ [c](d) end",
+]
+VIEWS = [
+    *(
+        {"subject": game, "rules": rules}
+        for game in ("motu", "winx")
+        for rules in ("default", "printed")
+    ),
+    {"subject": "winx", "focus": "battle", "rules": "printed"},
+    {"subject": "motu", "focus": "battle", "depth": 9},
+    {"subject": "motu", "set": {"attendance": True}, "against": "default"},
+    {"subject": "winx", "depth": 9},
+    {"subject": KUHN},
+]
+
+
+def svg(**options):
+    return ElementTree.fromstring(rc.diagram(**options).written("svg"))
+
+
+def listed(root, key):
+    return {name for each in root.iter() for name in each.get(f"data-{key}", "").split()}
+
+
+def words(root):
+    return " ".join(" ".join(root.itertext()).split())
+
+
+def arrows(drawing):
+    return {id: arrow for arrow in drawing.picture.arrows for id in arrow.transitions}
+
+
+@pytest.fixture
+def nasty_game(tmp_path):
+    rows = [
+        f'{deck},"{name.replace(chr(34), chr(34) * 2)}",2,hero,{force},leader'
+        for deck in ("good", "evil")
+        for force, name in enumerate(NASTY)
+    ]
+    (sheet := tmp_path / "cards.csv").write_text(
+        "\n".join(["deck,name,count,type,force,traits", *rows]), encoding="utf-8"
+    )
+    return rc.play(rc.load("motu", set={"cards": sheet, "turn_limit": 2}))
+
+
+@pytest.fixture(scope="module")
+def page():
+    with chromium() as browser:
+        yield browser.new_page()
+
+
+@pytest.mark.parametrize("rules", ["default", "printed"])
+@pytest.mark.parametrize("game", ["motu", "winx", KUHN])
+def test_every_transition_is_drawn(game, rules):
+    every = set(rc.load(game, rules).edges)
+    assert listed(svg(subject=game, rules=rules, depth=9), "transitions") == every
+    overview = svg(subject=game, rules=rules)
+    assert listed(overview, "transitions") | listed(overview, "inside") == every
+
+
+def test_an_arrow_has_plain_words_and_its_clause_as_a_tooltip():
+    root = svg(subject="winx", focus="battle")
+    (tie,) = [g for g in root.iter() if "tie.again" in g.get("data-transitions", "").split()]
+    assert "tie: roll again" in words(tie) and "rolled until they differ" in words(tie[0])
+    assert "is_tie" not in words(root)
+
+
+@pytest.mark.parametrize("game", ["motu", "winx"])
+def test_the_overview_is_legible_on_one_a4_page(game):
+    drawing = rc.diagram(game)
+    assert page_for(Layout(drawing.picture).size) == (595, 842)
+    assert drawing.written("pdf").startswith(b"%PDF") and drawing.written("png")[1:4] == b"PNG"
+
+
+def test_printed_rules_mark_conflicts_and_silences():
+    marked = arrows(rc.diagram("winx", rules="printed", depth=9))
+    assert marked["ring.tie_stops"].mark == marked["ring.tie_rolls_on"].mark == "conflict"
+    assert marked["draw.no_draw"].mark == "silence"
+    assert marked["battle.win"].mark == ""
+
+
+def test_an_edit_marks_what_it_added_removed_and_changed():
+    edit = {"attendance": True, "bonus_spy": 6}
+    marked = arrows(rc.diagram("motu", set=edit, against="default", depth=9))
+    marks = [marked[id].mark for id in ("attendance.call", "draw.done", "bonus.spy", "bonus.hero")]
+    assert marks == ["added", "removed", "changed", ""]
+
+
+def test_heat_weights_the_arrows_and_greys_those_never_taken(tmp_path):
+    (tmp_path / "a.txt").write_text("game: motu\ngood plays Teela\nevil plays Blade")
+    hot = arrows(rc.diagram("motu", heat=tmp_path, depth=9))
+    assert hot["fill.card"].heat > hot["battle.won"].heat > 0
+    assert hot["battle.tie"].mark == "untaken"
+
+
+def test_a_game_graph_tells_each_battle_and_what_was_lost(tmp_path):
+    notes = "game: motu\ngood plays Teela + Cosmic Key\nevil plays Skeletor"
+    (a := tmp_path / "a.txt").write_text(notes)
+    (b := tmp_path / "b.txt").write_text(f"{notes}, Blade")
+    assert re.search("Good 25, Evil 9: Good wins.*Evil loses 10 cards", words(svg(subject=a)))
+    assert "The games part" in words(svg(subject=a, other=b))
+
+
+def test_a_witness_shows_its_path_to_the_problem():
+    told = words(ElementTree.fromstring(gallery.drawings()["winx-witness"].written("svg")))
+    assert "The rules conflict here" in told and "last Ring on a tie: fight on" in told
+
+
+def test_the_same_input_gives_the_same_dot(shell, tmp_path, monkeypatch):
+    for seed in ("1", "2"):
+        monkeypatch.setenv("PYTHONHASHSEED", seed)
+        monkeypatch.setenv("PATH", "")
+        shell("diagram", "winx", "--rules", "printed", "-o", f"{seed}.dot")
+    assert (tmp_path / "1.dot").read_bytes() == (tmp_path / "2.dot").read_bytes()
+    assert shell("diagram", "winx", "-o", "a.svg").returncode == 0, "no system Graphviz is needed"
+
+
+def test_names_stay_text_in_dot_and_svg(nasty_game):
+    root = svg(subject=nasty_game, depth=2)
+    assert not [each for each in root.iter() if each.tag.endswith("script")]
+    for name in NASTY:
+        assert name in words(root)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (("winx", "-o", "a.bmp"), "must end in one of"),
+        (("winx", "--focus", "batle", "-o", "a.svg"), 'did you mean "battle"'),
+        (("winx", "--as", "bloom", "-o", "a.svg"), "hold no secrets"),
+    ],
+)
+def test_what_cannot_be_drawn_is_refused(cli, arguments, cause):
+    done = cli("diagram", *arguments)
+    assert done.returncode == 2 and cause in done.stderr
+
+
+def test_the_gallery_is_fresh():
+    drawings = gallery.drawings()
+    assert {file.stem for file in gallery.FOLDER.glob("*.svg")} == set(drawings)
+    for name, drawing in drawings.items():
+        stored = (gallery.FOLDER / f"{name}.svg").read_text(encoding="utf-8")
+        assert stored.endswith(gallery.stamp(drawing)), "run python tools/gallery.py"
+
+
+@pytest.mark.parametrize("view", VIEWS, ids=str)
+def test_no_label_overlaps_another(page, view):
+    page.set_content(rc.diagram(**view).written("svg").decode())
+    boxes = page.locator("text").evaluate_all(
+        "(all) => all.map((each) => [each.textContent, each.getBoundingClientRect().toJSON()])"
+    )
+    assert len(boxes) > 20
+    for (one, a), (other, b) in combinations(boxes, 2):
+        across = min(a["right"], b["right"]) - max(a["left"], b["left"])
+        down = min(a["bottom"], b["bottom"]) - max(a["top"], b["top"])
+        assert across < 2 or down < 0.3 * min(a["height"], b["height"]), (one, other)
+
+
+def test_mermaids_own_parser_reads_every_kind_of_picture(page, nasty_game):
+    if not MERMAID.exists():
+        do_without("Mermaid is not installed in tests/diagrams/mermaid")
+    page.set_content("<body></body>")
+    page.add_script_tag(path=MERMAID)
+    drawings = [rc.diagram(**view) for view in VIEWS] + list(gallery.drawings().values())
+    for drawing in drawings:
+        assert page.evaluate("(text) => mermaid.parse(text)", drawing.written("mmd").decode())
+    with pytest.raises(Exception, match="Parse error"):
+        page.evaluate("(text) => mermaid.parse(text)", 'flowchart TD\n a["x"y"] -->')
+    draw = """async (text) => {
+        document.body.innerHTML = (await mermaid.render("picture", text)).svg;
+        return document.body.textContent;
+    }"""
+    edit, nasty = (
+        each.written("mmd").decode() for each in (drawings[6], rc.diagram(nasty_game, depth=2))
+    )
+    assert "+ call the roll" in page.evaluate(draw, edit)
+    shown = unicodedata.normalize("NFKC", page.evaluate(draw, nasty)).replace("\N{WORD JOINER}", "")
+    for name in NASTY:
+        assert name.replace("`", "\u02cb").replace("*", "\u2217") in shown
