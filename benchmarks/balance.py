@@ -8,6 +8,7 @@ from rulechart.bots.intervals import Estimate, rate
 from rulechart.bots.summary import shown
 
 GAMES = 10_000
+SEARCH_DUELS = 1_000
 SEARCH_GAMES = 300
 
 
@@ -35,7 +36,7 @@ def main() -> None:
     print(*compared.shifts or (), sep="\n")
     print(f"motu, greedy against random: {told(duel('greedy', 'random', GAMES))}")
     print(
-        f"motu, search against greedy: {told(duel('search', 'greedy', SEARCH_GAMES))}", flush=True
+        f"motu, search against greedy: {told(duel('search', 'greedy', SEARCH_DUELS))}", flush=True
     )
     for bots, games in (("random", GAMES), ("greedy", GAMES), ("search", SEARCH_GAMES)):
         wins = rc.simulate("winx", games, players=2, bots=bots).figures.measure("winx")

@@ -80,8 +80,9 @@ class Report(Struct):
             yield f"There are {counted(self.finished_games, 'different finished game')}."
         parts = (covered[name] | {"name": name} for name in ("transitions", "clauses", "cards"))
         shares = [f"{p['covered']} of {p['total']} {p['name']}" for p in parts if p["total"]]
+        depth = counted(self.coverage.moves, "answer")
         depth = (
-            f"{counted(self.coverage.turns, 'turn')} and {counted(self.coverage.moves, 'answer')}"
+            f"{counted(self.coverage.turns, 'turn')} and {depth}" if self.coverage.turns else depth
         )
         yield f"Covered {', '.join(shares)}; as deep as {depth}."
         if missed := covered["open_rulings"]["missed"]:
@@ -94,7 +95,7 @@ class Report(Struct):
     def _combinations(self) -> Iterator[str]:
         if self.combinations:
             count = counted(len(self.combinations), "rule set")
-            yield f"Tried {count}, which hold every pair of options between them."
+            yield f"Tried every pair of ruling options, in {count}."
             blamed = [each.combination for each in self.findings if each.fails]
             unsound = dict.fromkeys(spelled(each) or "the rules as given" for each in blamed)
             yield from (f"Unsound: {each}." for each in unsound)

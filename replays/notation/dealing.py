@@ -13,7 +13,8 @@ from rulechart.replays.notation.outlook import Outlook
 from rulechart.replays.notation.piles import Piles, place_of, without
 from rulechart.replays.notation.skeleton import Demand, Toss
 
-STEPS = 600_000
+STEPS = 300_000
+STEPS_IN_A_NAMING = 15
 SHORTEST_SEARCH = 300
 
 
@@ -34,7 +35,7 @@ class Dealer:
         self.luck = stream(0, "deal")
         self.namer = Namer(self.outlook, vital, goal, self.luck)
         self._noted_turns = {demand.turn for demand in demands if demand.drawn}
-        self._has_named = False
+        self._namings = 0
         self._best = [start]
         self._thrift = 1.0
         """From 1, to try few discards first, to -1, to try many."""
@@ -56,7 +57,8 @@ class Dealer:
             if found is not None:
                 return found.deal()
             steps -= max(taken, SHORTEST_SEARCH)
-            if steps <= 0 or (taken < length and not self._has_named and kept <= 1):
+            has_tried_all = taken < length and not self._namings and kept <= 1
+            if has_tried_all or steps <= self._namings * STEPS_IN_A_NAMING:
                 break
         return None
 
@@ -179,7 +181,7 @@ class Dealer:
             self.goal.overruns and is_last != self.demands[at].is_after
         ):
             return
-        self._has_named = True
+        self._namings += 1
         for naming in islice(self.namer.at_reshuffle(piles, at), self._breadth):
             yield from self._draw(piles.named(naming).reshuffled(), due, at, fill)
 

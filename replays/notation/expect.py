@@ -23,15 +23,14 @@ def is_expected(refused: Refused, notes: Notes) -> bool:
 
 
 def _foresees(expected: Expectation, refused: Refused, notes: Notes) -> bool:
-    """`expect illegal` is about the line beside it; above all the actions, about any of them."""
+    """`expect illegal` is about the lines above it and the next; at the very top, about all."""
     if expected.subject != "illegal":
         return False
     if expected.value.removeprefix("clause ") not in ("", refused.clause):
         return False
     lines = {step.line for step in notes.steps} | ({notes.closing.line} if notes.closing else set())
-    above = max((line for line in lines if line < expected.line), default=0)
-    below = min((line for line in lines if line > expected.line), default=0)
-    return not above or refused.line in (above, below)
+    below = min((line for line in lines if line > expected.line), default=expected.line)
+    return refused.line <= below or expected.line < min(lines)
 
 
 def unmet(

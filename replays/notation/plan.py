@@ -35,7 +35,7 @@ class Plan:
         vital = self.dialect.vital(seat)
         dealer = Dealer(self.first[seat], self.demands[seat], vital, goal, self.last_turn)
         # Most counts of reshuffles are tried only to be ruled out.
-        return dealer.find(STEPS if goal.reshuffles is None else STEPS // 30)
+        return dealer.find(STEPS if goal.reshuffles is None else STEPS // 10)
 
     def furthest(self, seat: str) -> tuple[Deal, int]:
         """A deal for as many of the demands as can be met, and the place of the next."""

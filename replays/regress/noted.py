@@ -85,7 +85,7 @@ def _by_what_was_noted(trial: Trial, old: Record, new: Record) -> Trial:
         kind = "result_changed" if is_ending and "no deal was found in" in fault.message else None
         clauses = (fault.clause,) if fault.clause else ()
         found = replace(plain, verdict=kind or _kind(fault), seq=fault.seq, clauses=clauses)
-        return Trial(replace(found, message=fault.message), old, new)
+        return Trial(replace(found, message=fault.message.removeprefix("illegal: ")), old, new)
     if shift := shift or next(iter(shifts), None):
         cause = _cause(verdict.cause, shift, old, new.chart)
         kind = "result_changed" if shift.other_winner else "same_result"

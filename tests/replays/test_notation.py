@@ -277,11 +277,15 @@ def test_each_expectation_is_judged_at_its_own_place():
         ("good plays Stratos + Zoar\nexpect illegal", []),
         ("expect illegal attach.flying\ngood plays Stratos + Zoar", []),
         ("good plays Stratos + Zoar\nexpect illegal play.plot", ["illegal", "unmet"]),
-        ("good plays Stratos + Zoar\nevil plays Blade\nexpect illegal", ["illegal", "unmet"]),
+        ("good plays Stratos + Zoar\nevil plays Blade\nexpect illegal", []),
+        (
+            "good plays Orco\nexpect illegal\nevil plays Blade\ngood plays Zoar",
+            ["unmet", "illegal"],
+        ),
         ("evil plays Skeletor + Whip + Crossbow\nexpect illegal", []),
     ],
 )
-def test_expect_illegal_is_about_the_line_beside_it(lines, causes):
+def test_expect_illegal_is_about_the_lines_up_to_the_next(lines, causes):
     assert [each.cause for each in read(f"game: motu\n{lines}").faults] == causes
 
 
