@@ -46,7 +46,7 @@ def compare(title: str, one: tuple[object, ...], other: tuple[object, ...], roun
     )
 
 
-def simulating() -> None:
+def simulating(folder: Path) -> None:
     games = ("simulate", "motu", "--bots", "random", "--games")
     compare(
         "one process, against two",
@@ -104,10 +104,9 @@ def sizes(folder: Path) -> None:
 
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
-        parts = {"simulate": simulating, "regress": lambda: regressing(Path(folder))}
-        parts["sizes"] = lambda: sizes(Path(folder))
+        parts = {"simulate": simulating, "regress": regressing, "sizes": sizes}
         for name in sys.argv[1:] or parts:
-            parts[name]()
+            parts[name](Path(folder))
 
 
 if __name__ == "__main__":
