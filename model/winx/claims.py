@@ -17,7 +17,7 @@ from rulechart.model.claims import (
 )
 from rulechart.model.winx import bounds, magix
 from rulechart.model.winx import clauses as c
-from rulechart.model.winx.events import Fought, PickedUp, Reshuffled, Retired, Rolled
+from rulechart.model.winx.events import Fought, PickedUp, Reshuffled, Retired, Rolled, Sunrise
 from rulechart.model.winx.moves import DONE, KEEP
 from rulechart.model.winx.table import WinxTable
 
@@ -85,6 +85,14 @@ def reshuffles_cost(before: WinxTable, events: Events, after: WinxTable) -> bool
     return not costs or after.ring >= min(before.ring + 1, after.kit.rings)
 
 
+def night_passes_fairly(before: WinxTable, events: Events, after: WinxTable) -> bool:
+    has_cause = before.face or _first(Rolled, events) or _first(Reshuffled, events)
+    is_dawn = _first(Sunrise, events) and after.ring == after.kit.rings
+    return bool(has_cause or after.ring == before.ring) and bool(
+        is_dawn or not _first(Ended, events)
+    )
+
+
 def magix_works(before: WinxTable, events: Events, after: WinxTable) -> bool:
     move, cast = _move(events), _first(Decision, events)
     parts = next((p.parts[move] for p in magix.PHRASES.values() if move in p.parts), None)
@@ -142,6 +150,8 @@ CLAIMS: tuple[Claim, ...] = (
                symbols_act, (c.RING, c.KEY)),
     EachAnswer("reshuffle", "Where the rules say so, a reshuffle moves the Rings.",
                reshuffles_cost, (c.EMPTY_DECK,)),
+    EachAnswer("night", "Only a roll or a reshuffle moves the Rings, and only sunrise ends play.",
+               night_passes_fairly, (c.RING, c.SUNRISE)),
     EachAnswer("magix", "A Magix card that is cast is spent, and has its effect.",
                magix_works, (c.BREAKS_RULES,)),
     can_win("winx"),

@@ -17,6 +17,11 @@ OPEN = {
     "empty_deck symbol_on_reroll",
     "motu": "redraw_to loser_discards tie_discards tied_bonus both_lose whip_timing",
 }
+SURVIVORS = {
+    "widen magix.to_result in_battle",
+    "mute magix.pass WindowMoved",
+    "widen roll.key is_tie",
+}
 OVERLAP = ("unless=first_is_higher, emits", "emits")
 HOLE = ("when=both_checked", "when=(both_checked, first_is_higher)")
 
@@ -171,12 +176,11 @@ def test_an_unsound_combination_is_cut_down_to_its_cause():
 
 @pytest.mark.parametrize("game", OPEN)
 def test_mutants_are_caught(game):
-    """One in eight of them. The benchmark tries them all, for longer."""
+    """One in eight, less the harmless ones that the manual explains. The benchmark tries all."""
     chart = rc.load(game)
-    sample = list(mutants_of(chart))[::8]
-    survivors = [str(each) for each in sample if not first_fault(each.of(chart), Effort(60_000))]
-    assert len(sample) >= 25
-    assert len(survivors) <= len(sample) // 7, survivors
+    sample = [each for each in list(mutants_of(chart))[::8] if str(each) not in SURVIVORS]
+    assert len(sample) >= 22
+    assert [str(each) for each in sample if not first_fault(each.of(chart), Effort(630_000))] == []
 
 
 def test_one_seed_gives_the_same_findings():
