@@ -67,7 +67,7 @@ def regressing(folder: Path) -> None:
         "regress 1,000 logs, against playing and writing them", writing, ("regress", few), ROUNDS
     )
     edited = ("regress", few, "--set", "bonus_spy=6")
-    compare("the same with an edit that changes every game", writing, edited, ROUNDS)
+    compare("the same with an edit", writing, edited, ROUNDS)
     cost("simulate", "motu", "--games", 10_000, "--logs", many)
     compare("regress 10,000 logs, against 1,000", ("regress", few), ("regress", many), 1)
 

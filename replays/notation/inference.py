@@ -1,6 +1,7 @@
 """Finding a deal under which the notes are a legal game, or the line at which none fits."""
 
 from collections.abc import Iterator
+from itertools import islice
 
 from msgspec.structs import replace
 
@@ -70,12 +71,13 @@ class _Inference:
         claim = f"{titled(closing.winner)} has won" if closing.winner else "the game is a draw"
         if run.result is not None:
             truth = f"{titled(run.result.winner)} wins" if run.result.winner else "it is a draw"
+            truth += "".join(f", with {k} {v}" for k, v in run.table.summary().items())
         else:
             gauges = [g for g in run.table.gauges() if g.most is not None]
             told = (f"{f'{titled(g.seat)} ' if g.seat else ''}{g.name} {g.value}" for g in gauges)
             truth = "; ".join(["the game is not over", *told])
         reason = f"it is not so that {claim}: {truth}"
-        if reader.guessed:
+        if reader.guessed and not (run.result and run.table.summary()):
             reason = f"no deal was found in which {claim} by here"
         ends = (e for e in run.chart.edges.values() if run.chart.nodes[e.leaf].kind == "end")
         clause = next((clause.id for edge in ends for clause in edge.cites), "")
@@ -88,28 +90,25 @@ class _Inference:
 
     def _planned(self) -> Iterator[Attempt]:
         plan = Plan(self.chart, self.header, self.notes)
-        deals = {seat: plan.deal(seat, Goal()) for seat in self._seats}
         closing = self.notes.closing if self.notes.ended and plan.is_legal else None
-        if None not in deals.values():
-            goals = plan.dialect.goals(
-                plan.table, closing.winner if closing else None, closing is not None
-            )
-            for _, goal in zip(range(GOALS), goals, strict=False):
-                if all(plan.deal(seat, goal.get(seat, Goal())) for seat in self._seats):
-                    found = {seat: plan.deal(seat, goal.get(seat, Goal())) for seat in self._seats}
-                    yield self._attempt(
-                        Guesser(self.dialect, {s: d for s, d in found.items() if d})
-                    )
-        partial = {
-            seat: (deal, None) if deal else plan.furthest(seat) for seat, deal in deals.items()
-        }
-        reader, refused = self._attempt(
-            Guesser(self.dialect, {s: p[0] for s, p in partial.items()})
-        )
-        if refused is not None and refused.step and refused.was_asked and reader.guessed:
-            stop = partial.get(refused.step.seat, (None, None))[1]
-            card = refused.step.text if refused.step.kind == "draw" else refused.step.card
-            if stop is not None and card:
-                why = plan.why_not(refused.step.seat, card, stop)
+        if all(plan.deal(seat, Goal()) for seat in self._seats):
+            winner = closing.winner if closing else None
+            for goals in islice(plan.dialect.goals(plan.table, winner, bool(closing)), GOALS):
+                if (deals := plan.deals(goals)) is not None:
+                    yield self._attempt(Guesser(self.dialect, deals))
+        yield self._as_far_as_it_goes(plan)
+
+    def _as_far_as_it_goes(self, plan: Plan) -> Attempt:
+        """Where a seat's deal runs out, the plan can say why; the inferred table cannot."""
+        deals, stops = {}, {}
+        for seat in self._seats:
+            if (deal := plan.deal(seat, Goal())) is None:
+                deal, stops[seat] = plan.furthest(seat)
+            deals[seat] = deal
+        reader, refused = self._attempt(Guesser(self.dialect, deals))
+        if refused and (step := refused.step) and refused.was_asked and reader.guessed:
+            card = step.text if step.kind == "draw" else step.card
+            if card and step.seat in stops:
+                why = plan.why_not(step.seat, card, stops[step.seat])
                 refused = replace(refused, reason=why, legal=())
-        yield reader, refused
+        return reader, refused

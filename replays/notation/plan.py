@@ -1,6 +1,6 @@
 """What the notes demand of each seat's cards, and the deals that meet it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache
 
 from msgspec.structs import replace
@@ -36,6 +36,15 @@ class Plan:
         dealer = Dealer(self.first[seat], self.demands[seat], vital, goal, self.last_turn)
         # Most counts of reshuffles are tried only to be ruled out.
         return dealer.find(STEPS if goal.reshuffles is None else STEPS // 10)
+
+    def deals(self, goals: Mapping[str, Goal]) -> dict[str, Deal] | None:
+        """A deal for every seat, each coming to its goal."""
+        found = {}
+        for seat in self.first:
+            if (deal := self.deal(seat, goals.get(seat, Goal()))) is None:
+                return None
+            found[seat] = deal
+        return found
 
     def furthest(self, seat: str) -> tuple[Deal, int]:
         """A deal for as many of the demands as can be met, and the place of the next."""

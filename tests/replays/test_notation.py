@@ -206,6 +206,12 @@ def test_the_plays_alone_are_enough_for_a_whole_game(game, seed, bots):
     assert read(replay.notation()).events == replay.events
 
 
+def test_a_closing_line_with_the_wrong_winner_gets_the_score():
+    ready = "bloom winx: First Spark + Fire from Bloom + Courage from Bloom"
+    found = fault(f"game: winx\nring: 4\n{ready}\nbloom rolls 1 ring\nwinx win")
+    assert found.line == 5 and "Trix wins, with score 3" in found.message
+
+
 def test_without_a_closing_line_the_inferred_cards_do_not_end_the_game():
     notes = only_plays(rc.play("motu", 1).notation())
     assert read(notes).winner is not None
