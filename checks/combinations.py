@@ -1,6 +1,6 @@
 """Searching under enough rule sets to try every pair of ruling options."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import combinations
 
 from msgspec.structs import replace
@@ -106,25 +106,24 @@ def _narrowed(
     blamed, lead = unusual, Shrinker(hunt.chart, lead, effort.share(0.15)).shrink()
     for key in unusual:
         fewer = _without(blamed, key)
-        again = _found_again(
+        found = _found_again(
             with_values(usual, **blamed), fewer, key, hunt, lead, effort.share(0.3)
         )
-        if (found := next(again, None)) is not None:
+        if found is not None:
             blamed, lead = fewer, found
     return blamed, Shrinker(with_values(usual, **blamed), lead, effort.share(0.3)).shrink()
 
 
 def _found_again(
     chart: Chart, fewer: Options, key: str, hunt: Hunt, lead: Lead, effort: Effort
-) -> Iterator[Lead]:
+) -> Lead | None:
     """The same cause with one more ruling at its default: by much the same game, or by another."""
     milder = with_values(chart, **{**fewer, key: chart.game.ruling(key).default})
     if (moved := Shrinker(chart, lead, effort).moved_to(milder)) is not None:
-        yield moved
+        return moved
     other = Hunt(milder, [lead.seats], effort, hunt.seed)
     hunt_until(other, lambda: lead.finding.cause in other.leads)
-    if lead.finding.cause in other.leads:
-        yield other.leads[lead.finding.cause]
+    return other.leads.get(lead.finding.cause)
 
 
 def _without(options: Options, key: str) -> Options:

@@ -13,10 +13,8 @@ from rulechart.checks.search import seatings_of
 from rulechart.checks.shrink import Shrinker
 from rulechart.checks.temper import Temper, for_moves
 from rulechart.checks.walk import Walk
-from rulechart.checks.witness import PLAYER
+from rulechart.checks.witness import search_record
 from rulechart.events.event import Decision, Event, Ruled
-from rulechart.events.header import Seat
-from rulechart.events.log import Log
 from rulechart.model.chart import Chart
 from rulechart.model.engines import start_run
 from rulechart.model.luck import stream
@@ -125,4 +123,4 @@ def _play(
 def _record(chart: Chart, lead: Lead) -> Record:
     walk = Walk(chart, lead.seats, Effort(0))
     walk.follow(lead.answers)
-    return Record(chart, Log(chart.header([Seat(s, PLAYER) for s in lead.seats]), walk.run.events))
+    return search_record(chart, walk.run)

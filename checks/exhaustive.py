@@ -54,7 +54,7 @@ class Exploration:
     def run(self, progress: Progress | None = None) -> None:
         first = start_run(self.chart, self.seats)
         self._graph.add(_mark(first), None, "")
-        self._examine(0, first, Audit(self.chart, self.chart.table(self.seats)), ())
+        self._examine(0, first, Audit(self.chart, self.chart.table(self.seats)))
         waiting = deque([(0, first, 0)])
         while waiting and not self.effort.spent:
             index, run, depth = waiting.popleft()
@@ -83,10 +83,10 @@ class Exploration:
                 if claim.id in audit.broken and ("broken_claim", claim.id) not in self.leads:
                     self._replay([*self._graph.path(index), option], probes.breaks(claim))
             if is_new:
-                self._examine(there, following, None, trail)
+                self._examine(there, following, None)
                 yield there, following
 
-    def _examine(self, index: int, run: Run, audit: Audit | None, trail: Sequence[str]) -> None:
+    def _examine(self, index: int, run: Run, audit: Audit | None) -> None:
         leads, prompt = self.leads, run.prompt
         if audit is not None:
             audit.catch_up(run.events, is_ruled_on=_is_ruled_on(run))

@@ -10,6 +10,7 @@ from rulechart.checks.walk import Walk, with_values
 from rulechart.events.header import Seat
 from rulechart.events.log import Log
 from rulechart.model.chart import Chart
+from rulechart.model.run import Run
 from rulechart.replays.record import Record
 from rulechart.replays.story import WITNESS
 
@@ -30,5 +31,9 @@ def witnessed(chart: Chart, lead: Lead, turn_limit: int) -> Finding:
     if run.table.turn < turn_limit:
         chart = with_values(chart, turn_limit=turn_limit)
     lines = [f"{WITNESS} to a {finding.heading}", *(f"  {each}" for each in finding.explanation())]
-    header = chart.header([Seat(seat, PLAYER) for seat in lead.seats], note="\n".join(lines))
-    return replace(finding, witness=Record(chart, Log(header, run.events)))
+    return replace(finding, witness=search_record(chart, run, "\n".join(lines)))
+
+
+def search_record(chart: Chart, run: Run, note: str = "") -> Record:
+    header = chart.header([Seat(seat, PLAYER) for seat in run.seats], note=note)
+    return Record(chart, Log(header, run.events))

@@ -8,7 +8,6 @@ from msgspec.structs import replace
 
 from rulechart.diagrams.endings import draw_result, draw_trouble, trouble_in
 from rulechart.diagrams.picture import Arrow, Box, Line, Look, Picture, shown
-from rulechart.diagrams.render import svg_of
 from rulechart.diagrams.turns import Moment, Turn, moments_of
 from rulechart.events.errors import InputError, Problem
 from rulechart.events.event import Battle, Decision, Event, Outcome, TurnBegan, titled
@@ -61,11 +60,6 @@ class Told:
         if self.header.start is not None:
             parts.append("From a stated position")
         return ". ".join(parts)
-
-
-def game_svg(record: Record) -> str:
-    """One game, turn by turn, as SVG."""
-    return svg_of(game_picture(Told(record)))
 
 
 def game_picture(game: Told, *, full: bool = False) -> Picture:

@@ -8,7 +8,7 @@ from rulechart.diagrams.viewer_pool import Pieces, Pool
 from rulechart.diagrams.viewer_track import track_of
 from rulechart.events.errors import InputError, printable
 from rulechart.events.event import titled
-from rulechart.model.cards import cell_text
+from rulechart.model.cards import value_text
 from rulechart.model.chart import Chart
 from rulechart.model.view import events_seen, seat_named
 from rulechart.replays.record import Record
@@ -90,7 +90,7 @@ def _own_rules(chart: Chart, other: Chart) -> list[str]:
     if chart.game.name != other.game.name:
         return []
     differing = [
-        f"{key} = {str(value).lower() if isinstance(value, bool) else cell_text(value)}"
+        f"{key} = {value_text(value)}"
         for key, value in chart.rules.values.items()
         if other.rules.values.get(key) != value
     ]

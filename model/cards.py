@@ -41,6 +41,11 @@ def cell_text(value: Value | None) -> str:
     return "" if value is None else str(value)
 
 
+def value_text(value: Value) -> str:
+    """A ruling's option or a setting, with true and false as a rules file spells them."""
+    return str(value).lower() if isinstance(value, bool) else cell_text(value)
+
+
 def whole_number(text: str) -> int | None:
     """`7`, `7.0`, `7,00` or `7E+00`. `7.000` is seven to some, and seven thousand to others."""
     if whole := re.fullmatch(r"([+-]?\d{1,18})(?:[.,](?:0{0,2}|0{4,}))?", text):

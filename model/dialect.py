@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from rulechart.events.errors import quoted, suggest
 from rulechart.events.event import UNKNOWN, Event, titled
@@ -155,6 +156,11 @@ class Dialect:
         return ", ".join(
             (plain(step.card or step.text) or UNKNOWN) + "?" * step.guessed for step in steps
         )
+
+    def written_discards(self, steps: Iterable[Step]) -> str:
+        verb = self.discard.format("")
+        cards = (replace(step, card=step.text.removeprefix(verb)) for step in steps)
+        return f"discards {self.names(cards)}"
 
     def shown(self, event: Event) -> list[Step]:
         """The secret moves that an event lays open."""

@@ -93,10 +93,7 @@ class Notation(Dialect):
             if verb == "play":
                 yield self._written_play(group)
             elif verb == "discard":
-                cards = (
-                    Step("draw", s.seat, DISCARD.parts[s.text][0], "", s.guessed) for s in group
-                )
-                yield f"discards {self.names(cards)}"
+                yield self.written_discards(group)
             else:
                 for step in group:
                     yield f"{verb}s {plain(step.text.partition(' ')[2])}".strip()

@@ -128,10 +128,7 @@ class Notation(Dialect):
             return
         for is_discard, group in groupby(steps, lambda step: step.verb == "discard"):
             if is_discard:
-                cards = (
-                    Step("draw", s.seat, DISCARD.parts[s.text][0], "", s.guessed) for s in group
-                )
-                yield f"discards {self.names(cards)}"
+                yield self.written_discards(group)
             else:
                 yield from (BARE.get(step.text) or _written(step.text) for step in group)
 

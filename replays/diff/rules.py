@@ -8,7 +8,7 @@ import msgspec
 
 from rulechart.events.errors import InputError
 from rulechart.events.header import Value
-from rulechart.model.cards import Card, cell_text
+from rulechart.model.cards import Card, value_text
 from rulechart.model.chart import Chart
 
 
@@ -24,7 +24,7 @@ class ValueChange(msgspec.Struct, frozen=True):
         return self.key
 
     def __str__(self) -> str:
-        return f"{self.key}: {_shown(self.a)} -> {_shown(self.b)}"
+        return f"{self.key}: {value_text(self.a)} -> {value_text(self.b)}"
 
 
 class CardChange(msgspec.Struct, frozen=True):
@@ -136,7 +136,3 @@ def _only_in(chart: Chart, other: Chart, change: str) -> Iterator[TransitionChan
         if edge.id not in other.edges:
             clauses = tuple(clause.id for clause in edge.cites)
             yield TransitionChange(edge.id, change, edge.source, edge.says, clauses)
-
-
-def _shown(value: Value) -> str:
-    return str(value).lower() if isinstance(value, bool) else cell_text(value)

@@ -9,7 +9,7 @@ from rulechart.events.event import titled
 from rulechart.model.cards import loose
 from rulechart.model.dialect import Step
 from rulechart.model.table import Table
-from rulechart.replays.diff.turns import battles_in, by_turn
+from rulechart.replays.diff.turns import battles_in
 from rulechart.replays.diff.wording import totals
 from rulechart.replays.disagreement import Disagreement
 from rulechart.replays.notation.lines import NotationError
@@ -63,10 +63,10 @@ def _legality(expected: Expectation, refused: Refused | None, notes: Notes) -> s
 def _truth(expected: Expectation, record: Record) -> str:
     """What is so instead; empty if the expectation is met."""
     if expected.subject in ("totals", "winner"):
-        turns = [turn for turn in by_turn(record.log.events).values() if battles_in(turn)]
-        if not turns:
+        battles = battles_in(record.log.events)
+        if not battles:
             return "no battle has been fought"
-        battle = battles_in(turns[-1])[-1]
+        battle = battles[-1]
         if expected.subject == "totals":
             is_met = totals(battle) == "-".join(str(int(n)) for n in expected.value.split("-"))
             return "" if is_met else f"the totals are {totals(battle)}"
