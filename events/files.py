@@ -1,9 +1,30 @@
 """Reading and writing users' files so that a failure is one clear line and damages nothing."""
 
+import codecs
 import os
+import re
 from pathlib import Path
 
 from rulechart.events.errors import InputError
+
+# How each report and picture opens. Nothing reads these formats back, so this is their one reader.
+_REPORT = re.compile(
+    b"|".join(
+        [
+            rb'<!doctype html>.{0,999}<meta name="generator" content="rulechart">',
+            rb'<\?xml [^>]*>\s*<testsuites>\s*<testsuite name="rulechart ',
+            rb"## Rule regression: ",
+            rb"rules,players,kind,deck,name,value,low,high,games\b",
+            rb'<svg [^>]* role="img" aria-label="[^>]*>\s*<g class="graph" ',
+            rb"digraph rulechart \{",
+            rb'flowchart \w+\s+heading\["',
+            rb"%PDF-1\.\d\n%\xb5\xed\xae\xfb",  # From Cairo, as a rulebook seldom is.
+            rb"\x89PNG\r\n",
+        ]
+    ),
+    re.DOTALL,
+)
+_OPENING = 8192
 
 
 def reason(error: OSError) -> str:
@@ -56,6 +77,32 @@ def write_file(path: Path, data: bytes | str, *, overwrite: bool = True) -> None
             _replace(path.resolve() if path.is_symlink() else path, content)
     except OSError as error:
         raise InputError(f"cannot write it: {reason(error)}", path) from None
+
+
+def check_report(path: Path, *, force: bool = False) -> None:
+    """Refuse a place for a report, unless it is free, empty, or holds an earlier report."""
+    try:
+        if path.is_dir():
+            raise InputError("this is a folder, and a file name is needed", path)
+        if force or not path.is_file():
+            return
+        with path.open("rb") as file:
+            opening = file.read(_OPENING)
+    except OSError as error:
+        raise InputError(f"cannot write it: {reason(error)}", path) from None
+    text = opening.removeprefix(codecs.BOM_UTF8)
+    if not _REPORT.match(text) and (text.strip() or len(opening) == _OPENING):
+        raise InputError(
+            "the file exists, and is not a report or picture by rulechart; "
+            "choose another name, or pass --force to replace it",
+            path,
+        )
+
+
+def write_report(path: Path, data: bytes | str, *, force: bool = False) -> None:
+    """Write a report or a picture. It replaces an earlier one, but a user's file only by force."""
+    check_report(path, force=force)
+    write_file(path, data)
 
 
 def _replace(path: Path, content: bytes) -> None:

@@ -39,7 +39,7 @@ def fresh_seed() -> int:
     return secrets.randbelow(10**9)
 
 
-def new_game(chart: Chart, players: int | None, seating: Seating) -> Sitting:
+def new_game(chart: Chart, players: int | Sequence[str] | None, seating: Seating) -> Sitting:
     run = start_run(chart, players, engine=seating.engine)
     return _sit(run, seating, None, None, Path(f"{chart.game.name}.jsonl"))
 

@@ -16,9 +16,7 @@ def command(
     sets: options.Sets = None,
     seed: options.Seed = 0,
     budget: options.Budget = None,
-    players: Annotated[
-        int | None, Option("--players", metavar="N", help="How many play. Any number, by default.")
-    ] = None,
+    players: options.Players = None,
     exhaustive: Annotated[
         bool, Option("--exhaustive", help="Try every position, breadth first: for small rules.")
     ] = False,
@@ -30,19 +28,23 @@ def command(
     ),
     html: options.Html = None,
     as_json: options.AsJson = False,
+    force: options.Force = False,
 ) -> None:
     """Search the rules for conflicts, gaps, broken claims and traps."""
     from rulechart import api
     from rulechart.events.errors import InputError
+    from rulechart.events.files import check_report, write_report
     from rulechart.model.loading import load
 
+    if html is not None:
+        check_report(html, force=force)
     chart = load(game, rules, sets or ())
     with progress_bar("Searching") as progress:
         report = api.check(
             chart,
             seed=seed or 0,
             budget=budget,
-            players=players,
+            players=options.players_of(players),
             exhaustive=exhaustive,
             all_rulings=all_rulings,
             progress=progress,
@@ -51,9 +53,8 @@ def command(
         report.save_witnesses(out)
         if html is not None:
             from rulechart.diagrams.findings import findings_page
-            from rulechart.events.files import write_file
 
-            write_file(html, findings_page(report))
+            write_report(html, findings_page(report), force=force)
             warn(f"Wrote {html}")
     except InputError:
         say_json(report.report()) if as_json else say(report.text())

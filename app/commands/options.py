@@ -5,6 +5,8 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from rulechart.events.errors import InputError, quoted
+
 GameArgument = Annotated[
     str, Argument(metavar="GAME", help="A game's name, or the path of your own game.")
 ]
@@ -22,8 +24,9 @@ Seed = Annotated[
     int | None,
     Option("--seed", metavar="N", min=0, max=2**53, help="The same seed gives the same result."),
 ]
-PlayerCount = Annotated[
-    int | None, Option("--players", metavar="N", help="How many play. The fewest, by default.")
+Players = Annotated[
+    str | None,
+    Option("--players", metavar="N|SEAT,SEAT...", help="How many play, or which seats do."),
 ]
 Bots = Annotated[
     str,
@@ -47,3 +50,16 @@ Budget = Annotated[
     Option("--budget", metavar="SECONDS", min=0.1, max=10**6, help="The longest it may take."),
 ]
 Html = Annotated[Path | None, Option("--html", metavar="FILE", help="Write a report page.")]
+
+
+def players_of(text: str | None) -> int | tuple[str, ...] | None:
+    """What `--players` says: a number, or the names of seats with commas between them."""
+    if text is None:
+        return None
+    try:
+        return int(text)
+    except ValueError:
+        seats = tuple(filter(None, map(str.strip, text.split(","))))
+    if not seats:
+        raise InputError(f"--players takes a number or the names of seats, not {quoted(text)}")
+    return seats

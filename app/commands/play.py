@@ -18,7 +18,7 @@ def command(
         str | None, Argument(metavar="GAME", help="A game's name, or the path of your own game.")
     ] = None,
     seed: options.Seed = None,
-    players: options.PlayerCount = None,
+    players: options.Players = None,
     bots: options.Bots = "greedy",
     human: Annotated[
         list[str] | None,
@@ -42,7 +42,7 @@ def command(
     from rulechart.model.loading import load
     from rulechart.terminal import opening
 
-    game = game or own_game
+    game, seats = game or own_game, options.players_of(players)
     seating = opening.Seating(human or (), bots, seed, log, force, engine)
     if at is not None and source is None:
         raise InputError("--at needs --from FILE")
@@ -57,12 +57,12 @@ def command(
     elif game is None:
         raise InputError("name a game to play, or use --resume FILE or --from FILE")
     elif human:
-        sitting = opening.new_game(load(game, rules or "default", sets or ()), players, seating)
+        sitting = opening.new_game(load(game, rules or "default", sets or ()), seats, seating)
     else:
         from rulechart.bots.match import play_game
 
         seed = opening.fresh_seed() if seed is None else seed
-        record = play_game(load(game, rules or "default", sets or ()), seed, players, bots, engine)
+        record = play_game(load(game, rules or "default", sets or ()), seed, seats, bots, engine)
         if log is not None:
             record.save(log, overwrite=force)
         _tell(record, f"Seed {seed}." + (f" The log is in {log}." if log else ""))

@@ -39,12 +39,15 @@ def command(
     jobs: options.Jobs = None,
     scheduler: options.Scheduler = None,
     game: options.OwnGame = None,
+    force: options.Force = False,
 ) -> None:
     """Replay games under edited rules, and say what changed."""
     from rulechart import api
-    from rulechart.events.files import write_file
+    from rulechart.events.files import check_report, write_report
     from rulechart.replays.regress import summaries
 
+    for report in filter(None, (junit, markdown, html)):
+        check_report(report, force=force)
     with progress_bar("Replaying") as progress:
         result = api.regress(
             *paths,
@@ -63,13 +66,13 @@ def command(
     for problem in result.problems:
         warn(problem)
     if junit is not None:
-        write_file(junit, summaries.as_junit(result))
+        write_report(junit, summaries.as_junit(result), force=force)
     if markdown is not None:
-        write_file(markdown, summaries.as_markdown(result))
+        write_report(markdown, summaries.as_markdown(result), force=force)
     if html is not None:
         from rulechart.diagrams.findings import regression_page
 
-        write_file(html, regression_page(result))
+        write_report(html, regression_page(result), force=force)
     if result.problems:
         raise Exit(UNUSABLE)
     finish(found=not result.passed, interrupted=result.interrupted)
