@@ -10,6 +10,7 @@ from rulechart.events.errors import InputError, Problem
 from rulechart.model.chart import Chart
 from rulechart.model.prose import counted
 from rulechart.replays.record import Record, open_record
+from rulechart.replays.regress.folders import game_files
 from rulechart.replays.replay import replay_record
 
 
@@ -32,15 +33,14 @@ def heat_at(paths: Iterable[Path], chart: Chart) -> Heat:
     """The games in these files and folders. One in a folder that cannot be used is a warning."""
     heat = Heat()
     for path in paths:
-        files = sorted(f for f in path.rglob("*") if f.suffix in (".jsonl", ".txt"))
-        for file in files if path.is_dir() else [path]:
+        for file in game_files([path], heat.warnings):
             try:
                 heat.add(open_record(file, chart.game))
             except InputError as error:
-                if file == path:
+                if file == str(path):
                     raise
                 first = error.problems[0]
-                heat.warnings.append(Problem(f"left out: {first.message}", str(file), first.line))
+                heat.warnings.append(Problem(f"left out: {first.message}", file, first.line))
     if not heat.games:
         none = Problem(f"no game of {chart.game.name} was found there", "--heat")
         raise InputError.of([*heat.warnings[:5], none])

@@ -1,50 +1,34 @@
-"""A short name for one version of a game's chart."""
+"""A short name for how a game plays."""
 
-import sys
 from collections.abc import Iterator
 from functools import lru_cache
 from hashlib import sha256
-from pathlib import Path
-
-from msgspec.structs import astuple
 
 from rulechart.model.game import Game
+from rulechart.model.gist import gist
 from rulechart.model.outline import outline_of
+from rulechart.model.vocabulary import Chance, Choice
 
 
 @lru_cache(maxsize=16)
 def fingerprint(game: Game) -> str:
-    """It covers the chart's shape and the source of its guards, events and table.
+    """It covers the chart's shape and the code that play runs, but no wording and no file.
 
-    Source text, unlike bytecode, is the same in every version of Python.
+    Rulings, settings and cards are left out, since a log holds its own.
     """
+    return sha256(gist(tuple(_parts(game)), game.name).encode()).hexdigest()[:12]
+
+
+def _parts(game: Game) -> Iterator[object]:
     outline = outline_of(game.chart)
-    parts: list[object] = [game.table, game.kit, *game.events]
-    lines = []
-    for path, state in outline.states.items():
-        lines.append(path)
-        parts += [state.ends, *(astuple(state.asks) if state.asks else ())]
+    yield outline.start, game.table, game.kit
+    for path, state in sorted(outline.states.items()):
+        yield path, state.consults, state.ends
+        if isinstance(state.asks, Choice):
+            yield state.asks.seat, state.asks.moves
+        elif isinstance(state.asks, Chance):
+            yield state.asks.seat, state.asks.outcomes
     for edge in outline.edges:
-        names = [[_name(guard) for guard in guards] for guards in (edge.when, edge.unless)]
-        shape = (edge.id, edge.source, edge.leaf, edge.on, edge.under, names, _name(edge.emits))
-        lines.append(repr(shape))
-        parts += [*edge.when, *edge.unless, edge.emits]
-    modules = {getattr(part, "__module__", "") for part in parts if part is not None}
-    lines += sorted("\n".join(_source(module)) for module in modules)
-    return sha256("\n".join(lines).encode()).hexdigest()[:12]
-
-
-def _name(function: object) -> str:
-    return str(getattr(function, "__name__", ""))
-
-
-def _source(module: str) -> Iterator[str]:
-    """A module's lines of code. A compiled module has its source beside it."""
-    file = getattr(sys.modules.get(module), "__file__", None)
-    if file is None:
-        return
-    path = Path(file).with_name(Path(file).name.partition(".")[0] + ".py")
-    if path.is_file():
-        for line in path.read_text(encoding="utf-8", errors="replace").splitlines():
-            if line.strip() and not line.lstrip().startswith("#"):
-                yield line.rstrip()
+        yield edge.id, edge.source, edge.leaf, edge.on, edge.new_turn
+        yield tuple(sorted(edge.under.items())), edge.when, edge.unless, edge.emits
+    yield from sorted((str(kind.__struct_config__.tag), kind) for kind in game.events)

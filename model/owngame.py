@@ -18,6 +18,7 @@ from rulechart.events.errors import InputError, Problem
 from rulechart.events.files import reason
 from rulechart.model.game import Game
 from rulechart.model.lint import mistakes
+from rulechart.model.outline import walk
 
 _SHEETS = (".csv", ".tsv", ".xlsx", ".ods")
 
@@ -87,13 +88,17 @@ def check_game(game: Game, files: Iterable[Path] = ()) -> None:
     """Raise every mistake in a game's chart, each placed where the files mention its name."""
     if found := mistakes(game):
         code = [file for file in files if file.suffix == ".py"]
-        raise InputError.of(_placed(name, message, code) for name, message in found)
+        states = (game.chart, *(state for _, state in walk(game.chart)))
+        ids = {go.id for state in states for go in state.transitions}
+        raise InputError.of(
+            _placed("Go" if name in ids else "State", name, message, code)
+            for name, message in found
+        )
 
 
-def _placed(name: str, message: str, files: list[Path]) -> Problem:
+def _placed(declares: str, name: str, message: str, files: list[Path]) -> Problem:
     texts = {file: file.read_text(encoding="utf-8", errors="replace") for file in files}
-    declares = "Go" if message.startswith("the transition") else "State"
-    for mention in (f'{declares}("{name}"', f'Go("{name}"', f'"{name}"', f"'{name}'", name):
+    for mention in (f'{declares}("{name}"', f'"{name}"', f"'{name}'", name):
         for file, text in texts.items():
             if name and mention in text:
                 return Problem(message, str(file), text.partition(mention)[0].count("\n") + 1)

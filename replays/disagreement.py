@@ -7,6 +7,8 @@ from msgspec import Struct
 from rulechart.events.errors import Problem
 
 Cause = Literal["out_of_order", "illegal", "edited", "chart_changed", "unmet"]
+Lack = Literal["", "note", "deal"]
+"""What an illegal line may only be short of: a `note` of an earlier step, or a `deal` that fits."""
 
 
 class Disagreement(Struct, frozen=True):
@@ -19,6 +21,7 @@ class Disagreement(Struct, frozen=True):
     seq: int
     clause: str = ""
     legal: tuple[str, ...] = ()
+    lacks: Lack = ""
 
     def __str__(self) -> str:
         return str(Problem(self.message, self.file, self.line))

@@ -85,6 +85,17 @@ def open_record(path: str | Path, game: GameSpec = None) -> Record:
     return read_notation(data, str(path), game)
 
 
+def game_in(path: str | Path) -> Game:
+    """The shipped or installed game that a file is of. No event of it is read."""
+    data, file = read_bytes(Path(path), limits.LOG_BYTES), str(path)
+    if is_log(data, file):
+        return game_named(decode_header(data, file).game)
+    from rulechart.replays.notation.heading import game_of_notes
+    from rulechart.replays.notation.lines import read_lines
+
+    return game_of_notes(read_lines(data, file), file, None)
+
+
 def is_log(data: bytes, file: str) -> bool:
     """Anything else is taken for notation."""
     return looks_like_a_log(data) or file.lower().endswith(".jsonl")

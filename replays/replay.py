@@ -16,6 +16,7 @@ from rulechart.model.view import events_seen, seat_named
 from rulechart.replays.disagreement import Cause, Disagreement
 from rulechart.replays.follow import answer_in, follow
 from rulechart.replays.record import Record
+from rulechart.replays.released import is_released_chart
 from rulechart.replays.story import story
 
 
@@ -121,10 +122,10 @@ class Replay(msgspec.Struct, frozen=True, dict=True):
 def replay_record(record: Record, engine: str = "fast") -> Replay:
     log, run = record.log, record.start(engine)
     follow(run, log.events)
-    chart_changed = log.header.chart != fingerprint(record.chart.game)
     warnings = list(log.warnings)
     at = first_difference(log.events, run.events)
-    if chart_changed and at < (later := first_difference(log.events, run.events, loosely=True)):
+    later = first_difference(log.events, run.events, loosely=True) if at < len(log.events) else at
+    if at < later and chart_changed(record):
         note = "the chart has changed since this log was written, and other moves are legal here"
         warnings.append(Problem(note, log.file, log.line_of(at)))
         at = later
@@ -135,12 +136,18 @@ def replay_record(record: Record, engine: str = "fast") -> Replay:
         return Replay(record, run, next(iter(record.faults), None), tuple(warnings))
     cause, message, clause = _explain(log.events, run, at)
     told = at
-    if chart_changed and cause != "out_of_order":
+    if cause != "out_of_order" and chart_changed(record):
         cause, told = "chart_changed", _foldable(record)
         message = f"the chart has changed since this log was written; by today's, {message}"
     found = Disagreement(cause, message, log.file, log.line_of(at), at + 1, clause)
     believed = Record(record.chart, replace(log, events=log.events[:told]))
     return Replay(believed, run, found, tuple(warnings))
+
+
+def chart_changed(record: Record) -> bool:
+    """Whether the log was written by a chart that plays otherwise than today's."""
+    logged, game = record.log.header.chart, record.chart.game
+    return logged != fingerprint(game) and not is_released_chart(logged, game)
 
 
 def first_difference(one: Sequence[Event], other: Sequence[Event], *, loosely: bool = False) -> int:

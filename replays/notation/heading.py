@@ -42,7 +42,7 @@ class Heading:
     def __init__(self, lines: Sequence[Line], file: str, game: GameSpec) -> None:
         self.file = file
         self.faults = Faults(file)
-        self.game = _game(lines, file, game)
+        self.game = game_of_notes(lines, file, game)
         self.remarks: list[str] = []
         self.entries: list[Line] = []
         self.body = list(lines)
@@ -213,7 +213,7 @@ def _player_keys(seats: Sequence[str]) -> list[str]:
     return [_spelt(f"{seat.lower()} player") for seat in seats]
 
 
-def _game(lines: Sequence[Line], file: str, given: GameSpec) -> Game:
+def game_of_notes(lines: Sequence[Line], file: str, given: GameSpec) -> Game:
     """A name in a file is never taken as a path."""
     line = next((line for line in lines if line.key == "game"), None)
     if line is None:
@@ -232,6 +232,7 @@ def _game(lines: Sequence[Line], file: str, given: GameSpec) -> Game:
     try:
         return game_named(name.lower() if name.lower() in known_games() else name)
     except InputError as error:
-        near = suggest(name, known_games())
-        cause = f"no game {quoted(name)}{near}" if "did you mean" in near else str(error)
+        known = [each.lower() for each in known_games()]
+        is_slip = name.lower() not in known and get_close_matches(name.lower()[:100], known)
+        cause = f"no game {quoted(name)}{suggest(name, known_games())}" if is_slip else str(error)
         raise InputError(cause, file, line.number) from None

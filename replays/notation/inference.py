@@ -13,6 +13,7 @@ from rulechart.model.engines import start_run
 from rulechart.model.flow import Goal
 from rulechart.model.luck import stream
 from rulechart.model.run import Run
+from rulechart.replays.disagreement import Lack
 from rulechart.replays.notation.guessing import Guesser
 from rulechart.replays.notation.heading import dialect_of
 from rulechart.replays.notation.notes import Notes
@@ -77,11 +78,12 @@ class _Inference:
             told = (f"{f'{titled(g.seat)} ' if g.seat else ''}{g.name} {g.value}" for g in gauges)
             truth = "; ".join(["the game is not over", *told])
         reason = f"it is not so that {claim}: {truth}"
+        lacks: Lack = ""
         if reader.guessed and not (run.result and run.table.summary()):
-            reason = f"no deal was found in which {claim} by here"
+            lacks, reason = "deal", f"no deal was found in which {claim} by here"
         ends = (e for e in run.chart.edges.values() if run.chart.nodes[e.leaf].kind == "end")
         clause = next((clause.id for edge in ends for clause in edge.cites), "")
-        return Refused(closing.line, len(reader.events) + 1, reason, clause)
+        return Refused(closing.line, len(reader.events) + 1, reason, clause, lacks=lacks)
 
     def _tried(self) -> Iterator[Attempt]:
         luck = stream(0, "deal")

@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from rulechart.events import limits
 from rulechart.events.errors import InputError, Problem
+from rulechart.model.decoding import decode_text
 from rulechart.model.problems import refuse_if_any
 from rulechart.model.spelling import Misread
 
@@ -34,6 +35,13 @@ def tidy(text: str) -> str:
     """One line without its comment, curly quotes or spare spaces. `\\#` is a plain #."""
     text = re.split(r"(?<!\\)#", text, maxsplit=1)[0].replace("\\#", "#")
     return " ".join(text.translate(_STRAIGHT).split())
+
+
+def read_lines(data: bytes, file: str) -> list[Line]:
+    if len(data) > limits.TEXT_BYTES:
+        most = limits.TEXT_BYTES // 2**20
+        raise InputError(f"the file is larger than the limit of {most} MB for notation", file)
+    return lines_of(decode_text(data, file), file)
 
 
 def lines_of(text: str, file: str) -> list[Line]:

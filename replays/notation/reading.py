@@ -5,17 +5,15 @@ from collections.abc import Callable
 from msgspec import Struct
 from msgspec.structs import replace
 
-from rulechart.events import limits
-from rulechart.events.errors import InputError, Problem
+from rulechart.events.errors import Problem
 from rulechart.events.header import Header
 from rulechart.events.log import Log
 from rulechart.model.chart import Chart
-from rulechart.model.decoding import decode_text
 from rulechart.replays.disagreement import Disagreement
 from rulechart.replays.notation.expect import is_expected, unmet
 from rulechart.replays.notation.heading import Heading, dialect_of
 from rulechart.replays.notation.inference import referee
-from rulechart.replays.notation.lines import lines_of
+from rulechart.replays.notation.lines import read_lines
 from rulechart.replays.notation.notes import Notes, read_notes
 from rulechart.replays.notation.referee import Referee
 from rulechart.replays.record import GameSpec, Record
@@ -39,10 +37,7 @@ def read_writeup(
     data: bytes, file: str, game: GameSpec = None, amend: Callable[[Chart], Chart] | None = None
 ) -> Writeup:
     """With `amend`, names are looked up in the edited rules, and not in the file's own."""
-    if len(data) > limits.TEXT_BYTES:
-        most = limits.TEXT_BYTES // 2**20
-        raise InputError(f"the file is larger than the limit of {most} MB for notation", file)
-    heading = Heading(lines_of(decode_text(data, file), file), file, game)
+    heading = Heading(read_lines(data, file), file, game)
     chart = amend(heading.chart) if amend else heading.chart
     header = heading.header(chart)
     notes = read_notes(heading.body, dialect_of(chart), header.seat_names, heading.faults)
@@ -72,7 +67,8 @@ def refereed(writeup: Writeup) -> Record:
         warnings.append(Problem(f"as expected, {refused}", file, refused.line))
     elif refused is not None:
         place = (file, refused.line, len(reader.events) + 1)
-        faults.append(Disagreement("illegal", str(refused), *place, refused.clause, refused.legal))
+        why = (refused.clause, refused.legal, refused.lacks)
+        faults.append(Disagreement("illegal", str(refused), *place, *why))
     log = Log(writeup.header, reader.events, file, _lines(reader), tuple(warnings))
     faults += unmet(Record(writeup.chart, log), notes, reader.given, refused)
     return Record(writeup.chart, log, tuple(sorted(faults, key=lambda fault: fault.line)))

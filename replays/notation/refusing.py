@@ -10,8 +10,7 @@ from rulechart.model.dialect import Step
 from rulechart.model.run import Run
 from rulechart.model.spelling import either
 from rulechart.model.vocabulary import Choice
-
-NOT_NOTED = "comes first, and is not noted"
+from rulechart.replays.disagreement import Lack
 
 
 class Refused(Struct, frozen=True):
@@ -28,6 +27,7 @@ class Refused(Struct, frozen=True):
     step: Step | None = None
     was_asked: bool = False
     in_inferred_hand: bool = False
+    lacks: Lack = ""
 
     def __str__(self) -> str:
         clause = f" (clause {self.clause})" if self.clause else ""
@@ -72,8 +72,8 @@ def unreached(step: Step, run: Run, passed: Sequence[Run]) -> Refused:
         return Refused(step.line, seq, reason, clause, legal, step)
     error, where = run.refusal(step.text), quoted(run.chart.nodes[run.state].state.says)
     what = "a roll" if prompt.kind == "chance" else f"{titled(prompt.seat)}'s move"
-    reason = f"{what} at the step {where} {NOT_NOTED}"
-    return Refused(step.line, seq, reason, error.clause, error.legal, step)
+    reason = f"{what} at the step {where} comes first, and is not noted"
+    return Refused(step.line, seq, reason, error.clause, error.legal, step, lacks="note")
 
 
 def _clause_of_last(run: Run, kind: type) -> str:

@@ -113,10 +113,10 @@ def _that_load(games: Sequence[Game], rules: str | Path, edits: Sequence[Edit]) 
         else:
             fit.append(game)
     if not fit:
-        raise min(errors, key=lambda error: (_lacks_columns(error), len(error.problems)))
+        raise min(errors, key=lambda error: (-_lines_read(error), len(error.problems)))
     return fit
 
 
-def _lacks_columns(error: InputError) -> bool:
-    """Another game's sheet fails at its header, with fewer problems than a typo or two."""
-    return any("column" in problem.message for problem in error.problems)
+def _lines_read(error: InputError) -> int:
+    """Another game's sheet fails at its header, with fewer problems than a typo or two below."""
+    return min(problem.line for problem in error.problems)

@@ -26,9 +26,12 @@ class Bench(Struct, frozen=True):
     game: "Named | None" = None
     stand_ins: StandIns | None = None
     accept: bool = False
+    edited: bool = False
 
     def amend(self, chart: Chart) -> Chart:
         amendment = self.amendments.get(chart.game.name)
+        if amendment is None and self.edited:
+            raise InputError(f"the edit did not reach this game of {chart.game.name}")
         return chart if amendment is None else amendment.apply(chart)
 
     def judge(self, file: str, data: bytes | None = None) -> Trial:

@@ -5,15 +5,18 @@ import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from rulechart.events.errors import Problem
+from rulechart.events.errors import InputError, Problem
 from rulechart.events.files import reason
+from rulechart.events.log import looks_like_a_log
+from rulechart.model.decoding import decode_text
 
 ORIGINAL = re.compile(r"\.orig[0-9]*$")
 """What `--accept` adds to the name of a log that it replaces."""
 
 _ALWAYS = (".jsonl", ".txt")
 _NEVER = (".toml", ".xml", ".md", ".rst", ".html", ".py", ".yml", ".yaml", ".bak")
-_START = re.compile(rb'\A\W*type"\s*:\s*"header"|^\W*game\s*:', re.IGNORECASE | re.MULTILINE)
+_HEAD = 2**16
+"""How much of a file with any other name is looked at."""
 
 
 def is_game(path: Path) -> bool:
@@ -27,9 +30,22 @@ def is_game(path: Path) -> bool:
         return True
     try:
         with path.open("rb") as file:
-            return _START.search(file.read(2048).replace(b"\0", b"")) is not None
+            return _starts_like_a_game(file.read(_HEAD))
     except OSError:
         return False
+
+
+def _starts_like_a_game(head: bytes) -> bool:
+    """The readers are asked leniently, so that a damaged game is reported and not passed over."""
+    from rulechart.replays.notation.lines import lines_of
+
+    if looks_like_a_log(head):
+        return b'"header"' in head.partition(b",")[0]
+    try:
+        text = decode_text(head, "")
+    except InputError:
+        text = head.replace(b"\0", b"").decode(errors="ignore")
+    return any(line.key == "game" for line in lines_of(text[:2048], ""))
 
 
 def game_files(paths: Iterable[str | Path], problems: list[Problem]) -> list[str]:
@@ -48,8 +64,15 @@ def _games_below(folder: str, problems: list[Problem]) -> Iterator[str]:
     def note(error: OSError) -> None:
         problems.append(Problem(f"cannot read it: {reason(error)}", str(error.filename)))
 
-    for parent, folders, names in os.walk(folder, onerror=note):
+    seen = set()
+    for parent, folders, names in os.walk(folder, onerror=note, followlinks=True):
+        if (real := os.path.realpath(parent)) in seen:
+            folders.clear()
+            continue
+        seen.add(real)
         folders[:] = sorted(name for name in folders if not name.startswith("."))
         for name in sorted(names):
             if is_game(path := Path(parent, name)):
                 yield str(path)
+            elif "." not in name and os.path.islink(path) and not os.path.exists(path):  # noqa: PTH110, PTH114
+                problems.append(Problem("this link leads nowhere", str(path)))

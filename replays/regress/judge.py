@@ -22,7 +22,7 @@ from rulechart.replays.regress.misfit import Misfit
 from rulechart.replays.regress.results import Shift, battle_shifts, end_shift
 from rulechart.replays.regress.script import Script
 from rulechart.replays.regress.verdict import Kind, Verdict
-from rulechart.replays.replay import first_difference, replay_record
+from rulechart.replays.replay import chart_changed, first_difference, replay_record
 
 
 class Trial(Struct, frozen=True):
@@ -175,7 +175,7 @@ def _only_cut_short(record: Record, run: Run) -> bool:
     log = record.log
     if len(run.events) == len(log.events):
         return True
-    if log.header.chart != fingerprint(record.chart.game) and not log.warnings:
+    if not log.warnings and chart_changed(record):
         return False
     own = record.start()
     follow(own, log.events)

@@ -11,7 +11,6 @@ from rulechart.replays.diff.turns import by_turn, end_of, first_turn
 from rulechart.replays.disagreement import Disagreement
 from rulechart.replays.notation.lines import NotationError
 from rulechart.replays.notation.reading import Writeup, amended, read_writeup, refereed
-from rulechart.replays.notation.refusing import NOT_NOTED
 from rulechart.replays.record import GameSpec, Record
 from rulechart.replays.regress.judge import Trial, has_inferred, try_log
 from rulechart.replays.regress.results import Shift, battle_shifts, end_shift
@@ -82,7 +81,7 @@ def _by_what_was_noted(trial: Trial, old: Record, new: Record) -> Trial:
     plain = Verdict(verdict.file, verdict.game, events=verdict.events, whole=fault is None)
     if shift is None and fault is not None:
         is_ending = end_of(before) is not None and fault.line > max(new.log.lines, default=0)
-        kind = "result_changed" if is_ending and "no deal was found in" in fault.message else None
+        kind = "result_changed" if is_ending and fault.lacks == "deal" else None
         clauses = (fault.clause,) if fault.clause else ()
         found = replace(plain, verdict=kind or _kind(fault), seq=fault.seq, clauses=clauses)
         return Trial(replace(found, message=fault.message.removeprefix("illegal: ")), old, new)
@@ -116,7 +115,7 @@ def _cause(first: Cause | None, shift: Shift, old: Record, chart: Chart) -> Caus
 
 
 def _kind(fault: Disagreement) -> Kind:
-    return "needs_input" if NOT_NOTED in fault.message else "illegal"
+    return "needs_input" if fault.lacks == "note" else "illegal"
 
 
 def _placed(fault: Disagreement) -> str:

@@ -1,6 +1,5 @@
 """`regress`, from the user's paths and edits to a Regression."""
 
-import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, suppress
 from pathlib import Path
@@ -10,12 +9,12 @@ from msgspec.structs import replace
 from rulechart.events import limits
 from rulechart.events.errors import InputError, Problem
 from rulechart.events.files import read_bytes
-from rulechart.model.catalog import game_named, load_game, portable
+from rulechart.model.catalog import load_game, portable
 from rulechart.model.chart import chart_of
 from rulechart.model.editing import base_rules
 from rulechart.model.game import Game
 from rulechart.model.loading import Changes, edits_of
-from rulechart.replays.record import GameSpec, is_log
+from rulechart.replays.record import GameSpec, game_in, is_log
 from rulechart.replays.regress.accept import rewrite
 from rulechart.replays.regress.amendment import amendments
 from rulechart.replays.regress.batch import Batch, Bench, Judged, judge_batch
@@ -28,8 +27,6 @@ BATCH = 40
 FEWEST_FOR_A_POOL = 150
 """Fewer games are judged before other processes could start."""
 
-_GAME = re.compile(rb'"game"\s*:\s*"([^"]*)"|^\W*game\s*[:=]\W*([\w-]+)', re.I | re.M)
-
 
 def bench_for(
     files: Sequence[str], rules: str | Path | None, set: Changes, game: GameSpec
@@ -41,22 +38,15 @@ def bench_for(
     games = [own] if own is not None else _games_in(files)
     charts = [chart_of(each, base_rules(each)) for each in games]
     found, notes = amendments(charts, rules, edits) if charts else ({}, [])
-    return Bench(found, own), notes
+    return Bench(found, own, edited=True), notes
 
 
 def _games_in(files: Iterable[str]) -> list[Game]:
     """A file that cannot be read is reported when its turn comes."""
-    names: dict[str, None] = {}
-    for file in files:
-        with suppress(OSError), Path(file).open("rb") as opened:
-            start = opened.read(256)
-            start += b"" if b'"game":' in start else opened.read(limits.LINE_BYTES)
-            if named := _GAME.search(start.replace(b"\0", b"")):
-                names[(named[1] or named[2] or b"").decode(errors="replace")] = None
     games: dict[Game, None] = {}
-    for spelling in (spelling for name in names for spelling in (name, name.lower())):
+    for file in files:
         with suppress(InputError):
-            games[game_named(spelling)] = None
+            games[game_in(file)] = None
     return list(games)
 
 
@@ -93,6 +83,8 @@ def regress(
                     progress(min(1, number * BATCH / len(files)))
     except KeyboardInterrupt:
         result.interrupted = True
+    if bench.edited and not result.games and not result.interrupted:
+        result.problems.append(Problem("the edit reached no game, so nothing was tested"))
     order = {file: at for at, file in enumerate(files)}
     result.games.sort(key=lambda verdict: order[verdict.file])
     result.edits = list(whole.edits.values())

@@ -14,7 +14,7 @@ MOST_LISTED = 20
 
 def headline(result: Regression) -> str:
     counts = ", ".join(f"{count:,} {kind}" for kind, count in result.counts.items() if count)
-    unusable = len({problem.file for problem in result.problems})
+    unusable = len({problem.file for problem in result.problems if problem.file})
     parts = [f"{counted(len(result.games), 'game')}{f': {counts}' if counts else ''}."]
     parts += [f"{counted(unusable, 'file')} could not be used."] * bool(unusable)
     return " ".join(parts + ["The run was interrupted."] * result.interrupted)
