@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property, lru_cache
 from heapq import nsmallest
@@ -9,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from msgspec import Struct
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
 from rulechart.events import limits
 from rulechart.events.errors import InputError, Problem, quoted, suggest
@@ -62,17 +63,33 @@ def loose(text: str) -> str:
     return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", text).casefold())
 
 
+@lru_cache(maxsize=4096)
+def distinct(text: str) -> str:
+    """A loose name that keeps what tells two cards apart: vowel marks, symbols and signs.
+
+    `+` is spelt out, so that notation, where it joins cards, can write `Sword+` as `Sword plus`.
+    """
+    text = unicodedata.normalize("NFKC", text).casefold()
+    text = re.sub(r"(?<!\w)-(?=\d)", "\u2212", text).replace("+", "plus")
+    kinds = ("L", "N", "M", "Sm", "Sc", "So")
+    return "".join(c for c in text if c == "*" or unicodedata.category(c).startswith(kinds))
+
+
 class Names:
     """Names that other cards refer to, found however loosely they are spelt."""
 
     def __init__(self, names: Iterable[str]) -> None:
         self._by_spelling: dict[str, str] = {}
         for name in names:
-            self._by_spelling.setdefault(loose(name), name)
+            self._by_spelling.setdefault(distinct(name), name)
+        self._alike: dict[str, list[str]] = {}
+        for name in self._by_spelling.values():
+            self._alike.setdefault(loose(name), []).append(name)
 
     def find(self, typed: str) -> str:
-        """The name as it was first spelt; empty if there is none."""
-        return self._by_spelling.get(loose(typed), "")
+        """The name as it was first spelt; empty if there is none, or no telling which."""
+        alike = self._alike.get(loose(typed), [])
+        return self._by_spelling.get(distinct(typed), alike[0] if len(alike) == 1 else "")
 
     def suggest(self, typed: str) -> str:
         # A close comparison with each of thousands of names would take seconds for each fault.
@@ -87,6 +104,12 @@ class Names:
 
 def _pairs(text: str) -> set[str]:
     return {text[at : at + 2] for at in range(len(text))}
+
+
+def _tidy(text: str) -> str:
+    if not text.isascii():
+        text = unicodedata.normalize("NFC", _INVISIBLE.sub("", text))
+    return " ".join(text.split())
 
 
 class Row:
@@ -114,9 +137,7 @@ class Row:
         if len(text) > limits.CELL_LENGTH:
             self.spoil(column, f"is longer than the limit of {limits.CELL_LENGTH} letters")
             return ""
-        if not text.isascii():
-            text = unicodedata.normalize("NFC", _INVISIBLE.sub("", text))
-        text = " ".join(text.split())
+        text = _tidy(text)
         if needed and not text:
             self.fault(f"the {column} is missing")
         return text
@@ -142,9 +163,13 @@ class Row:
             return number
         return low
 
+    def count(self, default: int = 1) -> int:
+        return self.number("count", 0, limits.COPIES, default)
+
     def items(self, column: str, separators: str = ";") -> list[str]:
-        parts = re.split(f"[{separators}]", self.text(column))
-        return [part.strip() for part in parts if part.strip()]
+        """A list, with a separator or a new line between its items."""
+        parts = re.split(f"[{separators}\n]", self.cells[column]) if self.text(column) else []
+        return [item for part in parts if (item := _tidy(part))]
 
     def word(self, text: str, known: Iterable[str], what: str) -> str:
         """The known word that `text` spells, however loosely; empty if there is none."""
@@ -171,6 +196,8 @@ class Sheet(Struct, frozen=True):
 
     `link` sees all the cards together. It reports cards that name a missing card, and returns
     them with such names tidied. `legend` explains each column to someone who edits the sheet.
+    `decks` names every deck that the game uses, where it says. `free` names the columns that
+    take any text.
     """
 
     path: Path
@@ -179,6 +206,8 @@ class Sheet(Struct, frozen=True):
     read: Callable[[Row], Card]
     link: Callable[[Sequence[Any], Callable[[Any, str], None]], Sequence[Card]] = _nothing_to_link
     legend: Mapping[str, str] = {}
+    decks: tuple[str, ...] = ()
+    free: tuple[str, ...] = ()
 
     @property
     def columns(self) -> tuple[str, ...]:
@@ -188,7 +217,8 @@ class Sheet(Struct, frozen=True):
 def read_cards(sheet: Sheet, rows: Iterable[Row], file: str) -> tuple[Card, ...]:
     """The cards in the rows, or an InputError with every problem in them."""
     found: dict[tuple[str, str], Row] = {}
-    cards = []
+    firsts: dict[tuple[str, str], Card] = {}
+    copies: Counter[tuple[str, str]] = Counter()
     problems: list[Problem] = []
 
     def note(*more: Problem) -> None:
@@ -197,19 +227,27 @@ def read_cards(sheet: Sheet, rows: Iterable[Row], file: str) -> tuple[Card, ...]
             refuse_if_any(problems)
 
     def fault(card: Card | None, message: str) -> None:
-        note(Problem(message, file, found[card.deck, loose(card.name)].line if card else 0))
+        row = found[card.deck, distinct(card.name)] if card else None
+        note(Problem(message, row.file, row.line) if row else Problem(message, file))
 
     for number, row in enumerate(rows, start=1):
         if number > limits.CARD_NAMES:
             cause = f"more than the limit of {limits.CARD_NAMES} rows of cards"
-            raise InputError(cause, file, row.line)
+            raise InputError(cause, row.file, row.line)
         card = sheet.read(row)
-        first = found.setdefault((card.deck, loose(card.name)), row)
-        if first is row:
-            cards.append(card)
+        key = card.deck, distinct(card.name)
+        first, earlier = found.setdefault(key, row), firsts.setdefault(key, card)
+        if first is row or (card == earlier and card.count == 1):
+            copies[key] += card.count
+            if first is not row and copies[key] == limits.COPIES + 1:
+                row.fault(f"more than the limit of {limits.COPIES} copies of {quoted(card.name)}")
         elif card.name and card.deck:
-            row.fault(f"{quoted(card.name)} is already in this deck, on line {first.line}")
+            row.fault(
+                f"{quoted(card.name)} is already in this deck, on line {first.line}; "
+                "give it one row with a count, or rows that are all alike, one for each copy"
+            )
         note(*row.problems)
+    cards = [replace(card, count=copies[key]) for key, card in firsts.items()]
     if not cards:
         raise InputError("there are no cards under the header", file)
     linked = sheet.link(cards, fault)

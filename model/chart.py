@@ -6,13 +6,14 @@ from typing import Any, TypeVar
 
 import msgspec
 
-from rulechart.events.errors import InputError, quoted, suggest
+from rulechart.events.errors import InputError, Problem, quoted, suggest
 from rulechart.events.header import FORMAT, Fork, Header, Position, Seat
 from rulechart.model.claims import Always
 from rulechart.model.fingerprint import fingerprint
 from rulechart.model.game import Game
 from rulechart.model.notebook import notebook_picture
 from rulechart.model.outline import Edge, Kind, Outline, kind_of, outline_of
+from rulechart.model.problems import caution
 from rulechart.model.rulebook import OPEN, Clause
 from rulechart.model.rules import Rules
 from rulechart.model.table import Table
@@ -73,16 +74,21 @@ class Chart:
         return range(fewest, min(most, offered) + 1)
 
     def seats(self, players: int | Sequence[str] | None = None) -> tuple[str, ...]:
-        """The seats for a number of players, or the named seats once they are checked."""
+        """The seats for a number of players, or the named seats, in any letter case."""
         counts, offered = self.player_counts, self.seats_on_offer
         if players is None:
-            return offered[: counts[0]]
+            players = counts[0]
         count = players if isinstance(players, int) else len(players)
         if count not in counts:
             span = f"{counts[0]} to {counts[-1]}" if len(counts) > 1 else counts[0]
             raise InputError(f"{self.game.name} takes {span} players, not {count}")
         if isinstance(players, int):
+            self._caution_of_spare_decks()
             return offered[:players]
+        by_case = {seat.casefold(): seat for seat in offered}
+        players = [
+            seat if seat in offered else by_case.get(seat.casefold(), seat) for seat in players
+        ]
         for seat in players:
             if seat not in offered:
                 raise InputError(f"no seat {quoted(seat)}{suggest(seat, offered)}")
@@ -91,6 +97,16 @@ class Chart:
         if self.game.players is None and tuple(players) != offered:
             raise InputError(f"the seats are {', '.join(offered)}, in that order")
         return tuple(players)
+
+    def _caution_of_spare_decks(self) -> None:
+        most, offered = self.player_counts[-1], self.seats_on_offer
+        if spare := [seat for seat in offered[most:] if seat in self.rules.decks]:
+            example = ",".join([*offered[: self.player_counts[0] - 1], spare[0]])
+            doubt = (
+                f"{self.game.name} seats at most {most}, so a number of players never reaches "
+                f"the deck of {', '.join(spare)}; name the seats, as in --players {example}"
+            )
+            caution(Problem(doubt))
 
     def table(self, seats: tuple[str, ...], start: Position | None = None) -> Table:
         """The table before the first event: freshly laid, or as a position has it."""

@@ -11,12 +11,13 @@ import msgspec
 from rulechart.events import limits
 from rulechart.events.errors import InputError, Problem, quoted, suggest
 from rulechart.events.header import Header, Value
-from rulechart.model.cards import Card, Row, Sheet, cell_text, loose, read_cards, whole_number
+from rulechart.model.cards import Card, Row, cell_text, loose, read_cards, whole_number
+from rulechart.model.decks import load_decks
 from rulechart.model.game import Game
 from rulechart.model.problems import refuse_if_any
 from rulechart.model.rulebook import OPEN, Setting
 from rulechart.model.rules import Rules
-from rulechart.model.sheets import load_cards, split_tab
+from rulechart.model.sheets import split_path
 
 BASES = ("default", "printed")
 
@@ -38,7 +39,9 @@ def base_rules(game: Game, base: str = "default") -> Rules:
         for ruling in game.rulings
     }
     values.update({setting.key: setting.default for setting in game.all_settings})
-    cards = game.cards if game.sheet is None else load_cards(game.sheet, game.sheet.path)
+    if game.sheet is None:
+        return Rules(game.name, values, game.cards)
+    cards = load_decks(game, game.sheet, game.sheet.path, Rules(game.name, values, ()))
     return Rules(game.name, values, cards)
 
 
@@ -54,7 +57,8 @@ def edited(game: Game, rules: Rules, *layers: Iterable[Edit]) -> Rules:
         try:
             if edit.key == "cards" and game.sheet is not None:
                 sheet = str(_sheet_path(edit))
-                cards = _load_sheet(game.sheet, Path(sheet), edit)
+                so_far = Rules(game.name, values, rules.cards)
+                cards = load_decks(game, game.sheet, Path(sheet), so_far)
             else:
                 values.update(_read(game, edit.key, edit.value))
         except ValueError as error:
@@ -72,13 +76,13 @@ def edited(game: Game, rules: Rules, *layers: Iterable[Edit]) -> Rules:
 
 
 def _in_order(game: Game, layers: Iterable[Iterable[Edit]]) -> list[Edit]:
-    """The base comes first, then each layer with its groups first.
+    """The base comes first, then each layer with its groups first, and the cards last.
 
     That lets `bonus_spy` win over `bonus` wherever it is written.
     """
     groups = {setting.group for setting in game.all_settings if setting.group}
     edits = [edit for layer in layers for edit in sorted(layer, key=lambda e: e.key not in groups)]
-    return sorted(edits, key=lambda edit: edit.key != "base")
+    return sorted(edits, key=lambda edit: (edit.key != "base", edit.key == "cards"))
 
 
 def _sheet_path(edit: Edit) -> Path:
@@ -88,16 +92,13 @@ def _sheet_path(edit: Edit) -> Path:
     if re.search(r"[\x00-\x1f]", typed):
         raise ValueError("the path of the cards has a backslash or a control character; write /")
     # Rules files travel from Windows to other systems.
-    return edit.folder / os.path.expanduser(typed.replace("\\", "/"))  # noqa: PTH111
-
-
-def _load_sheet(sheet: Sheet, path: Path, edit: Edit) -> tuple[Card, ...]:
-    file, _ = split_tab(path)
+    path = edit.folder / os.path.expanduser(typed.replace("\\", "/"))  # noqa: PTH111
+    file, _ = split_path(path)
     if edit.line and not os.path.exists(file):  # noqa: PTH110
         raise ValueError(
             f"no card sheet {quoted(file, 200)}; a path starts from this file's folder"
         )
-    return load_cards(sheet, path)
+    return path
 
 
 def _read(game: Game, key: str, value: object) -> dict[str, Value]:

@@ -15,7 +15,7 @@ from rulechart.model.game import Game
 from rulechart.model.grid import write_csv
 from rulechart.model.rulebook import OPEN, Ruling, Setting
 from rulechart.model.rules import Rules
-from rulechart.model.sheets import cards_in_text
+from rulechart.model.sheets import listing_of_text
 
 RULES_FILE = "rules.toml"
 SHEET_FILE = "cards.csv"
@@ -47,7 +47,7 @@ def sheet_bytes(sheet: Sheet, rules: Rules) -> bytes:
     cells = (card.cells() for card in rules.cards)
     data = write_csv([sheet.columns, *([row[key] for key in sheet.columns] for row in cells)])
     # A game's own `read` and `cells` have to agree, or the export would change the cards.
-    again = cards_in_text(sheet, data.decode("utf-8-sig"), SHEET_FILE)
+    again = listing_of_text(sheet, data.decode("utf-8-sig"), SHEET_FILE).cards
     for card, read in zip_longest(rules.cards, again):
         if card != read:
             cause = "the card's `cells` must write what the sheet's `read` reads"

@@ -30,6 +30,12 @@ Line = tuple[int, Sequence[Cell]]
 """A row's number, as an editor or a spreadsheet shows it, and its cells."""
 
 
+class Tab(Struct, frozen=True):
+    name: str
+    hidden: bool
+    lines: list[Line]
+
+
 def formula_error(shown: str) -> Unusable:
     return Unusable(f"is the formula error {shown}")
 
@@ -51,18 +57,39 @@ def as_typed(cell: Cell) -> Cell:
 
 def read_csv(text: str, delimiter: str, file: str) -> Iterator[Line]:
     """The rows that are not blank."""
-    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=True)
-    line = 1
-    try:
-        for cells in reader:
-            if "".join(cells).strip():
-                yield line, cells
-            line = reader.line_num + 1
-    except csv.Error as error:
-        cause = 'a quote (") in this row is not closed, or has more text after it'
-        if "field limit" in str(error):
-            cause = f"a cell is longer than the limit of {limits.CELL_LENGTH} letters, or {cause}"
-        raise InputError(cause, file, line) from None
+    latest = ""
+
+    def source() -> Iterator[str]:
+        nonlocal latest
+        for latest in io.StringIO(text):  # noqa: UP028
+            yield latest
+
+    reader = csv.reader(source(), delimiter=delimiter, skipinitialspace=True, strict=True)
+    while True:
+        line = reader.line_num + 1
+        try:
+            cells = next(reader)
+        except StopIteration:
+            return
+        except csv.Error:
+            cells = _with_bare_quotes(latest, delimiter) if reader.line_num == line else []
+            if not cells:
+                cause = 'a quote (") in this row is not closed, or has more text after it'
+                if len(latest) > csv.field_size_limit():
+                    most = limits.CELL_LENGTH
+                    cause = f"a cell is longer than the limit of {most} letters, or {cause}"
+                raise InputError(cause, file, line) from None
+        if "".join(cells).strip():
+            yield line, cells
+
+
+def _with_bare_quotes(line: str, delimiter: str) -> list[str]:
+    """The cells of a line that has one like `"Big" Sword`. Empty unless each closes its quotes."""
+    cells = [cell.strip() for cell in line.split(delimiter)]
+    if len(line) > csv.field_size_limit() or any(cell.count('"') % 2 for cell in cells):
+        return []
+    whole = re.compile(r'"(?:[^"]|"")*"')
+    return [cell[1:-1].replace('""', '"') if whole.fullmatch(cell) else cell for cell in cells]
 
 
 def write_csv(rows: Iterable[Iterable[str]]) -> bytes:

@@ -1,9 +1,30 @@
-"""Reporting all the faults in an input at once."""
+"""Reporting all the faults in an input at once, and the doubts that do not stop it loading."""
 
+import warnings
 from collections.abc import Sequence
+from typing import Any
 
 from rulechart.events import limits
-from rulechart.events.errors import InputError, Problem
+from rulechart.events.errors import InputError, Problem, printable
+
+_SAID: dict[Any, Any] = {}
+
+
+class InputWarning(UserWarning):
+    """The input was used, but perhaps not as its author meant."""
+
+    def __init__(self, problem: Problem) -> None:
+        super().__init__(problem)
+        self.problem = problem
+
+    def __str__(self) -> str:
+        return printable(str(self.problem))
+
+
+def caution(*doubts: Problem) -> None:
+    """Warn of each doubt once. Its place is in the user's file, so no Python line is shown."""
+    for doubt in doubts:
+        warnings.warn_explicit(InputWarning(doubt), InputWarning, "<rulechart>", 0, __name__, _SAID)
 
 
 def refuse_if_any(problems: Sequence[Problem]) -> None:

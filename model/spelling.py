@@ -60,6 +60,9 @@ class Lexicon:
 
     def _is_one_name(self, parts: list[str]) -> bool:
         """A name's first piece may follow a plus sign, and its last may have more after it."""
+        typed = "".join(parts).strip()
+        if "+" in parts and typed and self.exactly(typed).casefold() == typed.casefold():
+            return True
         first = parts[0].rpartition("+")[2] if "+" not in parts else parts[0]
         last = parts[-1].partition("+")[0].rstrip("? ")
         name = self.exactly("".join([first, *parts[1:-1], last]))
@@ -95,4 +98,5 @@ def stems(verb: str) -> list[str]:
 
 def plain(name: str) -> str:
     """A name without the marks that notation gives a meaning to. It still finds its card."""
-    return " ".join(re.sub(r"[,;+#?\\]|\.\.\.|…", " ", name).split())
+    spelt = re.sub("[+\uff0b]", " plus ", name)
+    return " ".join(re.sub(r"[,;#?\\\uff0c\uff1f]|\.\.\.|…", " ", spelt).split())

@@ -21,7 +21,7 @@ Place = tuple[int, int]
 """A row and a column, counted from 0."""
 
 _NEVER_WORKED_OUT = Unusable(
-    "is a formula with no saved result; open the file in a spreadsheet program and save it"
+    "is a formula with no saved result; recalculate it in a spreadsheet program and save the file"
 )
 
 
@@ -115,6 +115,7 @@ def survey_xlsx(survey: Survey, parts: Mapping[str, bytes]) -> None:
     tabs: list[tuple[str, str]] = []
     targets: dict[str, str] = {}
     lengths: list[int] = []
+    calculation: dict[str, str] = {}
 
     def opened(tag: str, attributes: Attributes) -> None:
         if tag == "sheet":
@@ -123,6 +124,8 @@ def survey_xlsx(survey: Survey, parts: Mapping[str, bytes]) -> None:
         elif tag == "Relationship":
             target = posixpath.normpath(posixpath.join("/xl", attributes["Target"]))
             targets[attributes["Id"]] = target.lower().lstrip("/").replace("xl/xl/", "xl/")
+        elif tag == "calcPr":
+            calculation.update(attributes)
         elif tag == "si":
             lengths.append(0)
         elif tag == "sst" and int(attributes.get("uniqueCount", 0)) > limits.WORKBOOK_TAGS:
@@ -137,9 +140,16 @@ def survey_xlsx(survey: Survey, parts: Mapping[str, bytes]) -> None:
     for name, xml in parts.items():
         if name.endswith("sharedstrings.xml"):
             survey.walk(xml, opened, closed)
+    walked = []
     for name, link in list(tabs):
         tab = _XlsxTab(survey, survey.add_tab(name), lengths)
         survey.walk(parts[targets[link]], tab.opened, tab.closed)
+        walked.append(tab)
+    # A library that cannot calculate saves 0 for every formula, and asks the reader to do it.
+    is_asked = calculation.get("fullCalcOnLoad") in ("1", "true")
+    if is_asked and not any(tab.has_results for tab in walked):
+        for tab in walked:
+            tab.marks.unusable.update(dict.fromkeys(tab.zeros, _NEVER_WORKED_OUT))
 
 
 def _place(reference: str) -> Place:
@@ -158,6 +168,8 @@ class _XlsxTab:
         self.row = self.column = -1
         self.kind = ""
         self.inside: dict[str, str] = {}
+        self.zeros: list[Place] = []
+        self.has_results = False
 
     def opened(self, tag: str, attributes: Attributes) -> None:
         if tag == "c":
@@ -182,6 +194,10 @@ class _XlsxTab:
                 self.marks.unusable[place] = formula_error(value[:20])
             elif "f" in self.inside and not value and self.kind not in ("str", "inlineStr"):
                 self.marks.unusable[place] = _NEVER_WORKED_OUT
+            elif "f" in self.inside and value == "0":
+                self.zeros.append(place)
+            elif "f" in self.inside and value:
+                self.has_results = True
 
 
 def survey_ods(survey: Survey, parts: Mapping[str, bytes]) -> None:

@@ -5,21 +5,13 @@ import zipfile
 import zlib
 from xml.parsers.expat import ExpatError
 
-from msgspec import Struct
-
 from rulechart.events import limits
 from rulechart.events.errors import InputError
-from rulechart.model.grid import Cell, Line, Unusable
+from rulechart.model.grid import Cell, Line, Tab, Unusable
 from rulechart.model.survey import Marks, Survey, survey_ods, survey_xlsx
 
 _DAMAGE = (zipfile.BadZipFile, zlib.error, ExpatError, EOFError, RuntimeError, OSError)
 _SPREADSHEET = b"application/vnd.oasis.opendocument.spreadsheet"
-
-
-class Tab(Struct, frozen=True):
-    name: str
-    hidden: bool
-    lines: list[Line]
 
 
 def read_workbook(data: bytes, file: str) -> list[Tab]:
@@ -103,6 +95,11 @@ def _cell(value: object) -> Cell:
     return Unusable(f"is a date or a time ({value}); format the cell as text and type it again")
 
 
+def _letters(column: int) -> str:
+    before, last = divmod(column, 26)
+    return (_letters(before - 1) if before else "") + chr(ord("A") + last)
+
+
 def _marked(rows: dict[int, list[Cell]], marks: Marks) -> list[Line]:
     """Put in the unusable cells, and give a merged cell's value to each row that it spans."""
 
@@ -112,7 +109,7 @@ def _marked(rows: dict[int, list[Cell]], marks: Marks) -> list[Line]:
         cells[column] = cell
 
     for (row, column), flaw in marks.unusable.items():
-        put(row, column, flaw)
+        put(row, column, Unusable(f"in cell {_letters(column)}{row + 1} {flaw.why}"))
     reached: dict[int, int] = {}
     for (top, column), span in sorted(marks.merged.items()):
         if column < len(rows.get(top, ())) and top >= reached.get(column, 0):

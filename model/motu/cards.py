@@ -6,9 +6,8 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from rulechart.events import limits
 from rulechart.events.errors import quoted, suggest
-from rulechart.model.cards import Card, Names, Row, Sheet, loose
+from rulechart.model.cards import Card, Names, Row, Sheet, distinct, loose
 
 SEATS = ("good", "evil")
 HERO, CREATURE, WEAPON, VEHICLE, SPECIAL, PLOT = TYPES = (
@@ -46,7 +45,7 @@ def _read(row: Row) -> MotuCard:
     return MotuCard(
         deck=deck and row.word(deck, SEATS, "deck"),
         name=row.name("name"),
-        count=row.number("count", 0, limits.COPIES),
+        count=row.count(),
         type=kind,
         force=row.number("force", 0, 100_000),
         traits=tuple(t for t in TRAITS if t in traits or (flies and t == "flying")),
@@ -70,7 +69,7 @@ def _abilities(row: Row, kind: str) -> tuple[str, ...]:
     for ability in abilities:
         force = FORCE_ON.fullmatch(ability)
         if force or TAKES.fullmatch(ability):
-            earlier = settled.setdefault(loose(force[2]) if force else "", ability)
+            earlier = settled.setdefault(distinct(force[2]) if force else "", ability)
             if earlier != ability:
                 row.fault(f"the abilities {quoted(earlier)} and {quoted(ability)} disagree")
     return abilities
@@ -96,14 +95,14 @@ def _ability(row: Row, text: str, kind: str) -> str:
 
 def _link(cards: Sequence[MotuCard], fault: Callable[[MotuCard | None, str], None]) -> list[Card]:
     names = Names(card.name for card in cards)
-    names_in_deck = {(card.deck, loose(card.name)): card.name for card in cards}
+    names_in_deck = {seat: Names(c.name for c in cards if c.deck == seat) for seat in SEATS}
 
     def tidy(card: MotuCard, ability: str) -> str:
         found = ONLY_ON.fullmatch(ability) or FORCE_ON.fullmatch(ability)
         if found is None:
             return ability
         typed = found.groups()[-1]
-        name = names_in_deck.get((card.deck, loose(typed))) or names.find(typed)
+        name = names_in_deck.get(card.deck, names).find(typed) or names.find(typed)
         if not name:
             fault(card, f"no card {quoted(typed)}{names.suggest(typed)}")
         return ability.removesuffix(typed) + (name or typed)
@@ -120,16 +119,17 @@ def _link(cards: Sequence[MotuCard], fault: Callable[[MotuCard | None, str], Non
 SHEET = Sheet(
     path=Path(__file__).with_name("cards.csv"),
     card=MotuCard,
-    required=("deck", "name", "count", "type", "force"),
+    required=("deck", "name", "type", "force"),
     read=_read,
     link=_link,
+    decks=SEATS,
     legend={
         "deck": "good or evil",
-        "name": "the card's name, once in each deck",
-        "count": "how many copies the deck holds",
+        "name": "the card's name",
+        "count": "how many copies the deck holds; blank is 1",
         "type": f"{', '.join(TYPES)}; or the letters H, C, W, V, S, P, with F added for flying",
         "force": "the card's Force",
-        "traits": f"any of {', '.join(TRAITS)}, with semicolons between",
+        "traits": f"any of {', '.join(TRAITS)}, with semicolons or new lines between",
         "ability": (
             "any of these, with semicolons between: `takes N weapons` (a Hero's limit), "
             "`only on HERO` (a Weapon or Vehicle attaches only to that Hero; a Special needs "

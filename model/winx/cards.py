@@ -6,9 +6,8 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from rulechart.events import limits
 from rulechart.events.errors import quoted
-from rulechart.model.cards import Card, Names, Row, Sheet, loose
+from rulechart.model.cards import Card, Names, Row, Sheet, distinct, loose
 from rulechart.model.prompt import CHANCE, REFEREE
 from rulechart.model.rules import Rules
 
@@ -51,7 +50,7 @@ def _read(row: Row) -> WinxCard:
     deck = row.name("deck").lower()
     if deck and (not re.fullmatch(r"[\w-]+", deck) or deck in (CHANCE, REFEREE)):
         row.fault(f"a deck's name is its seat, and must be one word; {quoted(deck)} will not do")
-    card = WinxCard(deck, row.name("name"), row.number("count", 0, limits.COPIES), type=kind)
+    card = WinxCard(deck, row.name("name"), row.count(), type=kind)
     for column in ("points", "edges", "gives", "effect") if kind else ():
         if column not in _COLUMNS_OF[kind] and row.text(column) not in ("", "0", "0.0"):
             row.fault(f"a {kind} card has no {column}, but this one has {quoted(row.text(column))}")
@@ -80,7 +79,7 @@ def _link(cards: Sequence[WinxCard], fault: Callable[[WinxCard | None, str], Non
     decks_of_winx: dict[str, str] = {}
     linked: list[Card] = []
     for card in cards:
-        if card.is_winx and decks_of_winx.setdefault(loose(card.name), card.deck) != card.deck:
+        if card.is_winx and decks_of_winx.setdefault(distinct(card.name), card.deck) != card.deck:
             fault(card, f"another deck has a Winx called {quoted(card.name)}")
         for edge in card.edges:
             if not powers.find(edge):
@@ -115,13 +114,13 @@ def deck_faults(rules: Rules) -> Iterator[str]:
 SHEET = Sheet(
     path=Path(__file__).with_name("cards.csv"),
     card=WinxCard,
-    required=("deck", "name", "count", "type"),
+    required=("deck", "name", "type"),
     read=_read,
     link=_link,
     legend={
         "deck": "one word, which is also the name of the seat that plays it",
-        "name": "the card's name, once in each deck",
-        "count": "how many copies the deck holds",
+        "name": "the card's name",
+        "count": "how many copies the deck holds; blank is 1",
         "type": f"{', '.join(TYPES)}; each deck has one starter, which is a Winx too",
         "character": "a Winx card's character, if that is not the deck's name",
         "points": "a Winx card's Battle Points",

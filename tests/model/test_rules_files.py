@@ -70,6 +70,7 @@ def test_another_games_file_is_refused_in_one_line(load):
 PIECES = [*EXAMPLE.split(" "), "\n", "[", "]", "{", '"""', "cards", "1e9", "-1", "true", "\\"]
 
 
+@pytest.mark.filterwarnings("ignore::rulechart.model.problems.InputWarning")
 @settings(max_examples=max(300, settings.default.max_examples))
 @given(st.lists(st.sampled_from(PIECES) | st.text(max_size=4)).map(" ".join) | st.binary())
 def test_any_text_gives_rules_or_a_clear_error(load, text):

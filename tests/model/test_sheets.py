@@ -10,6 +10,8 @@ from spreadsheets import CLEAN, HEADER, ROWS, delimited, ods, ods_rows, xlsx, xl
 
 import rulechart as rc
 
+pytestmark = pytest.mark.filterwarnings("ignore::rulechart.model.problems.InputWarning")
+
 SHOUTED = [
     [cell.upper() for cell in ROWS[0]],
     *([r[0].title(), *r[1:3], r[3].upper(), *r[4:]] for r in ROWS[1:]),
