@@ -10,6 +10,7 @@ from rulechart.checks.coverage import Coverage
 from rulechart.checks.effort import Effort
 from rulechart.checks.hunt import Hunt
 from rulechart.checks.leads import Lead
+from rulechart.checks.rehearsal import rehearsed
 from rulechart.checks.report import Combination, Report, in_order
 from rulechart.checks.search import Progress, hunt_until, seatings_of
 from rulechart.checks.shrink import Shrinker
@@ -65,7 +66,7 @@ def search_combinations(
     try:
         for at, row in enumerate(rows):
             share = effort.share(0.95 / (len(rows) - at))
-            hunt = Hunt(with_values(usual, **row), seatings, share.share(0.6), seed)
+            hunt = Hunt(with_values(chart, **row), seatings, share.share(0.6), seed)
             hunt_until(hunt, tick)
             report.coverage.merge(hunt.coverage)
             leads = [lead for lead in hunt.sure_leads() if lead.finding.fails]
@@ -85,6 +86,7 @@ def search_combinations(
                     shown = replace(shown, finding=replace(shown.finding, combination=blamed))
                     under = with_values(usual, **blamed)
                     report.findings.append(witnessed(under, shown, chart.turn_limit))
+        report.findings += rehearsed(with_values(chart, **rows[0]), seatings, report.findings)
     except KeyboardInterrupt:
         report.interrupted = True
     report.findings, report.timed_out = in_order(report.findings), effort.timed_out
@@ -121,7 +123,7 @@ def _found_again(
     milder = with_values(chart, **{**fewer, key: chart.game.ruling(key).default})
     if (moved := Shrinker(chart, lead, effort).moved_to(milder)) is not None:
         return moved
-    other = Hunt(milder, [lead.seats], effort, hunt.seed)
+    other = Hunt(with_values(milder, turn_limit=hunt.turn_limit), [lead.seats], effort, hunt.seed)
     hunt_until(other, lambda: lead.finding.cause in other.leads)
     return other.leads.get(lead.finding.cause)
 

@@ -1,9 +1,12 @@
 """One suite for every game: that it offers what replay, search, bots and the viewer stand on."""
 
 from collections.abc import Iterator
+from itertools import cycle, islice, zip_longest
 from pathlib import Path
 
 from rulechart.bots.match import play_run, record_of, seat_bots
+from rulechart.checks.elsewhere import order_faults
+from rulechart.checks.leaks import leaks
 from rulechart.events.errors import InputError
 from rulechart.events.event import Ended, Halted
 from rulechart.model.catalog import Named
@@ -17,7 +20,8 @@ from rulechart.model.run import Run
 from rulechart.model.table import Random
 from rulechart.model.view import zones_seen
 from rulechart.replays.follow import answer_in
-from rulechart.replays.record import read_log
+from rulechart.replays.notation.reading import read_notation
+from rulechart.replays.record import Record, read_log
 from rulechart.replays.replay import replay_record
 
 _POSITIONS_A_GAME = 25
@@ -26,26 +30,30 @@ _POSITIONS_A_GAME = 25
 def assert_conforms(
     game: Named, rules: str | Path = "default", set: Changes = (), *, games: int = 10
 ) -> None:
-    """Play seeded random games at every player count, and raise AssertionError at a fault."""
+    """Play seeded games at every player count, and raise AssertionError at a fault."""
     chart = load(game, rules, set)
-    for seed in range(games):
-        players = chart.player_counts[seed % len(chart.player_counts)]
-        try:
-            fault = next(_faults(chart, seed, players), None)
-        except (InputError, IllegalMove) as error:
-            fault = str(error)
-        if fault is not None:
-            raise AssertionError(f"{fault} (random bots, seed {seed}, {players} players)")
+    tables = list(islice(cycle(chart.player_counts), games))
+    for seed, players in enumerate(tables):
+        for bots in ("random", "greedy") if chart.game.greedy else ("random",):
+            try:
+                fault = next(_faults(chart, seed, players, bots), None)
+            except (InputError, IllegalMove) as error:
+                fault = str(error)
+            if fault is not None:
+                raise AssertionError(f"{fault} ({bots} bots, seed {seed}, {players} players)")
+    for fault in order_faults(chart, tables):
+        raise AssertionError(fault)
 
 
-def _faults(chart: Chart, seed: int, players: int) -> Iterator[str]:
-    run = play_run(chart, seed, players, "random")
-    if play_run(chart, seed, players, "random", "reference").events != run.events:
+def _faults(chart: Chart, seed: int, players: int, bots: str) -> Iterator[str]:
+    run = play_run(chart, seed, players, bots)
+    if play_run(chart, seed, players, bots, "reference").events != run.events:
         yield "the same seed gave two different games: does a rule use randomness or outside state?"
     last = run.events[-1]
     if isinstance(last, Halted) and last.reason != "turn_limit":
         yield last.tell()
-    yield from _log_faults(run, seed)
+    record = record_of(run, bots, seed)
+    yield from _log_faults(run, record)
     moves = frozenset(chart.game.all_moves(chart.rules)) if chart.game.all_moves else None
     answers = [given[1] for given in map(answer_in, run.events) if given]
     stride, luck = len(answers) // _POSITIONS_A_GAME + 1, stream(seed, "conformance")
@@ -58,10 +66,12 @@ def _faults(chart: Chart, seed: int, players: int) -> Iterator[str]:
                 yield from _secrecy_faults(again, again.prompt, luck)
         again.answer(answer)
     yield from _claim_faults(again)
+    yield from leaks(record)
+    yield from _notation_faults(record)
 
 
-def _log_faults(run: Run, seed: int) -> Iterator[str]:
-    data = record_of(run, "random", seed).log.encode()
+def _log_faults(run: Run, record: Record) -> Iterator[str]:
+    data = record.log.encode()
     replay = replay_record(read_log(data, "the log", run.chart.game))
     if replay.disagreement is not None:
         yield f"a saved game does not replay: {replay.disagreement}"
@@ -71,6 +81,15 @@ def _log_faults(run: Run, seed: int) -> Iterator[str]:
         if isinstance(run.events[-1], Ended) and not isinstance(replay.seen_by(seat)[-1], Ended):
             yield f"{seat} is not told how the game ended"
         replay.story(seat)
+
+
+def _notation_faults(record: Record) -> Iterator[str]:
+    read = read_notation(record.notation().encode(), "its notation", record.chart.game)
+    for fault in read.faults:
+        yield f"a game written in notation cannot be read back: {fault}"
+    for played, noted in zip_longest(record.log.events, read.log.events):
+        if played != noted:
+            yield f"a game written in notation is read back as another: {noted} for {played}"
 
 
 def _prompt_faults(prompt: Prompt, state: str, moves: frozenset[str] | None) -> Iterator[str]:

@@ -1,6 +1,7 @@
 """Whether a game can still end: by playing it to an end, or by proving that nothing does."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from rulechart.checks.effort import POSITION, Effort
 from rulechart.checks.temper import Temper
@@ -15,8 +16,8 @@ MOOD = 250
 """A temper that has not ended the game in this many moves gives way to another."""
 
 
-def can_stop(run: Run, moves: int, effort: Effort, seed: int = 0) -> bool:
-    """True if some play from here, of at most so many moves, ends the game or halts it.
+def can_stop(run: Run, moves: int, effort: Effort, seed: int = 0, turns: int = 0) -> bool:
+    """True if some play from here ends the game or halts it, within so many moves or turns.
 
     A gap is a finding of its own, so a position that leads to one is not also called a trap.
     """
@@ -32,8 +33,8 @@ def can_stop(run: Run, moves: int, effort: Effort, seed: int = 0) -> bool:
         return pick
 
     players = {who: player(who == CHANCE) for who in (*run.seats, CHANCE, REFEREE)}
-    for _ in range(0, moves, MOOD):
-        left = MOOD
+    while moves > 0 or other.table.turn < run.table.turn + turns:
+        left, moves = MOOD, moves - MOOD
         try:
             other.play(players)
         except Exception:
@@ -68,22 +69,32 @@ def closed_positions(run: Run, most: int, effort: Effort) -> int:
     return len(seen)
 
 
-def spin(run: Run) -> list[str]:
-    """The automatic transitions that go round for ever from here, with nobody asked; or none."""
+class Spin(NamedTuple):
+    """Automatic transitions that follow each other. `repeats` if the very position comes back."""
+
+    loop: list[str]
+    repeats: bool
+
+
+def spin(run: Run, effort: Effort) -> Spin | None:
+    """What goes round from here with nobody asked: for ever, or for longer than a turn may last."""
     other = run.copy()
     seen: dict[object, int] = {}
     trail: list[str] = []
     while (key := other.key()) not in seen:
         node = run.chart.nodes[other.state]
         edges = other.enabled() if node.kind == "automatic" else []
-        if len(edges) != 1 or len(trail) > limits.STEPS_IN_A_TURN:
-            return []
+        if not edges or any(edge.leaf != edges[0].leaf for edge in edges):
+            return None
+        if len(trail) > limits.STEPS_IN_A_TURN:
+            return Spin(trail[len(trail) // 2 :], repeats=False)
+        effort.spend(1)
         seen[key] = len(trail)
         trail.append(edges[0].id)
         for event in as_list(edges[0].emits(other.table) if edges[0].emits else None):
             event.apply(other.table)
         other.state = edges[0].leaf
-    return trail[seen[key] :]
+    return Spin(trail[seen[key] :], repeats=True)
 
 
 def cut_off_states(chart: Chart) -> frozenset[str]:

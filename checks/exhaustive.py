@@ -11,16 +11,20 @@ from rulechart.checks.audit import Audit
 from rulechart.checks.coverage import Coverage
 from rulechart.checks.effort import POSITION, Effort
 from rulechart.checks.finding import Finding
-from rulechart.checks.leads import Leads, lead_from
+from rulechart.checks.hunt import Hunt
+from rulechart.checks.leads import Lead, Leads, lead_from
 from rulechart.checks.positions import Positions
+from rulechart.checks.rehearsal import rehearsed
 from rulechart.checks.report import Report, in_order
-from rulechart.checks.search import Progress
+from rulechart.checks.search import Progress, hunt_until
 from rulechart.checks.walk import Seats, Walk, after, options_of, unlimited
 from rulechart.checks.witness import witnessed
 from rulechart.model.chart import Chart
 from rulechart.model.claims import Always, Invariant
-from rulechart.model.engines import start_run
+from rulechart.model.fast import StrictRun
 from rulechart.model.run import Run
+
+WORK_FOR_TRAPS = 80_000
 
 
 class Exploration:
@@ -52,7 +56,7 @@ class Exploration:
         return self._graph.expected_payoffs(self.seats) if self.is_whole else None
 
     def run(self, progress: Progress | None = None) -> None:
-        first = start_run(self.chart, self.seats)
+        first: Run = StrictRun(self.chart, self.seats)
         self._graph.add(_mark(first), None, "")
         self._examine(0, first, Audit(self.chart, self.chart.table(self.seats)))
         waiting = deque([(0, first, 0)])
@@ -143,6 +147,13 @@ def _mark(run: Run) -> bytes:
     return blake2b(f"{state} {run.over} ".encode() + table, digest_size=16).digest()
 
 
+def _traps_further_on(chart: Chart, seats: Seats, effort: Effort, seed: int) -> list[Lead]:
+    """Breadth first cannot tell a long game from one that runs on. Playing some out can."""
+    hunt = Hunt(chart, [seats], Effort(max(effort.left, WORK_FOR_TRAPS), effort.deadline), seed)
+    hunt_until(hunt, lambda: hunt.coverage.finished or hunt.leads.has_trap())
+    return [lead for lead in hunt.sure_leads() if lead.finding.kind == "trap"]
+
+
 def search_all(
     chart: Chart,
     effort: Effort,
@@ -154,10 +165,14 @@ def search_all(
     report = Report(chart.game.name, seed, [], found.coverage)
     try:
         found.run(progress)
+        if not (found.coverage.finished or found.leads.has_trap()):
+            for lead in _traps_further_on(chart, found.seats, effort, seed):
+                found.leads.offer(lead)
     except KeyboardInterrupt:
         report.interrupted = True
     findings = [witnessed(found.chart, lead, chart.turn_limit) for lead in found.leads.values()]
     findings += proved_by_bounds(chart, [found.seats])
+    findings += rehearsed(chart, [found.seats], findings)
     findings += never_seen(chart, found.coverage, is_whole=True) if found.is_whole else ()
     report.findings, report.positions = in_order(findings), found.positions
     report.is_whole, report.finished_games = found.is_whole, found.finished_games

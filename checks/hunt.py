@@ -4,14 +4,16 @@ from collections import Counter
 from collections.abc import Hashable, Sequence
 from itertools import pairwise
 
+from msgspec.structs import replace
+
 from rulechart.checks import probes
 from rulechart.checks.aim import Aim
 from rulechart.checks.coverage import Coverage
 from rulechart.checks.effort import Effort
-from rulechart.checks.endings import can_stop, closed_positions
+from rulechart.checks.endings import can_stop, closed_positions, ran_on
 from rulechart.checks.leads import Lead, Leads, lead_from
 from rulechart.checks.temper import Temper, for_moves
-from rulechart.checks.walk import Seats, Walk
+from rulechart.checks.walk import Seats, Walk, unlimited
 from rulechart.model.chart import Chart
 from rulechart.model.claims import Invariant
 from rulechart.model.prompt import REFEREE
@@ -23,6 +25,7 @@ FRONTIER = 40
 LAST_MOVES = 1_500
 CLOSED_POSITIONS = 2_000
 PATIENT_MOVES = 12_000
+TRIES = 3
 
 Place = tuple[Seats, Sequence[str], int]
 """Some seats, a game's answers, and how many of them lead to a certain moment."""
@@ -36,6 +39,8 @@ class Hunt:
     """
 
     def __init__(self, chart: Chart, seatings: Sequence[Seats], effort: Effort, seed: int) -> None:
+        self.turn_limit = max(chart.turn_limit, chart.game.turn_limit)
+        chart = unlimited(chart)
         self.chart, self.seatings, self.effort, self.seed = chart, seatings, effort, seed
         self.coverage = Coverage(chart, seatings)
         self.aim = Aim(self.coverage)
@@ -76,10 +81,16 @@ class Hunt:
         temper = Temper(luck)
         for _ in range(0, LAST_MOVES, 250):
             if walk.over or self._doomed or self.effort.spent:
-                return
+                break
             walk.play(for_moves(250, self.aim.guiding(temper, luck)))
             temper = Temper.any(luck)
-        if not (walk.over or self._doomed or self.leads.has_trap()):
+        if self._doomed or self.effort.spent or self.leads.has_trap():
+            return
+        if walk.crash is None and ran_on(walk.run):
+            # Go back to where the runner had not yet given it up.
+            answers, walk = walk.answers, Walk(self.chart, walk.run.seats, self.effort)
+            walk.follow(answers[: len(answers) // 2])
+        if not walk.over:
             self._suspect(walk)
 
     def close(self, walk: Walk) -> float:
@@ -153,19 +164,26 @@ class Hunt:
             walk.play(lambda walk, options: 0)
             self.leads.look(walk, probes.closed_at(probes.turning_point(walk), CLOSED_POSITIONS))
             return
-        tries = (can_stop(walk.run, PATIENT_MOVES // 3, self.effort, seed) for seed in range(3))
-        if not any(tries) and not self.effort.spent:
+        if self._finds_no_end(walk, 0):
             how = f"from the end of the witness, {PATIENT_MOVES:,} more moves found no way out"
             self.leads.offer(lead_from(walk, probes.never_ended(self.chart, how), None))
+            if self._finds_no_end(walk, self.turn_limit):
+                how = f"{TRIES} more tries from the end of the witness all outran the game's limits"
+                trail = walk.run.trail
+                found = probes.runs_on(self.chart, trail[-1 - len(trail) // 10 :], how)
+                self.leads.offer(lead_from(walk, replace(found, subject=probes.UNENDED), None))
+
+    def _finds_no_end(self, walk: Walk, turns: int) -> bool:
+        moves = PATIENT_MOVES // TRIES
+        tries = (can_stop(walk.run, moves, self.effort, seed, turns) for seed in range(TRIES))
+        return not any(tries) and not self.effort.spent
 
     def sure_leads(self) -> list[Lead]:
-        """The leads, less a suspected trap where another is proved."""
-        proved = any(lead.finding.fails for cause, lead in self.leads.items() if cause[0] == "trap")
-        return [
-            lead
-            for lead in self.leads.values()
-            if not (proved and lead.finding.certainty == "suspected")
-        ]
+        """The leads, less a game that would not end where another trap explains it."""
+        unended = ("trap", probes.UNENDED)
+        others = [lead for cause, lead in self.leads.items() if cause != unended]
+        is_explained = any(lead.finding.kind == "trap" for lead in others)
+        return others if is_explained else list(self.leads.values())
 
 
 def _roughly(number: int) -> int:

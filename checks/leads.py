@@ -1,8 +1,10 @@
 """Findings on their way to a report, each with the answers that lead to it."""
 
+from typing import get_args
+
 from msgspec import Struct
 
-from rulechart.checks.finding import Finding
+from rulechart.checks.finding import Certainty, Finding
 from rulechart.checks.probes import Probe
 from rulechart.checks.walk import Seats, Walk
 
@@ -21,12 +23,16 @@ def lead_from(walk: Walk, finding: Finding, probe: Probe | None) -> Lead:
     return Lead(finding, walk.run.seats, tuple(walk.answers), probe, walk.crash is not None)
 
 
+def _rank(lead: Lead) -> tuple[int, int]:
+    return get_args(Certainty).index(lead.finding.certainty), len(lead.answers)
+
+
 class Leads(dict[tuple[str, str], Lead]):
-    """The shortest lead so far to each cause."""
+    """The surest lead so far to each cause, and of those the shortest."""
 
     def offer(self, lead: Lead) -> None:
         known = self.get(lead.finding.cause)
-        if known is None or len(lead.answers) < len(known.answers):
+        if known is None or _rank(lead) < _rank(known):
             self[lead.finding.cause] = lead
 
     def look(self, walk: Walk, probe: Probe) -> Finding | None:
@@ -41,4 +47,4 @@ class Leads(dict[tuple[str, str], Lead]):
         return all(lead is None or len(walk.answers) < len(lead.answers) for lead in known)
 
     def has_trap(self) -> bool:
-        return any(kind == "trap" for kind, _ in self)
+        return any(kind == "trap" and lead.finding.fails for (kind, _), lead in self.items())

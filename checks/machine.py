@@ -8,10 +8,13 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from itertools import pairwise
 from tempfile import TemporaryDirectory
+from types import SimpleNamespace
+from unittest.mock import patch
 
 from hypothesis import HealthCheck, Phase, Verbosity, seed, settings, target
 from hypothesis import strategies as st
 from hypothesis.configuration import set_hypothesis_home_dir
+from hypothesis.internal.conjecture import data
 from hypothesis.stateful import (
     RuleBasedStateMachine,
     initialize,
@@ -30,8 +33,6 @@ from rulechart.model.crash import MISTAKES
 from rulechart.model.luck import derive_seed, stream
 from rulechart.model.prompt import CHANCE
 
-# Hypothesis mixes larger numbers from whatever source is loaded into its draws. Below 100 it
-# does not, so a seed means the same in every program.
 SMALL = st.integers(0, 99)
 MOVES = st.sampled_from((60, 15, 200, 600))
 LEANING = st.sampled_from(LEANINGS[::-1])
@@ -177,9 +178,17 @@ def run_round(hunt: Hunt) -> None:
 
 
 @contextmanager
-def scratch_home() -> Iterator[None]:
-    """Keeps Hypothesis from leaving a folder of caches where the user stands."""
-    with TemporaryDirectory(prefix="rulechart-") as folder:
+def hypothesis_apart() -> Iterator[None]:
+    """Keeps Hypothesis from leaving caches where the user stands, and from its constants.
+
+    It mixes numbers from whatever source is loaded into its draws, so a seed would mean something
+    else in each install. No setting turns that off, and the oldest versions do not do it.
+    """
+    provider = getattr(data, "HypothesisProvider", SimpleNamespace())
+    with (
+        TemporaryDirectory(prefix="rulechart-") as folder,
+        patch.object(provider, "_maybe_draw_constant", lambda *_, **__: None, create=True),
+    ):
         set_hypothesis_home_dir(folder)
         try:
             yield

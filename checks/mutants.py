@@ -12,7 +12,6 @@ from rulechart.checks.effort import Effort
 from rulechart.checks.finding import Finding
 from rulechart.checks.hunt import Hunt
 from rulechart.checks.search import hunt_until, seatings_of
-from rulechart.checks.walk import unlimited
 from rulechart.events.event import SHARED, Event
 from rulechart.model.chart import Chart, chart_of
 from rulechart.model.crash import RuleCrash
@@ -88,7 +87,7 @@ def _events_by_transition(chart: Chart) -> dict[str, set[type[Event]]]:
 
 def first_fault(chart: Chart, effort: Effort, seed: int = 0) -> Finding | None:
     """The first finding that would give `check` status 1. Warnings and suspicions do not count."""
-    hunt = Hunt(unlimited(chart), seatings_of(chart, None), effort, seed)
+    hunt = Hunt(chart, seatings_of(chart, None), effort, seed)
 
     def fault() -> Finding | None:
         return next((lead.finding for lead in hunt.leads.values() if lead.finding.fails), None)
@@ -98,3 +97,15 @@ def first_fault(chart: Chart, effort: Effort, seed: int = 0) -> Finding | None:
     except RuleCrash as crash:
         return Finding("gap", "witnessed", "crash", str(crash))
     return fault()
+
+
+def fails_in_random_play(chart: Chart, games: int = 20) -> bool:
+    """The plain baseline: whether a random game crashes, or stops short of an end."""
+    counts = chart.player_counts
+    try:
+        return any(
+            play_run(chart, seed, counts[seed % len(counts)], "random").result is None
+            for seed in range(games)
+        )
+    except RuleCrash:
+        return True

@@ -6,15 +6,17 @@ from rulechart.checks.endings import can_stop, closed_positions, cut_off_states,
 from rulechart.checks.finding import Finding, worded
 from rulechart.checks.forks import consequences
 from rulechart.checks.walk import Walk
+from rulechart.events import limits
+from rulechart.events.errors import InputError
 from rulechart.model.chart import Chart
 from rulechart.model.claims import Always, CanEnd, Invariant
-from rulechart.model.crash import RuleCrash
 from rulechart.model.outline import Edge
 from rulechart.model.prompt import REFEREE
 from rulechart.model.prose import counted
 from rulechart.model.run import Run
 
 Probe = Callable[[Walk], Finding | None]
+UNENDED = "unended"
 
 
 def cited(chart: Chart, edges: Iterable[Edge]) -> dict[str, str]:
@@ -25,12 +27,12 @@ def step_named(chart: Chart, state: str) -> str:
     return f'the step "{chart.nodes[state].state.says}" ({state})'
 
 
-def crash_finding(chart: Chart, crash: RuleCrash, state: str, answer: str = "") -> Finding:
+def crash_finding(chart: Chart, crash: InputError, state: str = "", answer: str = "") -> Finding:
     problem = crash.problems[0]
     message = f"The game's own code fails, so no rule says what happens: {problem.message}"
-    details = [f"It fails at {problem.file}:{problem.line}."]
+    details = [f"It fails at {problem.file}:{problem.line}."] * bool(problem.file)
     details += [f'The witness stops just short: the answer "{answer}" sets it off.'] * bool(answer)
-    clauses = cited(chart, chart.nodes[state].edges)
+    clauses = cited(chart, chart.nodes[state].edges) if state else {}
     subject = f"crash.{problem.message.partition(' ')[0]}.{problem.line}"
     return Finding("gap", "witnessed", subject, message, clauses, tuple(details))
 
@@ -53,9 +55,14 @@ def stopped(walk: Walk) -> Finding | None:
         message = f"At {where} the game is not over, and no rule says what happens."
         clauses = cited(chart, chart.nodes[run.state].edges)
         return Finding("gap", "witnessed", run.state, message, clauses)
-    if loop := spin(run):
-        return trap_in(chart, loop, "the same steps follow each other, and nobody is ever asked")
-    return never_ended(chart, "it ran on until the runner gave it up")
+    spun = spin(run, walk.effort)
+    if spun is None:
+        return never_ended(chart, "it ran on until the runner gave it up")
+    if spun.repeats:
+        why = "the same steps follow each other, and nobody is ever asked"
+        return trap_in(chart, spun.loop, why)
+    how = f"{limits.STEPS_IN_A_TURN:,} steps follow each other, and nobody is asked"
+    return runs_on(chart, spun.loop, how)
 
 
 def open_ruling(walk: Walk) -> Finding | None:
@@ -124,7 +131,7 @@ def doomed(walk: Walk) -> Finding | None:
 
 def never_ended(chart: Chart, how: str) -> Finding:
     message = f"The search could not bring a game to an end: {how}."
-    return Finding("trap", "suspected", "unended", message, _ending_clauses(chart))
+    return Finding("trap", "suspected", UNENDED, message, _ending_clauses(chart))
 
 
 def _ending_clauses(chart: Chart) -> dict[str, str]:
@@ -152,6 +159,14 @@ def trap_in(chart: Chart, loop: Sequence[str], why: str) -> Finding:
     where = step_named(chart, edges[-1].source)
     message = f"The game goes round for ever at {where}, and cannot end: {why}."
     return Finding("trap", "proved", edges[-1].source, message, cited(chart, edges), _round(edges))
+
+
+def runs_on(chart: Chart, loop: Sequence[str], how: str) -> Finding:
+    """A trap whose positions never repeat, as when a count grows, so that it has no proof."""
+    edges = closing(chart, loop)
+    message = f"The game runs on at {step_named(chart, edges[-1].source)}, with no way out: {how}."
+    subject = edges[-1].source
+    return Finding("trap", "witnessed", subject, message, cited(chart, edges), _round(edges))
 
 
 def closed_in(chart: Chart, loop: Sequence[str], positions: int) -> Finding:

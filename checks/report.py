@@ -1,8 +1,10 @@
 """All that one search found."""
 
+import os
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -11,9 +13,11 @@ from msgspec.structs import replace
 
 from rulechart.checks.coverage import Coverage
 from rulechart.checks.finding import KINDS, Finding, listed, spelled
+from rulechart.checks.witness import is_witness
 from rulechart.model.prose import counted
 
 MOST_WARNINGS = 12
+FEW_GAMES = 10
 
 
 class Combination(Struct, frozen=True):
@@ -44,15 +48,33 @@ class Report(Struct):
     def passed(self) -> bool:
         return not any(finding.fails for finding in self.findings)
 
-    def save_witnesses(self, folder: str | Path) -> None:
-        """Write each witness into a folder, replacing any that an earlier search named alike."""
-        taken: Counter[str] = Counter()
+    @property
+    def thin(self) -> str:
+        """Why a clean result says next to nothing, if it does."""
+        transitions = self.coverage.report()["transitions"]
+        if not self.passed:
+            return ""
+        if not self.coverage.finished:
+            return "no game was played to its end"
+        if not self.is_whole and 2 * transitions["covered"] < transitions["total"]:
+            return "most transitions never fired"
+        if self.positions is None and self.coverage.games < FEW_GAMES:
+            return f"it played only {counted(self.coverage.games, 'game')}"
+        return ""
+
+    def save_witnesses(self, folder: str | Path, *, force: bool = False) -> None:
+        """Write each witness into a folder, over an earlier witness of the same name.
+
+        Any other file is replaced only by `force`. Without it, the witness takes another name.
+        """
+        taken: set[Path] = set()
         for at, finding in enumerate(self.findings):
             if finding.witness is not None:
                 subject = re.sub(r"[^\w.-]+", "-", finding.subject)[:80]
                 name = f"{self.game}-{finding.kind}-{subject}"
-                taken[name] += 1
-                path = Path(folder, f"{name}{f'-{taken[name]}' * (taken[name] > 1)}.jsonl")
+                paths = (Path(folder, f"{name}{f'-{n}' * (n > 1)}.jsonl") for n in count(1))
+                path = next(p for p in paths if p not in taken and (force or _may_replace(p)))
+                taken.add(path)
                 finding.witness.save(path, overwrite=True)
                 self.findings[at] = replace(finding, file=str(path))
 
@@ -74,6 +96,11 @@ class Report(Struct):
             yield f"Found in {extent}: {_tally(faults)}.{announced}"
         else:
             yield f"Conflicts, gaps, broken claims and traps: none found in {extent}."
+        if self.thin:
+            advice = "Raise --budget." if self.positions is None else "Leave out --exhaustive."
+            yield f"This tested next to nothing: {self.thin}. {advice}"
+        elif self.positions is not None and not self.is_whole:
+            yield "There are more positions than that, so later play is untested."
         if others := [finding for finding in self.findings if not finding.fails]:
             yield f"Warnings and suspicions: {_tally(others)}."
         if self.finished_games is not None:
@@ -94,8 +121,8 @@ class Report(Struct):
 
     def _combinations(self) -> Iterator[str]:
         if self.combinations:
-            count = counted(len(self.combinations), "rule set")
-            yield f"Tried every pair of ruling options, in {count}."
+            sets = counted(len(self.combinations), "rule set")
+            yield f"Tried every pair of ruling options, in {sets}."
             blamed = [each.combination for each in self.findings if each.fails]
             unsound = dict.fromkeys(spelled(each) or "the rules as given" for each in blamed)
             yield from (f"Unsound: {each}." for each in unsound)
@@ -113,6 +140,7 @@ class Report(Struct):
             "combinations": [
                 {"options": c.options, "sound": c.is_sound} for c in self.combinations
             ],
+            "thin": bool(self.thin),
             "timed_out": self.timed_out,
             "interrupted": self.interrupted,
         }
@@ -127,6 +155,10 @@ def in_order(findings: Iterable[Finding]) -> list[Finding]:
         once.values(),
         key=lambda f: (not f.fails, f.declared, KINDS.index(f.kind), f.certainty, f.subject),
     )
+
+
+def _may_replace(path: Path) -> bool:
+    return not os.path.lexists(path) or is_witness(path)
 
 
 def _tally(findings: Iterable[Finding]) -> str:

@@ -8,11 +8,12 @@ from rulechart.checks.effort import Effort
 from rulechart.checks.finding import Finding
 from rulechart.checks.hunt import Hunt
 from rulechart.checks.leads import Lead
-from rulechart.checks.machine import run_round, scratch_home
+from rulechart.checks.machine import hypothesis_apart, run_round
 from rulechart.checks.probes import crash_finding
+from rulechart.checks.rehearsal import rehearsed
 from rulechart.checks.report import Report, in_order
 from rulechart.checks.shrink import Shrinker
-from rulechart.checks.walk import Seats, unlimited
+from rulechart.checks.walk import Seats
 from rulechart.checks.witness import witnessed
 from rulechart.model.chart import Chart
 from rulechart.model.crash import RuleCrash
@@ -46,7 +47,7 @@ def search(
     players: int | Sequence[str] | None = None,
     progress: Progress | None = None,
 ) -> Report:
-    hunt = Hunt(unlimited(chart), seatings_of(chart, players), effort.share(SEARCHING), seed)
+    hunt = Hunt(chart, seatings_of(chart, players), effort.share(SEARCHING), seed)
     report = Report(chart.game.name, seed, [], hunt.coverage)
     leads: list[Lead] = []
 
@@ -71,6 +72,7 @@ def search(
         return report
     found: list[Finding] = [witnessed(hunt.chart, lead, chart.turn_limit) for lead in leads]
     found += proved_by_bounds(chart, hunt.seatings)
+    found += rehearsed(chart, hunt.seatings, found)
     found += () if report.interrupted else never_seen(chart, hunt.coverage, is_whole=False)
     report.findings, report.timed_out = in_order(found), hunt.effort.timed_out
     return report
@@ -78,7 +80,7 @@ def search(
 
 def hunt_until(hunt: Hunt, is_done: Callable[[], object]) -> None:
     quiet, known = 0, None
-    with scratch_home():
+    with hypothesis_apart():
         while not (
             hunt.effort.spent or is_done() or (quiet >= QUIET_ROUNDS and hunt.coverage.whole)
         ):

@@ -10,7 +10,6 @@ from rulechart.checks.hunt import Hunt
 from rulechart.checks.machine import ROUND, GameMachine
 from rulechart.checks.search import seatings_of
 from rulechart.checks.shrink import Shrinker
-from rulechart.checks.walk import unlimited
 from rulechart.checks.witness import witnessed
 from rulechart.model.chart import Chart
 
@@ -26,7 +25,7 @@ def machine_for(
 
     class RulesMachine(GameMachine):
         def __init__(self) -> None:
-            super().__init__(Hunt(unlimited(chart), seatings, Effort(WORK_FOR_A_GAME), 0))
+            super().__init__(Hunt(chart, seatings, Effort(WORK_FOR_A_GAME), 0))
 
         def teardown(self) -> None:
             super().teardown()

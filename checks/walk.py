@@ -9,7 +9,7 @@ from rulechart.checks.effort import WATCHED_MOVE, Effort
 from rulechart.events import limits
 from rulechart.model.chart import Chart, chart_of
 from rulechart.model.crash import RuleCrash
-from rulechart.model.engines import start_run
+from rulechart.model.fast import StrictRun
 from rulechart.model.prompt import CHANCE, REFEREE
 from rulechart.model.run import Player, Run
 
@@ -59,7 +59,7 @@ class Walk:
     def __init__(self, chart: Chart, seats: Seats, effort: Effort) -> None:
         self.chart = chart
         self.effort = effort
-        self.run = start_run(chart, seats)
+        self.run: Run = StrictRun(chart, seats)
         self.answers: list[str] = []
         self.marks: list[int] = []
         self.who = ""

@@ -1,5 +1,7 @@
 """From a lead to a finding with a log that shows it."""
 
+from pathlib import Path
+
 from msgspec.structs import replace
 
 from rulechart.checks.effort import Effort
@@ -7,8 +9,11 @@ from rulechart.checks.finding import Finding
 from rulechart.checks.leads import Lead
 from rulechart.checks.settling import ways_out
 from rulechart.checks.walk import Walk, with_values
+from rulechart.events import limits
+from rulechart.events.errors import InputError
+from rulechart.events.files import read_bytes
 from rulechart.events.header import Seat
-from rulechart.events.log import Log
+from rulechart.events.log import Log, decode_header
 from rulechart.model.chart import Chart
 from rulechart.model.run import Run
 from rulechart.replays.record import Record
@@ -37,3 +42,15 @@ def witnessed(chart: Chart, lead: Lead, turn_limit: int) -> Finding:
 def search_record(chart: Chart, run: Run, note: str = "") -> Record:
     header = chart.header([Seat(seat, PLAYER) for seat in run.seats], note=note)
     return Record(chart, Log(header, run.events))
+
+
+def is_witness(path: Path) -> bool:
+    """True for a log that the search wrote, and in which nobody else has taken a seat."""
+    try:
+        if not path.is_file():
+            return False
+        header = decode_header(read_bytes(path, limits.LOG_BYTES), str(path))
+    except (InputError, OSError):
+        return False
+    is_untouched = header.forked_from is None and all(s.player == PLAYER for s in header.seats)
+    return is_untouched and header.note.startswith(WITNESS)

@@ -46,6 +46,10 @@ class Event(
         """The event as a seat knows it: itself, a copy with secrets blanked, or nothing."""
         return self
 
+    def reveals(self) -> Iterable[str]:
+        """The cards that this event shows on purpose, on their way into a hidden zone."""
+        return ()
+
     def cue(self) -> tuple[str, str] | None:
         """A seat, and something that its player must now act out at the table."""
         return None

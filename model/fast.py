@@ -5,7 +5,7 @@ an overlap or a gap. Whatever is rare (a ruling, a conflict, a halt, an end) goe
 so this loop holds no rule and no second meaning of the chart.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 from zlib import crc32
 
@@ -15,6 +15,7 @@ from rulechart.model.chart import Chart, Node
 from rulechart.model.outline import Edge
 from rulechart.model.prompt import CHANCE
 from rulechart.model.run import Players, Run
+from rulechart.model.strict import Emits, emitters, strict_emitters
 from rulechart.model.vocabulary import Chance, Choice, Guard
 
 MOVE, DRAW, CHOOSE, TURN, RARE = range(5)
@@ -56,7 +57,8 @@ class Step:
 
 
 class _Compiler:
-    def __init__(self, chart: Chart) -> None:
+    def __init__(self, chart: Chart, emits: Mapping[str, Emits | None]) -> None:
+        self.emits = emits
         self.open = set(chart.rules.open)
         self.steps = {path: Step(path) for path in chart.nodes}
         for node in chart.nodes.values():
@@ -97,7 +99,7 @@ class _Compiler:
 
     def take(self, step: Step, edge: Edge) -> Step:
         step.kind = TURN if edge.new_turn else MOVE
-        step.id, step.emits, step.then = edge.id, edge.emits, self.steps[edge.leaf]
+        step.id, step.emits, step.then = edge.id, self.emits[edge.id], self.steps[edge.leaf]
         return step
 
     def is_rare(self, edge: Edge) -> bool:
@@ -116,12 +118,16 @@ def _given(
 
 
 def compile_chart(chart: Chart) -> dict[str, Step]:
-    return _Compiler(chart).steps
+    return _Compiler(chart, chart.derived(emitters)).steps
+
+
+def _compile_strictly(chart: Chart) -> dict[str, Step]:
+    return _Compiler(chart, chart.derived(strict_emitters)).steps
 
 
 class FastRun(Run):
     def _advance(self, players: Players) -> None:
-        steps = self.chart.derived(compile_chart)
+        steps = self.chart.derived(_compile_strictly if self._strict else compile_chart)
         while not self.over and self._sprint(steps[self.state], players) and self._step(players):
             pass
 
@@ -154,7 +160,9 @@ class FastRun(Run):
                         break
                     self.state = step.state
                     player = players.get(seat)
-                    index = None if player is None else player(self, options)
+                    if player is None:
+                        return seat not in self.seats  # `_step` refuses what is not a seat.
+                    index = player(self, options)
                     if index is None:
                         return False
                     self._prompt = None
@@ -197,3 +205,9 @@ class FastRun(Run):
 
     def _question_now(self) -> Any:
         return self._question(self.chart.nodes[self.state])
+
+
+class StrictRun(FastRun):
+    """For the search, which must refuse all that the reference runner would."""
+
+    _strict = True

@@ -6,11 +6,8 @@ from typing import Any
 
 from transitions.extensions.nesting import HierarchicalMachine, NestedState
 
-from rulechart.events.event import SHARED, Event, Outcome
-from rulechart.model.chart import Chart, Node
-from rulechart.model.crash import RuleCrash
+from rulechart.model.chart import Chart
 from rulechart.model.outline import Edge, parent_of
-from rulechart.model.prompt import Prompt
 from rulechart.model.run import Run
 from rulechart.model.vocabulary import Guard
 
@@ -43,9 +40,10 @@ class ReferenceRun(Run):
     """The machine tests the guards, picks the transition, and moves between nested states.
 
     It would silently take the first transition that passes. `Run` looks for an overlap first,
-    and bars the transitions that lost one. This runner also refuses what would leave a log that
-    cannot be replayed, which the fast one does not stop to check.
+    and bars the transitions that lost one.
     """
+
+    _strict = True
 
     def _fire(self, edge: Edge, *answer: str) -> None:
         machine = self.chart.derived(build_machine)
@@ -54,28 +52,6 @@ class ReferenceRun(Run):
             moved = machine.trigger_event(self, _trigger(edge), self, barred, answer)
         if not moved:
             raise AssertionError(f"the machine refused {edge.id} in {self.state}")
-
-    def _record(self, event: Event, transition: str) -> None:
-        if type(event) not in SHARED and type(event) not in self.chart.game.events:
-            raise RuleCrash(
-                f"{transition} emits {type(event).__name__}, which is not among the game's events"
-            )
-        super()._record(event, transition)
-
-    def _accept(self, prompt: Prompt, option: str) -> bool:
-        first = len(self.events)
-        moved = super()._accept(prompt, option)
-        if moved and prompt.kind == "chance":
-            logged = self.events[first] if self.events[first:] else None
-            if not isinstance(logged, Outcome) or logged.outcome != option:
-                raise RuleCrash(f"{self.trail[-1]} must first emit the Draw or Roll that came up")
-        return moved
-
-    def _question(self, node: Node) -> Prompt | None:
-        prompt = super()._question(node)
-        if prompt is not None and prompt.kind == "choice" and prompt.seat not in self.seats:
-            raise RuleCrash(f"{node.path} asks {prompt.seat!r}, which is not a seat in this game")
-        return prompt
 
 
 def build_machine(chart: Chart) -> HierarchicalMachine:

@@ -22,6 +22,7 @@ from rulechart.model.crash import MISTAKES, RuleCrash
 from rulechart.model.outline import Edge
 from rulechart.model.prompt import CHANCE, REFEREE, IllegalMove, Prompt, digest
 from rulechart.model.rulebook import OPEN
+from rulechart.model.strict import crash_in, emitters, strict_emitters
 from rulechart.model.table import Random, Table
 from rulechart.model.vocabulary import Chance, Choice, Emitted
 
@@ -36,8 +37,11 @@ class Run:
     """It waits at a `prompt`, or is over: with a `result`, or `halted`.
 
     `events` is the log so far and `trail` the id of each transition taken. `decisions` counts
-    the moves that were picked from two or more.
+    the moves that were picked from two or more. A `_strict` run refuses events that would leave
+    a log that cannot be replayed.
     """
+
+    _strict = False
 
     def __init__(
         self,
@@ -227,7 +231,8 @@ class Run:
         if edge.new_turn:
             self._fuel = limits.STEPS_IN_A_TURN
             self._record(TurnBegan(self.table.turn + 1), edge.id)
-        for event in as_list(edge.emits(self.table, *answer) if edge.emits else None):
+        emits = self.chart.derived(strict_emitters if self._strict else emitters)[edge.id]
+        for event in as_list(emits(self.table, *answer) if emits else None):
             self._record(event, edge.id)
 
     def _record(self, event: Event, transition: str) -> None:
@@ -256,6 +261,9 @@ class Run:
         asks = node.state.asks
         if isinstance(asks, Choice):
             seat = asks.seat(self.table)
+            if seat not in self.seats:
+                cause = f"{node.path} asks {seat!r}, which is not a seat in this game"
+                raise crash_in(asks.seat, cause)
             return Prompt("choice", seat, tuple(asks.moves(self.table)), seat)
         if isinstance(asks, Chance):
             seat = asks.seat(self.table) if asks.seat else ""

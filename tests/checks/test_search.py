@@ -156,6 +156,8 @@ def test_an_exhaustive_search_that_is_cut_short_proves_nothing():
     report = rc.check("motu", exhaustive=True, budget=0.2)
     assert not report.is_whole and report.findings == []
     assert "the first" in report.text()
+    assert "tested next to nothing: no game was played to its end" in report.text()
+    assert report.report()["thin"] and not rc.check(KUHN, exhaustive=True).report()["thin"]
 
 
 @pytest.mark.parametrize("game", OPEN)
