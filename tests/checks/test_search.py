@@ -9,7 +9,7 @@ from kuhn_edits import KUHN, edited_kuhn
 import rulechart as rc
 from rulechart.checks.combinations import covering, search_combinations
 from rulechart.checks.effort import WORK_IN_A_SECOND, Effort
-from rulechart.checks.mutants import first_fault, mutants_of
+from rulechart.checks.mutants import fails_in_random_play, first_fault, mutants_of
 from rulechart.checks.search import search
 
 OPEN = {
@@ -184,6 +184,12 @@ def test_mutants_are_caught(game):
     sample = [each for each in list(mutants_of(chart))[::8] if str(each) not in SURVIVORS]
     assert len(sample) >= 22
     assert [str(each) for each in sample if not first_fault(each.of(chart), Effort(630_000))] == []
+
+
+def test_random_games_catch_a_missing_step_and_miss_a_missing_stake():
+    chart = rc.load(KUHN)
+    caught = {str(each): fails_in_random_play(each.of(chart)) for each in mutants_of(chart)}
+    assert caught["drop deal.done"] and not caught["mute bet.call Acted"]
 
 
 def test_one_seed_gives_the_same_findings():
