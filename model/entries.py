@@ -128,8 +128,11 @@ def _is_comment(
     is_number = re.fullmatch(r"#\s?\d+\w?", text)
     if column not in ("", "name", *heading.on_trial):
         return is_bare or not is_number or column not in sheet.free
-    if is_number or re.match(r"#\d", text):
+    if is_number:
         return is_bare and not whole
+    if re.match(r"#\d", text):
+        # A comma in a comment fills a second cell.
+        return len(filled) <= 2 and not whole
     return not whole or not re.match(r"#+[^\s#]", text)
 
 

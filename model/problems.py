@@ -1,7 +1,8 @@
 """Reporting all the faults in an input at once, and the doubts that do not stop it loading."""
 
 import warnings
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 from rulechart.events import limits
@@ -25,6 +26,23 @@ def caution(*doubts: Problem) -> None:
     """Warn of each doubt once. Its place is in the user's file, so no Python line is shown."""
     for doubt in doubts:
         warnings.warn_explicit(InputWarning(doubt), InputWarning, "<rulechart>", 0, __name__, _SAID)
+
+
+@contextmanager
+def cautions_to(say: Callable[[str], None]) -> Iterator[None]:
+    """Give each doubt to `say` once, as a plain line, whatever filters Python was started with."""
+    usual, said = warnings.showwarning, set()
+
+    def show(message: Warning | str, *more: Any, **named: Any) -> None:
+        if not isinstance(message, InputWarning):
+            usual(message, *more, **named)
+        elif message.problem not in said:
+            said.add(message.problem)
+            say(f"warning: {message}")
+
+    with warnings.catch_warnings(action="always", category=InputWarning):
+        warnings.showwarning = show
+        yield
 
 
 def refuse_if_any(problems: Sequence[Problem]) -> None:

@@ -68,7 +68,9 @@ def _from_workbook(sheet: Sheet, data: bytes, file: str, wanted: str) -> Listing
     if not found:
         raise no_heading(sheet, file)
     likely = [(tab, heading) for tab, heading in found if _may_hold_cards(heading)]
-    likely = [(tab, heading) for tab, heading in likely if not tab.hidden] or likely
+    shown = [(tab, heading) for tab, heading in likely if not tab.hidden]
+    if any("deck" in h.places for _, h in shown) or len(shown) > 1:
+        likely = shown
     if len(likely) > 1:
         return _from_tabs(sheet, likely, file)
     tab, heading = max(likely or found, key=lambda each: each[1].rank)

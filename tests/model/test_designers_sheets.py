@@ -15,7 +15,7 @@ from spreadsheets import CLEAN, HEADER, ROWS, archive, delimited
 import rulechart as rc
 from rulechart.model.catalog import load_game
 from rulechart.model.dialect import Step
-from rulechart.model.problems import InputWarning
+from rulechart.model.problems import InputWarning, cautions_to
 from rulechart.replays.notation.heading import dialect_of
 from rulechart.scaffold import write_game
 
@@ -91,7 +91,8 @@ ALIKE = {
     "totals": DITTO.replace("evil,", "Good total,,8\nevil,") + "Grand Total,,16,,34\n",
     "comments": delimited(
         [row[1], row[0], *row[2:]] for row in [*ROWS, ["good", "# Old", "1", "hero", "9"]]
-    ),
+    )
+    + "#1 thing to do, add vehicles\n",
     "numbered rows": delimited([f"#{at}" if at else "No.", *r] for at, r in enumerate(ROWS)),
     "a tab for each deck": workbook(Notes=[["to do"]], A=GOOD, B=EVIL),
     "tabs that name the decks": workbook(
@@ -263,6 +264,14 @@ def test_a_warning_comes_once_however_often_the_sheet_is_loaded():
         for _ in range(3):
             rules(CLEAN.encode("cp1252"))
     assert len(caught) == 1
+
+
+def test_warnings_can_be_told_as_plain_lines():
+    said = []
+    with cautions_to(said.append):
+        for _ in range(2):
+            rules(CLEAN.replace("good,Power", ",Power"))
+    assert said == ['warning: cards.csv:4: the deck is blank, and is taken to be "good" as above']
 
 
 def test_a_command_warns_on_stderr_and_keeps_its_json_clean(shell):
