@@ -1,7 +1,9 @@
 """Any game as a PettingZoo AEC environment."""
 
 from collections.abc import Sequence
-from typing import Any
+from contextlib import suppress
+from copy import deepcopy
+from typing import Any, Self
 
 import numpy as np
 from gymnasium import spaces
@@ -9,15 +11,16 @@ from pettingzoo import AECEnv
 
 from rulechart.bots.encoding import Encoding
 from rulechart.events.errors import InputError, quoted
+from rulechart.events.event import Decision
 from rulechart.events.header import Seat
 from rulechart.events.log import Log
+from rulechart.model.catalog import Named, load_game, portable
 from rulechart.model.chart import Chart
 from rulechart.model.engines import start_run
-from rulechart.model.luck import derive_seed, stream, uniform
+from rulechart.model.luck import derive_seed, dice, uniform
 from rulechart.model.prompt import CHANCE, REFEREE
-from rulechart.model.run import Player
 from rulechart.model.view import events_seen, zones_seen
-from rulechart.replays.record import Record
+from rulechart.replays.record import Record, chart_for
 from rulechart.replays.story import tell
 
 Observation = dict[str, Any]
@@ -67,14 +70,13 @@ class Environment(AECEnv):  # type: ignore[misc]
             fresh = int(np.random.default_rng().integers(2**48))
             seed = fresh if self._seed is None else derive_seed(self._seed, "next")
         self._seed = int(seed)
-        self._luck: dict[str, Player] = {w: uniform(stream(seed, w)) for w in (CHANCE, REFEREE)}
-        self.run = start_run(self.chart, self.possible_agents)
+        self._begin(self._seed)
         self.agents = self.possible_agents.copy()
         self.agent_selection = self.agents[0]
         self.rewards = dict.fromkeys(self.agents, 0.0)
         self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
         self.infos: dict[str, dict[str, Any]] = {seat: {} for seat in self.agents}
-        self._play_on()
+        self._settle()
 
     def step(self, action: int | None) -> None:
         """An action outside the mask raises IllegalMove, and changes nothing."""
@@ -83,8 +85,8 @@ class Environment(AECEnv):  # type: ignore[misc]
             return
         if action is None or not 0 <= action < len(self.moves):
             raise ValueError(f"an action is a number below {len(self.moves)}, not {action}")
-        self.run.answer(self.moves[action])
-        self._play_on()
+        self._move(self.moves[action])
+        self._settle()
 
     def observe(self, agent: str) -> Observation:
         mask, prompt = np.zeros(len(self.moves), np.int8), self.run.prompt
@@ -115,8 +117,49 @@ class Environment(AECEnv):  # type: ignore[misc]
     def close(self) -> None:
         """There is nothing to release."""
 
+    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
+        """The copy has its own table and dice. What never changes is shared."""
+        other = memo[id(self)] = object.__new__(type(self))
+        memo.update({id(fixed): fixed for fixed in (self.chart, self._encoding, self.features)})
+        if self._seed is not None:
+            memo.setdefault(id(self.run), self.run.copy(history=True))
+        other.__dict__.update(deepcopy(vars(self), memo))
+        return other
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A chart is code, so a pickle holds the game's name or source, the rules and the moves."""
+        game: Named = self.chart.game
+        with suppress(InputError):  # A game with no file of its own is left to the pickler.
+            game = portable(self.chart.game)
+        events = [] if self._seed is None else self.run.events
+        return {
+            "game": game,
+            "rules": self.chart.header([Seat(seat, "agent") for seat in self.possible_agents]),
+            "moves": [event.move for event in events if isinstance(event, Decision)],
+            "rest": {k: v for k, v in vars(self).items() if k not in ("chart", "run", "_dice")},
+        }
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        self.__dict__.update(state["rest"])
+        self.chart = chart_for(state["rules"], "", load_game(state["game"]))
+        if self._seed is not None:
+            self._begin(self._seed)
+            for move in state["moves"]:
+                self._move(move)
+
+    def _begin(self, seed: int) -> None:
+        self._dice = {who: dice(seed, who) for who in (CHANCE, REFEREE)}
+        self.run = start_run(self.chart, self.possible_agents)
+        self._play_on()
+
+    def _move(self, move: str) -> None:
+        self.run.answer(move)
+        self._play_on()
+
     def _play_on(self) -> None:
-        self.run.play(self._luck)
+        self.run.play({who: uniform(each.random) for who, each in self._dice.items()})
+
+    def _settle(self) -> None:
         self.terminations = dict.fromkeys(self.agents, self.run.result is not None)
         self.truncations = dict.fromkeys(self.agents, self.run.halted is not None)
         if self.run.result is not None:

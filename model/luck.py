@@ -18,8 +18,13 @@ def derive_seed(seed: int, *labels: object) -> int:
     return int.from_bytes(sha256(text.encode()).digest()[:6])
 
 
+def dice(seed: int, *labels: object) -> random.Random:
+    """Keep this, and not its stream, where it may be copied: copies of a stream share its dice."""
+    return random.Random(derive_seed(seed, *labels))
+
+
 def stream(seed: int, *labels: object) -> Random:
-    return random.Random(derive_seed(seed, *labels)).random
+    return dice(seed, *labels).random
 
 
 def uniform(luck: Random) -> Player:

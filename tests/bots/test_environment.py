@@ -1,6 +1,11 @@
+import copy
+import pickle
+import subprocess
+import sys
+
 import numpy as np
 import pytest
-from kuhn_edits import KUHN
+from kuhn_edits import KUHN, edited_kuhn
 from pettingzoo.test import api_test, seed_test
 
 import rulechart as rc
@@ -59,3 +64,46 @@ def test_the_turn_limit_truncates():
     for move in ("keep", "keep", "done", "done"):
         env.step(env.moves.index(move))
     assert (env.truncations["good"], env.terminations["good"]) == (True, False)
+
+
+def played(env, steps=10**4):
+    """Takes the last legal move each time. Returns what the agents saw, and the log."""
+    seen = []
+    for agent in env.agent_iter(steps):
+        view, reward, ended, cut, _ = env.last()
+        seen.append((agent, view["observation"].tolist(), reward))
+        env.step(None if ended or cut else np.flatnonzero(view["action_mask"])[-1])
+    return seen, env.record().log.encode()
+
+
+@pytest.mark.parametrize("twin_of", [copy.deepcopy, lambda env: pickle.loads(pickle.dumps(env))])
+@pytest.mark.parametrize(
+    ("game", "rules", "edits"),
+    [
+        ("motu", "printed", {"turn_limit": 3}),
+        ("winx", "default", {"turn_limit": 4}),
+        (KUHN, "default", {}),
+    ],
+)
+def test_a_copy_plays_on_as_the_original_would_with_dice_of_its_own(twin_of, game, rules, edits):
+    env = twin_of(rc.env(rc.load(game, rules, edits)))
+    for steps in (0, 1, 7, 10**4):
+        env.reset(seed=steps)
+        played(env, steps)
+        twin = twin_of(env)
+        assert played(twin) == played(env)
+        for each in (env, twin):
+            each.reset()
+        assert played(twin) == played(env)
+
+
+def test_a_pickle_carries_a_users_game_to_another_process(tmp_path):
+    game, _ = edited_kuhn(tmp_path, "Kuhn poker", "My poker")
+    env = rc.env(game)
+    env.reset(seed=5)
+    played(env, 1)
+    game.unlink()
+    code = "import pickle, sys; print(pickle.load(sys.stdin.buffer).render())"
+    told = subprocess.check_output([sys.executable, "-c", code], input=pickle.dumps(env))
+    assert told.decode().splitlines() == env.render().splitlines()
+    assert "First checks." in env.render()
