@@ -16,6 +16,7 @@ from rulechart.replays.record import GameSpec, Record, open_record
 from rulechart.replays.replay import Replay, replay_record
 
 if TYPE_CHECKING:
+    from rulechart.bots.arms import Sweeps
     from rulechart.bots.environment import Environment
     from rulechart.bots.simulation import Simulation
     from rulechart.checks.exhaustive import Exploration
@@ -133,7 +134,7 @@ def simulate(
     bots: str | Sequence[str] = "greedy",
     against: str | Path | Chart | None = None,
     against_seed: int | None = None,
-    sweep: tuple[str, Sequence[object]] | None = None,
+    sweep: "Sweeps | None" = None,
     first: int = 1,
     logs: str | Path | None = None,
     overwrite: bool = False,
@@ -141,8 +142,11 @@ def simulate(
     scheduler: str | None = None,
     progress: Progress = None,
 ) -> "Simulation":
-    """Many games by bots: alone, `against` other rules, or for each value of a `sweep`."""
-    from rulechart.bots.arms import charts_for
+    """Many games by bots: alone, `against` other rules, or for each value of a `sweep`.
+
+    A sweep is a key with its values, `("rings", [3, 5])`. A dict or a list of several is a grid.
+    """
+    from rulechart.bots.arms import Grid, charts_for
     from rulechart.bots.simulation import Setup, run_simulation
 
     setup = Setup(
@@ -157,8 +161,8 @@ def simulate(
         jobs=jobs,
         scheduler=scheduler,
     )
-    charts = charts_for(_chart(game), against, sweep)
-    return run_simulation(charts, setup, swept=sweep[0] if sweep else "", progress=progress)
+    grid = Grid(sweep)
+    return run_simulation(charts_for(_chart(game), against, grid), setup, grid, progress=progress)
 
 
 def explore(game: Charted, players: Players = None, *, budget: float = inf) -> "Exploration":

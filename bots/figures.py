@@ -2,14 +2,17 @@
 
 from collections import Counter
 from functools import cached_property
+from math import fsum, isfinite
 from typing import Any
 
 import msgspec
 
-from rulechart.bots.intervals import Estimate, chance_of_noise, mean, rate, stand_out
-from rulechart.bots.tally import DRAW, UNFINISHED, Pairs, Tally
+from rulechart.bots.intervals import Average, Estimate, RateChange, alarms, mean, rate
+from rulechart.bots.tally import DRAW, UNFINISHED, Pairs, Seats, Tally, payoff_of
 from rulechart.events.event import TIE
-from rulechart.model.chart import Chart
+from rulechart.model.chart import Chart, chart_of
+from rulechart.model.editing import base_rules
+from rulechart.replays.diff.rules import diff_rules
 
 
 class CardFigures(msgspec.Struct, frozen=True):
@@ -26,57 +29,82 @@ class CardFigures(msgspec.Struct, frozen=True):
 
 
 class Shift(msgspec.Struct, frozen=True):
-    """One measure under two rule sets. `p` is the chance of noise giving so large a change."""
+    """One measure under two rule sets. `p` is the chance of noise giving so large a change.
+
+    The interval of `change` leaves out 0 just when the change `is_real`.
+    """
 
     measure: str
     baseline: float
     change: Estimate
     p: float
-    is_real: bool = False
+    is_real: bool
 
 
 class Figures:
-    """A measure is a winner's name, for its win rate, or a figure such as `turns` or `score`."""
+    """A measure is a winner's name, for its win rate, or an average such as `turns` or a payoff."""
 
     def __init__(self, label: str, chart: Chart, tally: Tally) -> None:
         self.label, self.chart, self.tally = label, chart, tally
         self.games = tally.games
         self.outcomes = self.outcomes_of(None)
-        self.player_counts = sorted({players for players, _ in tally.outcomes})
-        self.figures = list(dict.fromkeys(name for name, _, _ in tally.figures))
+        self.player_counts = sorted({len(seats) for seats, _ in tally.outcomes})
+        seated = {seat for seats, _ in tally.outcomes for seat in seats}
+        self.seats = [seat for seat in chart.seats_on_offer if seat in seated]
+        self._payoffs = [payoff_of(seat) for seat in chart.seats_on_offer]
+        self._noted = list(dict.fromkeys(name for name, _, _ in tally.figures))
+        self.payoffs = [name for name in self._payoffs if name in self._noted]
+        self.figures = [name for name in self._noted if name not in self._payoffs]
+
+    @cached_property
+    def edits(self) -> list[str]:
+        """How these rules differ from the default ones."""
+        game = self.chart.game
+        return edits_between(chart_of(game, base_rules(game)), self.chart)
 
     @cached_property
     def wins(self) -> dict[str, int]:
-        seats = self.chart.seats_on_offer
-        winners = self.outcomes.keys() - {DRAW, UNFINISHED}
-        if winners <= set(seats) and self.chart.game.players is None:
-            winners |= set(seats)
-        ordered = sorted(winners, key=lambda w: (seats.index(w) if w in seats else len(seats), w))
-        return {winner: self.outcomes[winner] for winner in self.chart.game.sides or ordered}
+        others = sorted(self.outcomes.keys() - {DRAW, UNFINISHED, *self.seats})
+        seats = [seat for seat in self.seats if self.outcomes[seat] or not others]
+        return {w: self.outcomes[w] for w in self.chart.game.sides or (*seats, *others)}
 
-    def outcomes_of(self, players: int | None) -> Counter[str]:
+    def can_win(self, winner: str, seats: Seats) -> bool:
+        """A side is in every game, and a seat only in those where it is taken."""
+        return winner in seats or winner not in self.chart.seats_on_offer
+
+    def outcomes_of(self, players: int | None, winner: str = "") -> Counter[str]:
+        """Those of the games with so many players, and that this winner was in."""
         outcomes: Counter[str] = Counter()
-        for (count, outcome), games in self.tally.outcomes.items():
-            outcomes[outcome] += games * (players in (None, count))
+        for (seats, outcome), games in self.tally.outcomes.items():
+            if players in (None, len(seats)) and self.can_win(winner, seats):
+                outcomes[outcome] += games
         return outcomes
 
-    def spread(self, figure: str, players: int | None = None) -> Counter[int]:
-        values: Counter[int] = Counter()
+    def spread(self, figure: str, players: int | None = None) -> dict[float, int]:
+        values: dict[float, int] = {}
         for (name, count, value), games in self.tally.figures.items():
             if name == figure and players in (None, count):
-                values[value] += games
+                values[value] = values.get(value, 0) + games
         return values
 
+    def is_rate(self, measure: str) -> bool:
+        return measure not in self._noted and measure not in self._payoffs
+
     def measure(self, name: str, players: int | None = None) -> Estimate:
-        if name in self.figures:
+        if not self.is_rate(name):
             return mean(self.spread(name, players))
-        outcomes = self.outcomes_of(players)
+        outcomes = self.outcomes_of(players, name)
         return rate(outcomes[name], outcomes.total())
+
+    @property
+    def averages(self) -> list[str]:
+        """Payoffs are left out where they would only repeat the win rates."""
+        return [*self.figures, *(self.payoffs if self.tally.staked else ())]
 
     @property
     def measures(self) -> list[str]:
         rare = [outcome for outcome in (DRAW, UNFINISHED) if self.outcomes[outcome]]
-        return [*self.wins, *rare, *self.figures]
+        return [*self.wins, *rare, *self.averages]
 
     @property
     def bonuses(self) -> dict[str, int]:
@@ -94,22 +122,44 @@ class Figures:
     @cached_property
     def cards(self) -> list[CardFigures]:
         """A deck that is no seat's own is shared, and its cards count for whoever drew them."""
-        tally, found = self.tally, []
+        tally, found, winners = self.tally, [], self._players_sides()
         for card in self.chart.rules.cards:
             is_own = card.deck in self.chart.seats_on_offer
-            holders = [(seat, card.name) for seat in ([card.deck] if is_own else tally.seated)]
-            games = tally.seated[card.deck] if is_own else self.games
+            holders = [(seat, card.name) for seat in ([card.deck] if is_own else self.seats)]
+            games = self.outcomes_of(None, card.deck).total()
             if games and card.count:
-                counts = (tally.won, tally.drawn, tally.won_dealt, tally.dealt)
-                won, drawn, early, dealt = (sum(each[key] for key in holders) for each in counts)
+                rates = [
+                    rate(
+                        sum(won[key, winner] for key in holders for winner in winners),
+                        sum(held[key] for key in holders),
+                    )
+                    for won, held in ((tally.won, tally.drawn), (tally.won_dealt, tally.dealt))
+                ]
                 played = rate(tally.played[card.deck, card.name], games)
-                rates = played, rate(won, drawn), rate(early, dealt)
-                found.append(CardFigures(card.deck, card.name, *rates))
+                found.append(CardFigures(card.deck, card.name, played, *rates))
         return found
+
+    def _players_sides(self) -> set[str]:
+        """The winners that seats play for, as against the game's own side in a co-operative game.
+
+        Such a game always pays its seats alike, and pays best when their side wins.
+        """
+        paid: dict[str, dict[float, int]] = {}
+        for (winner, payoff), games in self.tally.paid_alike.items():
+            paid.setdefault(winner, {})[payoff] = games
+        shared = {
+            winner: fsum(payoff * games for payoff, games in each.items()) / self.outcomes[winner]
+            for winner, each in paid.items()
+            if sum(each.values()) == self.outcomes[winner]
+        }
+        best = max(shared.values(), default=0)
+        theirs = {w for w, pay in shared.items() if pay < best or (len(shared) == 1 and pay <= 0)}
+        return self.outcomes.keys() - theirs | set(self.seats)
 
     def report(self) -> dict[str, Any]:
         tally = self.tally
         report = {
+            "edits": self.edits,
             "games": self.games,
             "wins": self.wins,
             "draws": self.outcomes[DRAW],
@@ -118,6 +168,7 @@ class Figures:
             "battles": tally.battles,
             "ties": tally.counted[TIE],
             "measures": {name: self.measure(name) for name in self.measures},
+            "payoffs": {seat: self.measure(payoff_of(seat)) for seat in self.seats},
             "by_players": {
                 str(players): {name: self.measure(name, players) for name in self.measures}
                 for players in self.player_counts
@@ -127,25 +178,40 @@ class Figures:
             "transitions": {id: tally.transitions[id] for id in self.chart.edges},
             "cards": self.cards,
         }
-        plain: dict[str, Any] = msgspec.to_builtins(report)
-        return plain
+        built: dict[str, Any] = plain(report)
+        return built
+
+
+def plain(figures: object) -> Any:
+    """As JSON holds them, where an interval with no end has null."""
+    if isinstance(figures, msgspec.Struct):
+        figures = msgspec.structs.asdict(figures)
+    if isinstance(figures, dict):
+        return {key: plain(value) for key, value in figures.items()}
+    if isinstance(figures, list):
+        return [plain(each) for each in figures]
+    return None if isinstance(figures, float) and not isfinite(figures) else figures
+
+
+def edits_between(before: Chart, after: Chart) -> list[str]:
+    return [str(edit) for edit in diff_rules(before, after).edits]
 
 
 def shifts(edited: Figures, baseline: Figures, pairs: Pairs) -> list[Shift]:
     """With only two outcomes, one's gain is the other's loss, so just the first is tested."""
     names = list(dict.fromkeys([*edited.measures, *baseline.measures]))
-    outcomes = [name for name in names if name not in (*edited.figures, *baseline.figures)]
-    found = []
+    outcomes = [name for name in names if edited.is_rate(name) and baseline.is_rate(name)]
+    tests: dict[str, Average | RateChange] = {}
     for name in names:
-        moved: Counter[int] = Counter()
-        if name in outcomes:
-            for (now, before), games in pairs.outcomes.items():
-                moved[(now == name) - (before == name)] += games
-        else:
-            moved.update({by: games for (key, by), games in pairs.moves.items() if key == name})
-        if moved and outcomes[1:] != [name]:
-            found.append(
-                Shift(name, baseline.measure(name).value, mean(moved), chance_of_noise(moved))
-            )
-    real = stand_out([shift.p for shift in found])
-    return [msgspec.structs.replace(s, is_real=r) for s, r in zip(found, real, strict=True)]
+        if name not in outcomes:
+            tests[name] = Average({by: n for (key, by), n in pairs.moves.items() if key == name})
+        elif outcomes[1:] != [name]:
+            moved: Counter[int] = Counter()
+            for (seats, now, before), games in pairs.outcomes.items():
+                moved[(now == name) - (before == name)] += games * edited.can_win(name, seats)
+            tests[name] = RateChange(moved[1], moved[-1], moved.total())
+    chances = {name: test.chance_of_noise for name, test in tests.items() if test.count}
+    return [
+        Shift(name, baseline.measure(name).value, tests[name].estimate(alarm), p, p < alarm)
+        for (name, p), alarm in zip(chances.items(), alarms(list(chances.values())), strict=True)
+    ]

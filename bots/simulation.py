@@ -4,15 +4,17 @@ import os
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import closing
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 import msgspec
 
-from rulechart.bots.figures import Figures, Shift, shifts
+from rulechart.bots.arms import Grid
+from rulechart.bots.figures import Figures, Shift, edits_between, plain, shifts
 from rulechart.bots.kinds import kinds_for
 from rulechart.bots.series import Arm, Series, log_path, play_series
-from rulechart.bots.tally import Pairs, Tally
+from rulechart.bots.tally import DRAW, UNFINISHED, Pairs, Tally, payoff_of
 from rulechart.events.errors import InputError, quoted, suggest
 from rulechart.events.files import make_folder, refuse_to_overwrite, write_file
 from rulechart.events.header import Seat
@@ -25,18 +27,33 @@ FEWEST_FOR_A_POOL = 300
 """Fewer games are over before other processes could start, unless a bot searches."""
 
 
-class Simulation(msgspec.Struct):
-    """`arms` has one entry; or the rules and their baseline; or one for each value of `swept`."""
+class Simulation(msgspec.Struct, dict=True):
+    """`arms` has one entry; or the rules and their baseline; or one for each cell of `grid`."""
 
     arms: list[Figures]
     seed: int
     bots: tuple[str, ...]
     seconds: float
-    shifts: list[Shift] | None = None
-    swept: str = ""
-    interrupted: bool = False
+    shifts: list[Shift] | None
+    grid: Grid
+    interrupted: bool
 
     @property
+    def swept(self) -> str:
+        return " / ".join(self.grid.keys)
+
+    @property
+    def edits(self) -> list[str]:
+        """How the rules differ from the default ones, apart from what is swept."""
+        first, *others = self.arms if self.swept else self.arms[:1]
+        return [edit for edit in first.edits if all(edit in arm.edits for arm in others)]
+
+    @property
+    def tested(self) -> list[str]:
+        """In a comparison, how the rules differ from their baseline."""
+        return edits_between(self.arms[1].chart, self.arms[0].chart)
+
+    @cached_property
     def figures(self) -> Figures:
         """The first rule set's; for a sweep, those of all its games together."""
         if not self.swept:
@@ -52,25 +69,41 @@ class Simulation(msgspec.Struct):
         return any(shift.is_real for shift in self.shifts or ())
 
     def measure_named(self, typed: str | None) -> str:
-        known = self.figures.measures
-        if typed is None or not known:
-            return next(iter(known), "")
-        for name in (*known, "(draw)", "(unfinished)"):
-            if typed.strip().lower() == name.strip("()").lower():
-                return name
-        raise InputError(f"no measure {quoted(typed)}{suggest(typed, known)}")
+        """`payoff` alone is the first seat's."""
+        figures = self.figures
+        if typed is None:
+            return next(iter(figures.measures), "")
+        seats = dict.fromkeys([*figures.seats, *figures.chart.seats_on_offer])
+        winners, payoffs = figures.chart.game.sides or seats, [payoff_of(seat) for seat in seats]
+        names = (*figures.measures, *winners, *payoffs, DRAW, UNFINISHED)
+        known = {"payoff": payoffs[0]} | {_spelt(name): name for name in reversed(names)}
+        if _spelt(typed) not in known:
+            raise InputError(f"no measure {quoted(typed)}{suggest(typed, sorted(known))}")
+        return known[_spelt(typed)]
 
     def report(self) -> dict[str, Any]:
         """What `simulate --json` prints."""
         report = {"game": self.arms[0].chart.game.name, **self.figures.report()}
+        report["edits"] = self.edits
         report |= {"seed": self.seed, "bots": list(self.bots), "seconds": round(self.seconds, 3)}
         if self.shifts is not None:
-            compared = {"differs": self.differs, "changes": msgspec.to_builtins(self.shifts)}
+            compared = {
+                "differs": self.differs,
+                "tested": self.tested,
+                "changes": plain(self.shifts),
+            }
             report["against"] = {"rules": self.arms[1].label, **compared, **self.arms[1].report()}
         if self.swept:
-            values = [{"value": arm.label, **arm.report()} for arm in self.arms]
-            report["sweep"] = {"key": self.swept, "values": values}
+            values = [
+                {"value": arm.label, "set": cell, **arm.report()}
+                for arm, cell in zip(self.arms, self.grid.cells, strict=True)
+            ]
+            report["sweep"] = {"key": self.swept, "keys": list(self.grid.keys), "values": values}
         return report | {"interrupted": self.interrupted}
+
+
+def _spelt(measure: str) -> str:
+    return " ".join(measure.strip("() ").lower().replace("_", " ").replace("-", " ").split())
 
 
 class Setup(msgspec.Struct, frozen=True, kw_only=True):
@@ -91,14 +124,14 @@ class Setup(msgspec.Struct, frozen=True, kw_only=True):
 def run_simulation(
     charts: Mapping[str, Chart],
     setup: Setup,
+    grid: Grid,
     *,
-    swept: str = "",
     progress: Callable[[float], None] | None = None,
 ) -> Simulation:
-    """Two charts with nothing `swept` are compared, the second as the baseline."""
+    """Two charts with nothing swept are compared, the second as the baseline."""
     if setup.games < 1:
         raise InputError(f"games must be 1 or more, not {setup.games}")
-    began, series = time.perf_counter(), _whole_series(charts, setup, swept)
+    began, series = time.perf_counter(), _whole_series(charts, setup, grid)
     work = setup.games * len(charts) * (FEWEST_FOR_A_POOL if "search" in series.bots else 1)
     jobs = setup.jobs or (cores() if work >= FEWEST_FOR_A_POOL else 1)
     if jobs > 1 or series.remote:
@@ -122,11 +155,11 @@ def run_simulation(
     arms = [Figures(*named, tally) for named, tally in zip(charts.items(), tallies, strict=True)]
     compared = shifts(arms[0], arms[1], pairs) if series.is_paired else None
     seconds = time.perf_counter() - began
-    return Simulation(arms, setup.seed, series.bots, seconds, compared, swept, interrupted)
+    return Simulation(arms, setup.seed, series.bots, seconds, compared, grid, interrupted)
 
 
-def _whole_series(charts: Mapping[str, Chart], setup: Setup, swept: str) -> Series:
-    chart, is_paired = next(iter(charts.values())), len(charts) == 2 and not swept
+def _whole_series(charts: Mapping[str, Chart], setup: Setup, grid: Grid) -> Series:
+    chart, is_paired = next(iter(charts.values())), len(charts) == 2 and not grid.keys
     seatings = _seatings(chart, setup)
     bots = kinds_for(setup.bots, seatings[0])
     arms = []
@@ -138,7 +171,7 @@ def _whole_series(charts: Mapping[str, Chart], setup: Setup, swept: str) -> Seri
             if is_paired and at and setup.against_seed is not None
             else setup.seed
         )
-        below = f"{swept}-{at + 1}" if swept else "against" if at else ""
+        below = grid.folder(grid.cells[at]) if grid.keys else "against" if at else ""
         folder = "" if setup.logs is None else str(Path(setup.logs, below))
         arms.append(Arm(each.header([Seat(seat, "") for seat in seatings[0]]), seed, folder))
     last = setup.first + setup.games - 1

@@ -1,27 +1,35 @@
-"""A simulation in words and tables, and as CSV."""
+"""A simulation in words and tables."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from math import isfinite
 
 from rulechart.bots.figures import CardFigures, Figures, Shift
 from rulechart.bots.intervals import Estimate
 from rulechart.bots.simulation import Simulation
 from rulechart.bots.tally import DRAW, UNFINISHED
 from rulechart.events.event import TIE, titled
-from rulechart.model.grid import write_csv
-from rulechart.model.prose import Block, Columns, Heading, counted
+from rulechart.model.prose import Block, Bullets, Columns, Heading, counted
 
 BAR = 30
 CARDS_SHOWN = 5
+EDITS_SHOWN = 12
 
 
 def name_of(measure: str, figures: Figures) -> str:
     rare = {DRAW: "Draws", UNFINISHED: "Unfinished"}
-    return rare.get(measure) or titled(measure) + " wins" * (measure not in figures.figures)
+    return rare.get(measure) or titled(measure) + " wins" * figures.is_rate(measure)
 
 
-def shown(estimate: Estimate, *, is_rate: bool, sign: str = "") -> tuple[str, str]:
-    form = f"{sign}.1%" if is_rate else f"{sign}.2f"
-    return f"{estimate.value:{form}}", f"{estimate.low:{form}} to {estimate.high:{form}}"
+def shown(estimate: Estimate, *, is_rate: bool, is_change: bool = False) -> tuple[str, str]:
+    """The value and its interval. A change gets the digits that show which side of 0 it ends."""
+    if not estimate.count:
+        return "-", "no games"
+    digits, ends = 1 if is_rate else 2, (estimate.low, estimate.high)
+    while is_change and digits < 6 and 0 < min(map(abs, ends)) < 0.5 / 10 ** (digits + 2 * is_rate):
+        digits += 1
+    form = f"{'+' * is_change}.{digits}{'%' if is_rate else 'f'}"
+    span = f"{ends[0]:{form}} to {ends[1]:{form}}" if isfinite(ends[0]) else "too few games"
+    return f"{estimate.value:{form}}", span
 
 
 def headline(simulation: Simulation) -> str:
@@ -34,9 +42,33 @@ def headline(simulation: Simulation) -> str:
     )
 
 
+def rules_played(simulation: Simulation, *, full: bool) -> Iterator[Block]:
+    """The edit that was tested, so that a saved report still says what it is about."""
+
+    def listed(lead: str, edits: Sequence[str]) -> Iterator[Block]:
+        yield from (lead, Bullets(edits if full else abridged(edits)))
+
+    if simulation.shifts is None:
+        if simulation.edits:
+            yield from listed("The default rules, with these edits:", simulation.edits)
+        return
+    baseline = simulation.arms[1]
+    if simulation.tested:
+        yield from listed(f"The edit tested, against {baseline.label}:", simulation.tested)
+    else:
+        yield f"No edit is tested: these rules are the same as {baseline.label}."
+    if baseline.edits:
+        yield from listed("The baseline is the default rules, with these edits:", baseline.edits)
+
+
+def abridged(edits: Sequence[str]) -> list[str]:
+    more = len(edits) - EDITS_SHOWN
+    return [*edits[:EDITS_SHOWN], f"and {more:,} more"] if more > 1 else list(edits)
+
+
 def results(figures: Figures) -> Iterator[Block]:
     rows = [
-        (name_of(name, figures), *shown(figures.measure(name), is_rate=name not in figures.figures))
+        (name_of(name, figures), *shown(figures.measure(name), is_rate=figures.is_rate(name)))
         for name in figures.measures
     ]
     yield Columns(("", "Average", "95% interval"), rows, literal=True)
@@ -48,15 +80,23 @@ def results(figures: Figures) -> Iterator[Block]:
 
 
 def by_players(figures: Figures) -> Columns:
-    names = [*list(figures.wins)[:1], *figures.figures]
-    rows = []
-    for players in figures.player_counts:
-        cells = (
-            shown(figures.measure(n, players), is_rate=n not in figures.figures) for n in names
+    """Where seats are measured one by one there are too many to go across, so they go down."""
+
+    def cell(name: str, players: int) -> str:
+        found = figures.measure(name, players)
+        return (
+            "{} ({})".format(*shown(found, is_rate=figures.is_rate(name))) if found.count else "-"
         )
-        games = f"{figures.outcomes_of(players).total():,}"
-        rows.append([str(players), games, *(f"{value} ({span})" for value, span in cells)])
-    return Columns(("Players", "Games", *(name_of(n, figures) for n in names)), rows, literal=True)
+
+    counts, sides = figures.player_counts, figures.chart.game.sides
+    names = [*list(figures.wins)[: 1 if len(sides) == 2 else None], *figures.averages]
+    rows = [
+        ["Players", *map(str, counts)],
+        ["Games", *(f"{figures.outcomes_of(players).total():,}" for players in counts)],
+        *([name_of(name, figures), *(cell(name, players) for players in counts)] for name in names),
+    ]
+    titles, *body = rows if len(names) > 3 else map(list, zip(*rows, strict=True))
+    return Columns(titles, body, literal=True)
 
 
 def per_game(title: str, counts: dict[str, int], games: int, columns: int = 1) -> Columns:
@@ -89,14 +129,15 @@ def comparison(simulation: Simulation) -> Iterator[Block]:
     edited, baseline = simulation.arms
 
     def row(shift: Shift) -> tuple[str, ...]:
-        is_rate = shift.measure not in baseline.figures
+        is_rate = baseline.is_rate(shift.measure)
         both = (shown(arm.measure(shift.measure), is_rate=is_rate)[0] for arm in (baseline, edited))
-        change = shown(shift.change, is_rate=is_rate, sign="+")
+        change = shown(shift.change, is_rate=is_rate, is_change=True)
         verdict = "more than noise" if shift.is_real else "could be noise"
         return name_of(shift.measure, baseline), *both, *change, verdict
 
-    titles = ("", baseline.label, edited.label, "Change", "95% interval", "Verdict")
+    titles = ("", baseline.label, edited.label, "Change", "Interval", "Verdict")
     yield Columns(titles, [row(shift) for shift in simulation.shifts or ()], literal=True)
+    yield "Each interval is 95% or wider: like its verdict, it allows for the number of measures."
     real = [name_of(each.measure, baseline) for each in simulation.shifts or () if each.is_real]
     if real:
         yield f"The difference is more than noise, in: {', '.join(real)}."
@@ -108,21 +149,28 @@ def comparison(simulation: Simulation) -> Iterator[Block]:
 
 
 def sweep_table(simulation: Simulation, measure: str, *, bars: bool) -> Columns:
-    is_rate = measure not in simulation.figures.figures
+    is_rate = simulation.figures.is_rate(measure)
     found = [arm.measure(measure) for arm in simulation.arms]
-    top = 1 if is_rate else max(abs(each.value) for each in found) or 1
+    values = [0, 1] if is_rate else [0, *(each.value for each in found)]
+    low, span = min(values), max(values) - min(values) or 1
+
+    def bar(value: float) -> str:
+        start, end = sorted(round(BAR * (at - low) / span) for at in (0, value))
+        return " " * start + "#" * (end - start)
+
     rows = [
-        (arm.label, *shown(each, is_rate=is_rate), *["#" * round(BAR * each.value / top)] * bars)
-        for arm, each in zip(simulation.arms, found, strict=True)
+        (*cell.values(), *shown(each, is_rate=is_rate), *[bar(each.value)] * bars)
+        for cell, each in zip(simulation.grid.cells, found, strict=True)
     ]
-    titles = (simulation.swept, name_of(measure, simulation.figures), "95% interval", *[""] * bars)
-    return Columns(titles, rows, literal=True)
+    titles = (name_of(measure, simulation.figures), "95% interval", *[""] * bars)
+    return Columns((*simulation.grid.keys, *titles), rows, literal=True)
 
 
 def blocks(simulation: Simulation, measure: str, *, full: bool) -> Iterator[Block]:
     """For a terminal. Unless it is `full`, only each deck's best and worst cards are listed."""
     figures = simulation.figures
     yield headline(simulation)
+    yield from rules_played(simulation, full=full)
     if not figures.games:
         return
     if simulation.swept:
@@ -150,40 +198,3 @@ def blocks(simulation: Simulation, measure: str, *, full: bool) -> Iterator[Bloc
         )
     elif cards:
         yield from (Heading("Cards"), card_table(cards))
-
-
-def as_csv(simulation: Simulation) -> bytes:
-    """One figure a row, for a pivot table."""
-    rows = [("rules", "players", "kind", "deck", "name", "value", "low", "high", "games")]
-
-    def add(arm: Figures, players: object, kind: str, deck: str, name: str, at: Estimate) -> None:
-        numbers = (f"{number:.6g}" for number in (at.value, at.low, at.high))
-        rows.append((arm.label, str(players or ""), kind, deck, name, *numbers, str(at.count)))  # type: ignore[arg-type]
-
-    for arm in simulation.arms:
-        for players in (None, *arm.player_counts) if len(arm.player_counts) > 1 else (None,):
-            for name in arm.measures:
-                kind = "average" if name in arm.figures else "rate"
-                add(arm, players, kind, "", name_of(name, arm), arm.measure(name, players))
-        ties = {"ties": arm.tally.counted[TIE]}
-        for kind, counts in (("ties", ties), ("bonus", arm.bonuses), ("clause", arm.clauses)):
-            for name, count in counts.items() if arm.games else ():
-                share = f"{count / arm.games:.6g}"
-                rows.append(
-                    (arm.label, "", f"{kind} a game", "", name, share, "", "", str(arm.games))
-                )
-        for card in arm.cards:
-            add(arm, "", "play rate", card.deck, card.name, card.play_rate)
-            add(arm, "", "win rate when drawn", card.deck, card.name, card.win_rate)
-            add(arm, "", "win rate in the first hand", card.deck, card.name, card.opening_win_rate)
-    for shift in simulation.shifts or ():
-        kind = "change, more than noise" if shift.is_real else "change, could be noise"
-        add(
-            simulation.arms[0],
-            "",
-            kind,
-            "",
-            name_of(shift.measure, simulation.arms[1]),
-            shift.change,
-        )
-    return write_csv(rows)

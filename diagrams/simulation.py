@@ -22,24 +22,29 @@ def simulation_page(simulation: Simulation, measure: str) -> str:
         svgs=(),
         title=f"{title_of(simulation.figures.chart)}: a simulation",
         headline=summary.headline(simulation),
-        sections=list(_sections(simulation, measure)) if simulation.figures.games else [],
+        sections=list(_sections(simulation, measure)),
         width=WIDTH,
     )
 
 
 def _sections(simulation: Simulation, measure: str) -> Iterator[Section]:
     figures = simulation.figures
-    if len(simulation.arms) > 1:
-        others = [name for name in (*list(figures.wins)[:1], *figures.figures) if name != measure]
-        plots = [_across(simulation, name) for name in (measure, *others)]
+    if rules := list(summary.rules_played(simulation, full=True)):
+        yield "The rules", [*rules]
+    if not figures.games:
+        return
+    if simulation.swept or simulation.shifts is not None:
+        names = dict.fromkeys([measure, *list(figures.wins)[:1], *figures.averages])
+        plots = [_across(simulation, name) for name in names]
         if simulation.swept:
             table = summary.sweep_table(simulation, measure, bars=False)
-            yield f"As {simulation.swept} changes", [*plots, table]
+            keys = simulation.grid.keys
+            yield f"As {' and '.join(keys)} change{'s' * (len(keys) == 1)}", [*plots, table]
         else:
             yield f"Against {simulation.arms[1].label}", [*summary.comparison(simulation), *plots]
-    outcomes = [name for name in figures.measures if name not in figures.figures]
+    outcomes = [name for name in figures.measures if figures.is_rate(name)]
     rates = [(summary.name_of(name, figures), figures.measure(name)) for name in outcomes]
-    spreads = [histogram(f"Games by {name}", figures.spread(name)) for name in figures.figures]
+    spreads = [histogram(f"Games by {name}", figures.spread(name)) for name in figures.averages]
     heading = "All the games together" if simulation.swept else "Results"
     yield heading, [dot_plot("Who wins", rates, is_rate=True), *spreads, *summary.results(figures)]
     if len(figures.player_counts) > 1:
@@ -54,15 +59,16 @@ def _sections(simulation: Simulation, measure: str) -> Iterator[Section]:
 def _across(simulation: Simulation, name: str) -> DotPlot:
     figures = simulation.figures
     rows = [(arm.label, arm.measure(name)) for arm in simulation.arms]
-    return dot_plot(summary.name_of(name, figures), rows, is_rate=name not in figures.figures)
+    by = f", by {simulation.swept}" if simulation.swept else ""
+    return dot_plot(summary.name_of(name, figures) + by, rows, is_rate=figures.is_rate(name))
 
 
 def _by_players(figures: Figures) -> Iterator[DotPlot]:
-    for name in (*list(figures.wins)[:1], *figures.figures):
+    for name in (*list(figures.wins)[:1], *figures.averages):
         rows = [
             (f"{count} players", figures.measure(name, count)) for count in figures.player_counts
         ]
-        yield dot_plot(summary.name_of(name, figures), rows, is_rate=name not in figures.figures)
+        yield dot_plot(summary.name_of(name, figures), rows, is_rate=figures.is_rate(name))
 
 
 def _by_deck(figures: Figures) -> Iterator[DotPlot]:

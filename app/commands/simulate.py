@@ -15,19 +15,18 @@ def command(
     games: Annotated[int, Option(metavar="N", min=1, max=10**9, help="How many to play.")] = 1000,
     seed: options.Seed = 0,
     bots: options.Bots = "greedy",
-    players: Annotated[
-        int | None, Option("--players", metavar="N", help="Each number in turn, by default.")
-    ] = None,
+    players: options.Players = None,
     rules: options.RulesSource = "default",
     sets: options.Sets = None,
     against: Annotated[
         str | None, Option(metavar="RULES", help="Compare with these rules, on the same seeds.")
     ] = None,
     sweep: Annotated[
-        str | None, Option(metavar="KEY=A,B,C", help="Play the games under each value.")
+        list[str] | None,
+        Option(metavar="KEY=A,B,C", help="Play the games under each value. Repeat for a grid."),
     ] = None,
     measure: Annotated[
-        str | None, Option(metavar="NAME", help="What to plot: a winner, turns, or score.")
+        str | None, Option(metavar="NAME", help="What to plot: a winner, turns, score or a payoff.")
     ] = None,
     first: Annotated[int, Option(metavar="N", min=1, help="The number of the first game.")] = 1,
     full: Annotated[bool, Option("--full", help="Print every table, and every card.")] = False,
@@ -39,23 +38,33 @@ def command(
     scheduler: options.Scheduler = None,
     force: options.Force = False,
 ) -> None:
-    """Let bots play many games, and measure them."""
+    """Let bots play many games, and measure them.
+
+    Without --players, each number of players takes its turn.
+    """
     from rulechart import api
     from rulechart.bots import summary
     from rulechart.bots.arms import read_sweep
-    from rulechart.events.files import write_file
+    from rulechart.bots.spreadsheet import as_csv
+    from rulechart.events.errors import InputError
+    from rulechart.events.files import check_report, write_report
     from rulechart.model.loading import load
     from rulechart.model.prose import as_text
 
-    chart, swept = load(game, rules, sets or ()), None if sweep is None else read_sweep(sweep)
+    for report in filter(None, (csv, html)):
+        check_report(report, force=force)
+    if csv is not None and html is not None and csv.resolve() == html.resolve():
+        raise InputError("--csv and --html need a file each", csv)
+    seats = options.players_of(players)
+    chart, swept = load(game, rules, sets or ()), [read_sweep(each) for each in sweep or ()]
     if measure is not None:
-        api.simulate(chart, 1, bots="random").measure_named(measure)
+        api.simulate(chart, 1, players=seats, bots="random").measure_named(measure)
     with progress_bar("Playing") as progress:
         simulation = api.simulate(
             chart,
             games,
             seed=seed or 0,
-            players=players,
+            players=seats,
             bots=bots,
             against=against,
             sweep=swept,
@@ -72,9 +81,9 @@ def command(
     else:
         say(as_text(summary.blocks(simulation, plotted, full=full)))
     if csv is not None:
-        write_file(csv, summary.as_csv(simulation))
+        write_report(csv, as_csv(simulation), force=force)
     if html is not None:
         from rulechart.diagrams.simulation import simulation_page
 
-        write_file(html, simulation_page(simulation, plotted))
+        write_report(html, simulation_page(simulation, plotted), force=force)
     finish(found=False, interrupted=simulation.interrupted)

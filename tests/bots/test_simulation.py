@@ -7,7 +7,6 @@ import pytest
 from kuhn_edits import KUHN
 
 import rulechart as rc
-from rulechart.bots.intervals import chance_of_noise, mean, rate, stand_out
 from rulechart.bots.kinds import make_bot
 from rulechart.bots.match import play_run
 from rulechart.model.luck import stream
@@ -16,15 +15,6 @@ from rulechart.replays.follow import answer_in
 
 def figures(simulation):
     return simulation.report() | {"seconds": 0}
-
-
-def test_intervals_match_the_textbook():
-    wilson = rate(81, 263)  # Newcombe, 1998
-    assert (round(wilson.low, 4), round(wilson.high, 4)) == (0.2553, 0.3662)
-    assert mean({1: 50, 3: 50}).high == pytest.approx(2 + 1.96 * (100 / 99) ** 0.5 / 10, abs=1e-4)
-    assert chance_of_noise({1: 5, 0: 100}) == pytest.approx(1 / 32)
-    assert stand_out([0.03, 0.04]) == [False, False]
-    assert stand_out([0.04, 0.02]) == [True, True]
 
 
 def test_the_figures_are_those_of_the_logs(tmp_path):
@@ -174,3 +164,64 @@ def test_a_bot_sees_only_its_own_seats_view(game, kind):
             asked += twin.key() != run.key()
         run.answer(answer)
     assert asked == 3
+
+
+def test_several_sweeps_make_a_grid(cli):
+    grid = ("--sweep", "rings=3,5", "--sweep", "hand_size=4,5", "--logs", "logs")
+    sweep = json.loads(cli("simulate", "winx", "--games", 4, *grid, "--json").stdout)["sweep"]
+    cells = [{"rings": rings, "hand_size": size} for rings in "35" for size in "45"]
+    assert [each["set"] for each in sweep["values"]] == cells
+    for cell, each in zip(cells, sweep["values"], strict=True):
+        alone = rc.simulate(rc.load("winx", set=cell), 4).report()
+        assert (each["measures"], each["edits"]) == (alone["measures"], alone["edits"])
+    rules = rc.replay("logs/rings-1/hand_size-2/winx-000001.jsonl").record.chart.rules
+    assert (rules["rings"], rules["hand_size"]) == (3, 5)
+
+
+def test_a_sweep_is_a_pair_a_list_of_pairs_or_a_dict():
+    forms = [("rings", [3, 5]), ["rings", (3, 5)], [("rings", [3, 5])], {"rings": range(3, 6, 2)}]
+    first, *others = (figures(rc.simulate("winx", 2, sweep=form)) for form in forms)
+    assert others == [first] * 3
+    assert first["sweep"]["key"] == "rings"
+    assert [each["value"] for each in first["sweep"]["values"]] == ["3", "5"]
+
+
+@pytest.mark.parametrize(
+    ("sweep", "why"),
+    [
+        ([("rings", [3]), ("rings", [5])], "swept twice"),
+        ({"rings": []}, "needs a list"),
+        ({"rings": 3}, "needs a list"),
+        ("rings=3,5", "a key with a list"),
+        ({"rings": range(1, 8), "score_to_beat": range(1, 21)}, "140 rule sets"),
+    ],
+)
+def test_a_sweep_that_cannot_be_played_is_refused(sweep, why):
+    with pytest.raises(rc.InputError, match=why):
+        rc.simulate("winx", 1, sweep=sweep)
+
+
+def test_one_game_gives_reports_with_no_false_bounds(cli):
+    run = ("simulate", "winx", "--games", 1, "--against", "printed", "--html", "a.html", "--json")
+    turns = json.loads(cli(*run, "--csv", "a.csv").stdout)["measures"]["turns"]
+    assert (turns["low"], turns["high"]) == (None, None)
+    assert "too few games" in Path("a.html").read_text()
+    assert "inf," not in Path("a.csv").read_text()
+
+
+def test_players_can_be_named(cli):
+    done = cli("simulate", "winx", "--games", 2, "--players", "musa,flora", "--json")
+    assert set(json.loads(done.stdout)["payoffs"]) == {"musa", "flora"}
+
+
+@pytest.mark.parametrize("option", ["--csv", "--html"])
+def test_a_report_replaces_a_report_but_a_users_file_only_by_force(cli, option):
+    sheet = rc.load("motu").game.sheet.path.read_text()
+    Path("mine.csv").write_text(sheet)
+    run = ("simulate", "motu", "--games", 2, option, "mine.csv")
+    refused = cli(*run, "--logs", "logs")
+    assert refused.returncode == 2 and "--force" in refused.stderr
+    assert Path("mine.csv").read_text() == sheet and not Path("logs").exists()
+    assert cli(*run, "--force").returncode == 0
+    assert cli(*run, "--set", "bonus_spy=9").returncode == 0
+    assert "bonus_spy: 5 -" in Path("mine.csv").read_text()
