@@ -8,9 +8,10 @@ from typing import Annotated
 import typer
 
 from rulechart import __version__
-from rulechart.commands.output import INTERRUPTED, UNUSABLE, warn
+from rulechart.commands.output import INTERRUPTED, UNUSABLE, silence, warn
 from rulechart.events.errors import InputError
 from rulechart.events.files import reason
+from rulechart.streams import prepare_streams
 
 COMMANDS = (
     "demo",
@@ -56,9 +57,7 @@ def build(names: tuple[str, ...] = COMMANDS) -> typer.Typer:
 
 
 def main() -> None:
-    for stream in (sys.stdout, sys.stderr):
-        if hasattr(stream, "reconfigure"):
-            stream.reconfigure(errors="backslashreplace")
+    prepare_streams()
     asked = tuple(name for name in sys.argv[1:2] if name in COMMANDS)
     try:
         try:
@@ -71,8 +70,7 @@ def main() -> None:
     except KeyboardInterrupt:
         sys.exit(INTERRUPTED)
     except OSError as error:
-        # Python flushes stdout again on the way out, which must not fail a second time.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        silence(sys.stdout)
         warn(f"{error.filename or 'the output'}: {reason(error)}")
         sys.exit(UNUSABLE)
     except Exception as error:

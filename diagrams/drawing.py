@@ -6,12 +6,14 @@ from pathlib import Path
 from typing import TypeAlias
 
 from rulechart.diagrams import render
+from rulechart.diagrams.dot import dot_of
+from rulechart.diagrams.fonts import lacking
 from rulechart.diagrams.games import Told, fork_picture, game_picture
 from rulechart.diagrams.heat import heat_at
 from rulechart.diagrams.picture import Picture, shown
 from rulechart.diagrams.rules import chart_picture
-from rulechart.events.errors import InputError, Problem
-from rulechart.events.files import write_file
+from rulechart.events.errors import InputError, Problem, quoted
+from rulechart.events.files import check_report, write_report
 from rulechart.model.catalog import known_games
 from rulechart.model.chart import Chart
 from rulechart.model.game import Game
@@ -50,8 +52,16 @@ class Drawing:
         records = [game.replay.record for game in self.games]
         return game_page(records, seat=self.games[0].seat).encode()
 
-    def save(self, path: str | Path) -> None:
-        write_file(Path(path), self.written(format_of(Path(path))))
+    def save(self, path: str | Path, *, overwrite: bool = False) -> None:
+        """It replaces an earlier picture or report, and any other file only with `overwrite`."""
+        format = format_of(Path(path))
+        write_report(Path(path), self.written(format), force=overwrite)
+        if format in ("png", "pdf") and (letters := lacking(dot_of(self.picture))):
+            cause = (
+                f"no font on this machine has {quoted(letters, 20)}, which are drawn as boxes; "
+                "install one that has, or draw an .svg or .html file"
+            )
+            self.warnings.append(Problem(cause, str(path)))
 
     def _repr_svg_(self) -> str:
         return render.svg_of(self.picture)
@@ -78,10 +88,12 @@ def diagram(
     heat: Sequence[str | Path] | str | Path = (),
     seat: str | None = None,
     game: GameSpec = None,
+    overwrite: bool = False,
 ) -> Drawing:
     """Draw a game's rules, one game, or two games and their fork; and save it if `out` is given."""
     if out is not None:
         format_of(Path(out))
+        check_report(Path(out), force=overwrite)
     if isinstance(subject, Record) or (
         isinstance(subject, str | Path) and _is_a_game_played(subject)
     ):
@@ -114,7 +126,7 @@ def diagram(
         )
         drawing = Drawing(picture, chart, warnings=counts.warnings if counts else ())
     if out is not None:
-        drawing.save(out)
+        drawing.save(out, overwrite=overwrite)
     return drawing
 
 

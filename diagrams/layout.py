@@ -40,7 +40,7 @@ class Layout:
         (width, height), (wide, high) = page or self.size, self.size
         zoom = min(1, width / wide, height / high)
         view = width, height, zoom, (self.left + self.right) / 2, (self.top + self.bottom) / 2
-        with _hushed():
+        with hushed():
             graph = AGraph(string=self.dot)
             viewport = ",".join(f"{number:.4f}" for number in view)
             graph.graph_attr.update(viewport=viewport, dpi=dpi, margin=0, pad=0, notranslate="true")
@@ -93,7 +93,7 @@ class Layout:
 def _laid_out(picture: Picture) -> Any:
     from pygraphviz import AGraph
 
-    with _hushed():
+    with hushed():
         graph = AGraph(string=dot_of(picture))
         graph.layout("dot")
     return graph
@@ -123,8 +123,11 @@ def _clusters(graph: Any) -> Iterator[Any]:
 
 
 @contextmanager
-def _hushed() -> Iterator[None]:
+def hushed() -> Iterator[None]:
     """The wheel's Fontconfig grumbles on stderr at settings that are newer than it is."""
+    if sys.stderr is None:
+        yield
+        return
     sys.stderr.flush()
     saved, nowhere = os.dup(2), os.open(os.devnull, os.O_WRONLY)
     try:

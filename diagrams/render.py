@@ -5,6 +5,7 @@ from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
 from rulechart.diagrams.dot import dot_of, legible
+from rulechart.diagrams.fonts import has_fonts
 from rulechart.diagrams.layout import Layout, Point
 from rulechart.diagrams.mermaid import mermaid_of
 from rulechart.diagrams.picture import Picture
@@ -28,6 +29,11 @@ def written(picture: Picture, format: str) -> bytes:
         return svg_of(picture).encode()
     if format not in FORMATS:
         raise InputError(f"no format {quoted(format)}{suggest(format, FORMATS)}")
+    if not has_fonts():
+        raise InputError(
+            f"this machine has no fonts, and a {format.upper()} needs them; install some "
+            "(on Debian or Ubuntu, fonts-liberation), or draw an .svg or .html file"
+        )
     layout = Layout(picture)
     width, height = layout.size
     if format == "pdf":

@@ -3,7 +3,11 @@
 import codecs
 import os
 import re
+import stat
+import sys
+from contextlib import suppress
 from pathlib import Path
+from typing import IO
 
 from rulechart.events.errors import InputError
 
@@ -44,7 +48,7 @@ def read_bytes(path: Path, most: int) -> bytes:
         raise InputError(f"cannot read it: {reason(error)}", path) from None
     if len(data) > most:
         raise InputError(f"the file is larger than the limit of {most // 2**20} MB", path)
-    if not data.strip():
+    if not data or data.isspace():
         raise InputError("the file is empty", path)
     return data
 
@@ -62,19 +66,50 @@ def refuse_to_overwrite(path: Path) -> InputError:
     return InputError("the file exists; choose another name, or pass --force to replace it", path)
 
 
-def write_file(path: Path, data: bytes | str, *, overwrite: bool = True) -> None:
-    """Write all of a file or none of it: what was there stays until the new one is whole."""
+def lock(file: IO[bytes], path: Path, *, shared: bool = False) -> None:
+    """Keep other writers off a file until it is closed, or this process dies. Readers may read."""
+    try:
+        if sys.platform == "win32":
+            import msvcrt
+
+            # Windows bars readers from a locked byte, so this one is far past any log's end.
+            os.lseek(file.fileno(), 2**31 - 2, os.SEEK_SET)
+            msvcrt.locking(file.fileno(), msvcrt.LK_NBLCK, 1)
+            os.lseek(file.fileno(), 0, os.SEEK_END)
+        else:
+            import fcntl
+
+            fcntl.flock(file, (fcntl.LOCK_SH if shared else fcntl.LOCK_EX) | fcntl.LOCK_NB)
+    except (BlockingIOError, PermissionError):
+        cause = "another rulechart is playing this game; quit that one first"
+        raise InputError(cause, path) from None
+    except OSError:
+        pass  # Some network disks have no locks.
+
+
+def write_file(
+    path: Path, data: bytes | str, *, overwrite: bool = True, like: Path | None = None
+) -> None:
+    """Write all of a file or none of it: what was there stays until the new one is whole.
+
+    The file takes the permissions of `like`, or else of the one that it replaces.
+    """
     content = data.encode() if isinstance(data, str) else data
     try:
         if path.is_dir():
             raise InputError("this is a folder, and a file name is needed", path)
-        if path.exists() and not path.is_file():
-            path.write_bytes(content)  # A device or a pipe must not be replaced by a rename.
-        elif path.exists() and not overwrite:
-            raise refuse_to_overwrite(path)
-        else:
+        if _is_a_stream(path):
+            with path.open("ab") as stream:
+                stream.write(content)
+        elif not path.exists():
             make_folder(path.parent)
-            _replace(path.resolve() if path.is_symlink() else path, content)
+            _replace(path, content, like)
+        elif overwrite:
+            with suppress(PermissionError), path.open("rb") as old:
+                lock(old, path, shared=True)
+            _replace(path, content, like or path)
+        else:
+            raise refuse_to_overwrite(path)
     except OSError as error:
         raise InputError(f"cannot write it: {reason(error)}", path) from None
 
@@ -84,7 +119,7 @@ def check_report(path: Path, *, force: bool = False) -> None:
     try:
         if path.is_dir():
             raise InputError("this is a folder, and a file name is needed", path)
-        if force or not path.is_file():
+        if force or not path.exists() or _is_a_stream(path):
             return
         with path.open("rb") as file:
             opening = file.read(_OPENING)
@@ -105,11 +140,35 @@ def write_report(path: Path, data: bytes | str, *, force: bool = False) -> None:
     write_file(path, data)
 
 
-def _replace(path: Path, content: bytes) -> None:
+def _is_a_stream(path: Path) -> bool:
+    """A device, a pipe or our own output must not be replaced by a rename."""
+    is_output = str(path) in ("/dev/stdout", "/dev/stderr")
+    return path.exists() and (is_output or not path.is_file())
+
+
+def _replace(path: Path, content: bytes, like: Path | None) -> None:
+    path = path.resolve() if path.is_symlink() else path
     draft = path.with_name(f".{path.name[:100]}.{os.getpid()}.part")
     try:
-        draft.write_bytes(content)
+        with draft.open("wb") as file:
+            if like is not None:
+                _copy_permissions(like.stat(), draft)
+            file.write(content)
+            if like is not None:  # Something is at stake if the power fails.
+                file.flush()
+                os.fsync(file.fileno())
         draft.replace(path)
     except BaseException:
-        draft.unlink(missing_ok=True)
+        with suppress(OSError):
+            draft.unlink()
         raise
+
+
+def _copy_permissions(old: os.stat_result, path: Path) -> None:
+    """As far as this user may, and this disk can."""
+    if sys.platform != "win32":
+        for owner, group in ((-1, old.st_gid), (old.st_uid, -1)):
+            with suppress(OSError):
+                os.chown(path, owner, group)
+    with suppress(OSError):
+        path.chmod(stat.S_IMODE(old.st_mode))

@@ -3,17 +3,20 @@
 import codecs
 import os
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from functools import lru_cache, reduce
+from io import BytesIO
+from itertools import islice
 from operator import or_
 from pathlib import Path
-from typing import Any, Self
+from typing import IO, Any, Self
 
 import msgspec
 
 from rulechart.events import limits
 from rulechart.events.errors import InputError, Problem
 from rulechart.events.event import SHARED, Event
-from rulechart.events.files import make_folder, reason, refuse_to_overwrite, write_file
+from rulechart.events.files import lock, make_folder, reason, refuse_to_overwrite, write_file
 from rulechart.events.header import FORMAT, Header
 
 EventTypes = tuple[type[Event], ...]
@@ -35,10 +38,26 @@ class Log(msgspec.Struct):
         return self.lines[min(index, len(self.lines) - 1)] if self.lines else index + 2
 
     def encode(self) -> bytes:
-        return _ENCODER.encode(self.header) + b"\n" + _ENCODER.encode_lines(self.events)
+        return _encoded([self.header, *self.events])
 
     def save(self, path: str | os.PathLike[str], *, overwrite: bool = False) -> None:
         write_file(Path(path), self.encode(), overwrite=overwrite)
+
+
+def _encoded(lines: Iterable[Header | Event], after: int = 0) -> bytes:
+    """The lines that follow so many bytes of a log. What could not be read back is refused."""
+    data = _ENCODER.encode_lines(lines)
+    if after + len(data) > limits.LOG_BYTES:
+        raise InputError(
+            f"this game's log would be larger than the limit of {limits.LOG_BYTES // 2**20} MB; "
+            "set a lower turn_limit"
+        )
+    if len(data) > limits.LINE_BYTES and max(map(len, BytesIO(data))) > limits.LINE_BYTES:
+        raise InputError(
+            "a line of this game's log would be longer than the limit of "
+            f"{limits.LINE_BYTES // 2**20} MB; use fewer cards, or less text on them"
+        )
+    return data
 
 
 class _Version(msgspec.Struct):
@@ -52,7 +71,7 @@ def looks_like_a_log(data: bytes) -> bool:
 
 def decode_header(data: bytes, file: str) -> Header:
     """The header of a log, which names the game whose events the other lines hold."""
-    line = data.removeprefix(codecs.BOM_UTF8).partition(b"\n")[0]
+    line = BytesIO(data).readline().removeprefix(codecs.BOM_UTF8).removesuffix(b"\n")
     _check_length(line, file, 1)
     try:
         version = msgspec.json.decode(line, type=_Version)
@@ -78,22 +97,19 @@ def decode_header(data: bytes, file: str) -> Header:
 
 def decode_log(data: bytes, header: Header, types: EventTypes, file: str) -> Log:
     """The events under a header. A last line that a crash cut short costs only a warning."""
-    body = data.partition(b"\n")[2]
-    try:
-        events = _decoder(types).decode_lines(body)
-    except _UNREADABLE:
-        return _decode_line_by_line(body, header, types, file)
-    if len(events) != body.count(b"\n") or len(body) > limits.LINE_BYTES:
-        return _decode_line_by_line(body, header, types, file)
-    return Log(header, events, file)
+    if len(data) <= limits.LINE_BYTES:
+        body = data.partition(b"\n")[2]
+        with suppress(*_UNREADABLE):
+            events = _decoder(types).decode_lines(body)
+            if len(events) == body.count(b"\n"):
+                return Log(header, events, file)
+    return _decode_line_by_line(data, header, types, file)
 
 
-def _decode_line_by_line(body: bytes, header: Header, types: EventTypes, file: str) -> Log:
-    from io import BytesIO
-
+def _decode_line_by_line(data: bytes, header: Header, types: EventTypes, file: str) -> Log:
     decoder = _decoder(types)
     events, lines, warnings = [], [], []
-    for number, line in enumerate(BytesIO(body), start=2):
+    for number, line in enumerate(islice(BytesIO(data), 1, None), start=2):
         if not line.strip():
             continue
         _check_length(line, file, number)
@@ -129,45 +145,76 @@ def json_schema(types: EventTypes) -> dict[str, Any]:
 
 
 class LogWriter:
-    """Appends to a log as a game goes on. Each call reaches the disk before it returns."""
+    """Appends to a log as a game goes on, and keeps other writers off it until it is closed.
 
-    def __init__(self, path: Path, mode: str) -> None:
+    Each call reaches the disk before it returns.
+    """
+
+    def __init__(self, path: Path) -> None:
         self.path = path
-        try:
-            self._file = path.open(mode, buffering=0)
-        except FileExistsError:
-            raise refuse_to_overwrite(path) from None
-        except OSError as error:
-            raise InputError(f"cannot write it: {reason(error)}", path) from None
+        self._file: IO[bytes] | None = None
+        self._header = b""
 
     @classmethod
     def create(cls, path: Path, header: Header, *, overwrite: bool = False) -> Self:
+        """A log that is overwritten stays until the first `append` has been written whole."""
         make_folder(path.parent)
-        writer = cls(path, "wb" if overwrite else "xb")
-        writer._write(_ENCODER.encode(header) + b"\n")
+        writer = cls(path)
+        writer._header = _encoded([header])
+        if not (overwrite and path.is_file()):
+            writer._write(writer._open("ab" if overwrite else "xb"), writer._header)
         return writer
 
     @classmethod
     def reopen(cls, path: Path, data: bytes, *, torn: bool) -> Self:
-        """Carry on after `data`, which is what the file holds. A torn last line is dropped."""
-        writer = cls(path, "ab")
+        """Carry on after `data`, which is what the file held. A torn last line is dropped."""
+        writer = cls(path)
+        file = writer._open("ab")
+        if path.read_bytes() != data:
+            writer.close()
+            raise InputError("the log changed while it was being read; try again", path)
         if torn:
-            writer._file.truncate(data.rfind(b"\n") + 1)
+            file.truncate(data.rfind(b"\n") + 1)
         elif not data.endswith(b"\n"):
-            writer._write(b"\n")
+            writer._write(file, b"\n")
         return writer
 
-    def append(self, events: Iterable[Event]) -> None:
-        self._write(_ENCODER.encode_lines(events))
+    @property
+    def has_begun(self) -> bool:
+        return self._file is not None
 
-    def _write(self, data: bytes) -> None:
-        try:
-            while data:
-                data = data[self._file.write(data) :]
-            if self.path.is_file():
-                os.fsync(self._file.fileno())
-        except OSError as error:
-            raise InputError(f"cannot write it: {reason(error)}", self.path) from None
+    def append(self, events: Iterable[Event]) -> None:
+        if self._file is None:
+            write_file(self.path, self._header + _encoded(events, len(self._header)))
+            self._open("ab")
+        elif data := _encoded(events, os.fstat(self._file.fileno()).st_size):
+            self._write(self._file, data)
 
     def close(self) -> None:
-        self._file.close()
+        if self._file is not None:
+            self._file.close()
+
+    def _open(self, mode: str) -> IO[bytes]:
+        try:
+            file = self.path.open(mode, buffering=0)
+        except FileExistsError:
+            raise refuse_to_overwrite(self.path) from None
+        except OSError as error:
+            raise InputError(f"cannot write it: {reason(error)}", self.path) from None
+        try:
+            if self.path.is_file():
+                lock(file, self.path)
+        except InputError:
+            file.close()
+            raise
+        self._file = file
+        return file
+
+    def _write(self, file: IO[bytes], data: bytes) -> None:
+        try:
+            while data:
+                data = data[file.write(data) :]
+            if self.path.is_file():
+                os.fsync(file.fileno())
+        except OSError as error:
+            raise InputError(f"cannot write it: {reason(error)}", self.path) from None

@@ -1,54 +1,106 @@
-"""A local process pool that starts quietly and leaves nothing behind."""
+"""A local process pool that starts quietly and leaves nothing behind.
+
+Each worker has a pipe of its own, which ends when the worker does. ProcessPoolExecutor's workers
+share one, so it waits for ever for the rest of a result whose sender has died.
+"""
 
 import multiprocessing
 import os
+import pickle
 import signal
 import sys
 import threading
+import traceback
 from collections.abc import Callable, Iterator
-from concurrent.futures import Future, ProcessPoolExecutor
-from contextlib import contextmanager
-from multiprocessing.connection import Connection, wait
+from concurrent.futures import BrokenExecutor, Future, ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager, suppress
+from queue import SimpleQueue
 from types import ModuleType
-from typing import Self, TypeVar
+from typing import Any, TypeVar
 
 Batch = TypeVar("Batch")
 Result = TypeVar("Result")
 
 
-class Pool:
-    """Its workers live only as long as this process holds their lifeline, a pipe."""
+@contextmanager
+def pool(
+    function: Callable[[Batch], Result], jobs: int
+) -> Iterator[Callable[[Batch], Future[Result]]]:
+    """Yields a function that submits a batch. A dead worker's future raises BrokenExecutor."""
+    idle: SimpleQueue[Any] = SimpleQueue()
+    threads, workers, pipes = ThreadPoolExecutor(jobs), ExitStack(), ExitStack()
 
-    def __init__(self, jobs: int) -> None:
-        context = multiprocessing.get_context("spawn")
-        self._their_end, self._lifeline = context.Pipe(duplex=False)
-        most = 61 if sys.platform == "win32" else jobs
-        self._executor = ProcessPoolExecutor(
-            min(jobs, most), context, initializer=_begin, initargs=(self._their_end,)
-        )
+    def ask(batch: Batch) -> Result:
+        task, pipe = pickle.dumps((function, batch)), idle.get()
+        try:
+            pipe.send_bytes(task)
+            answer = pipe.recv_bytes()
+        except (EOFError, OSError):
+            raise BrokenExecutor from None
+        finally:
+            idle.put(pipe)
+        result: Result
+        result, error = pickle.loads(answer)
+        if error is not None:
+            raise error
+        return result
 
-    def submit(self, function: Callable[[Batch], Result], batch: Batch) -> Future[Result]:
-        # A worker may be started here.
-        with _ctrl_c_held(), _script_hidden(unless=function.__module__ == "__main__"):
-            return self._executor.submit(function, batch)
+    def submit(batch: Batch) -> Future[Result]:
+        with _ctrl_c_held():  # A thread may be started here.
+            return threads.submit(ask, batch)
 
-    def __enter__(self) -> Self:
-        return self
+    try:
+        with _script_hidden(unless=function.__module__ == "__main__"):
+            for _ in range(jobs):
+                idle.put(_start_worker(workers, pipes))
+        yield submit
+    finally:
+        with _ctrl_c_held(), pipes:
+            workers.close()
+            threads.shutdown(cancel_futures=True)
 
-    def __exit__(self, *error: object) -> None:
-        with _ctrl_c_held():
-            self._lifeline.close()
-            self._executor.shutdown()
-            self._their_end.close()
+
+def _start_worker(workers: ExitStack, pipes: ExitStack) -> Any:
+    context = multiprocessing.get_context("spawn")
+    if sys.platform != "win32":
+        from multiprocessing import resource_tracker
+
+        resource_tracker.ensure_running()  # Starting it later would let Ctrl-C through again.
+    ours, theirs = context.Pipe()
+    pipes.enter_context(ours)
+    with _ctrl_c_held(), theirs:
+        worker = context.Process(target=_serve, args=(theirs,), daemon=True)
+        worker.start()
+        workers.callback(worker.join)
+        workers.callback(worker.kill)
+    return ours
 
 
-def _begin(lifeline: Connection) -> None:
-    def leave_when_cut() -> None:
-        wait([lifeline])
+def _serve(pipe: Any) -> None:
+    def leave_with_the_parent() -> None:
+        if (parent := multiprocessing.parent_process()) is not None:
+            parent.join()
         os._exit(0)
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=leave_when_cut, daemon=True).start()
+    threading.Thread(target=leave_with_the_parent, daemon=True).start()
+    with suppress(EOFError, OSError):
+        while True:
+            answer = _answer(pipe.recv_bytes())
+            pipe.send_bytes(answer)
+
+
+def _answer(task: bytes) -> bytes:
+    try:
+        function, batch = pickle.loads(task)
+        return pickle.dumps((function(batch), None))
+    except BaseException as error:
+        error.add_note(f"In a worker: {traceback.format_exc()}")
+        try:
+            pickle.loads(answer := pickle.dumps((None, error)))
+        except Exception:
+            return pickle.dumps((None, RuntimeError(f"{type(error).__name__}: {error}")))
+        return answer
 
 
 @contextmanager

@@ -54,20 +54,20 @@ def _run_in_pool(
 ) -> Iterator[Result]:
     from concurrent.futures import BrokenExecutor, Future
 
-    from rulechart.replays.pool import Pool
+    from rulechart.replays.pool import pool
 
     owed: deque[Batch] = deque()
     deaths = 0
     while deaths < LIVES:
         futures: deque[Future[Result]] = deque()
-        with Pool(jobs) as pool:
+        with pool(function, jobs) as submit:
             try:
                 while True:
                     owed.extend(islice(waiting, AHEAD * jobs - len(owed)))
                     if not owed:
                         return
                     while len(futures) < len(owed):
-                        futures.append(pool.submit(function, owed[len(futures)]))
+                        futures.append(submit(owed[len(futures)]))
                     result = futures.popleft().result()
                     owed.popleft()
                     deaths = 0

@@ -1,10 +1,10 @@
 """Asking people for their moves."""
 
-import shlex
 from pathlib import Path
 
 from rulechart.events.errors import InputError
 from rulechart.events.event import titled
+from rulechart.events.shell import shell_line
 from rulechart.model.cards import loose
 from rulechart.model.prompt import IllegalMove, Prompt
 from rulechart.model.view import events_seen
@@ -27,7 +27,7 @@ class Dialogue:
         self.sitting = sitting
         self.screen = Screen()
         is_own = game is not None and Path(game).exists()
-        self.game_flag = f" --game {shlex.quote(str(game))}" if is_own else ""
+        self.game_flag = ("--game", game) if is_own else ()
         self.viewer = sitting.humans[0] if len(sitting.humans) == 1 else ""
         """The seat whose secrets are on the screen; empty for none."""
         self.told = dict.fromkeys(("", *sitting.humans), 0)
@@ -47,7 +47,8 @@ class Dialogue:
             self.screen.say()
             raise
         finally:
-            self._say_where_the_log_is()
+            if self.sitting.writer.has_begun:
+                self._say_where_the_log_is()
 
     def _next_prompt(self) -> bool:
         self.sitting.advance()
@@ -169,7 +170,8 @@ class Dialogue:
         return True
 
     def _say_where_the_log_is(self) -> None:
-        path = shlex.quote(str(self.sitting.writer.path))
-        command = f"replay {path}" if self.sitting.run.over else f"play --resume {path}"
+        command = ("replay",) if self.sitting.run.over else ("play", "--resume")
         self.screen.say("The game is saved:" if self.sitting.run.over else "To carry on:")
-        self.screen.command(f"rulechart {command}{self.game_flag}")
+        self.screen.command(
+            shell_line("rulechart", *command, self.sitting.writer.path, *self.game_flag)
+        )

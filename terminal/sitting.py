@@ -41,7 +41,6 @@ class Sitting:
 
     def advance(self) -> None:
         """Let chance and the bots play, and make forced moves, until a person has a choice."""
-        self.save()
         try:
             self.run.play(self._players())
         finally:
@@ -69,9 +68,8 @@ class Sitting:
         return False
 
     def save(self) -> None:
-        if self._written < len(self.run.events):
-            fresh, self._written = self.run.events[self._written :], len(self.run.events)
-            self.writer.append(fresh)
+        fresh, self._written = self.run.events[self._written :], len(self.run.events)
+        self.writer.append(fresh)
 
     def record(self) -> Record:
         return Record(self.run.chart, Log(self.header, self.run.events))

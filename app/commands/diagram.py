@@ -43,6 +43,7 @@ def command(
     ] = None,
     seat: options.AsSeat = None,
     game: options.OwnGame = None,
+    force: options.Force = False,
 ) -> None:
     """Draw a game's rules, or a game that was played."""
     from rulechart.diagrams.drawing import diagram
@@ -59,6 +60,7 @@ def command(
         heat=heat or (),
         seat=seat,
         game=game,
+        overwrite=force,
     )
     say(f"Wrote {out}")
     for warning in drawing.warnings:

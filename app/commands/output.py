@@ -1,8 +1,10 @@
 """What commands print. Users' text passes through here, so it cannot steer a terminal."""
 
+import errno
 import json
 import os
 import sys
+from typing import TextIO
 
 from typer import Exit
 
@@ -23,7 +25,15 @@ def say_json(report: object) -> None:
 
 
 def warn(text: object) -> None:
-    print(printable(str(text)), file=sys.stderr, flush=True)
+    try:
+        print(printable(str(text)), file=sys.stderr, flush=True)
+    except OSError:
+        silence(sys.stderr)
+
+
+def silence(stream: TextIO) -> None:
+    """Python flushes a stream again on the way out, which must not fail a second time."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 def finish(*, found: bool, interrupted: bool = False) -> None:
@@ -36,5 +46,6 @@ def _write(text: str) -> None:
     try:
         print(text, flush=True)
     except OSError as error:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        raise InputError(f"cannot write the output: {reason(error)}") from None
+        silence(sys.stdout)
+        cause = "it is closed" if error.errno == errno.EBADF else reason(error)
+        raise InputError(f"cannot write the output: {cause}") from None

@@ -62,17 +62,19 @@ def command(
             scheduler=scheduler,
             progress=progress,
         )
-    say_json(result.report()) if as_json else say(summaries.as_text(result, every=every))
-    for problem in result.problems:
-        warn(problem)
-    if junit is not None:
-        write_report(junit, summaries.as_junit(result), force=force)
-    if markdown is not None:
-        write_report(markdown, summaries.as_markdown(result), force=force)
-    if html is not None:
-        from rulechart.diagrams.findings import regression_page
+    try:
+        say_json(result.report()) if as_json else say(summaries.as_text(result, every=every))
+        for problem in result.problems:
+            warn(problem)
+    finally:  # A closed pipe does not cost the reports.
+        if junit is not None:
+            write_report(junit, summaries.as_junit(result), force=force)
+        if markdown is not None:
+            write_report(markdown, summaries.as_markdown(result), force=force)
+        if html is not None:
+            from rulechart.diagrams.findings import regression_page
 
-        write_report(html, regression_page(result), force=force)
+            write_report(html, regression_page(result), force=force)
     if result.problems:
         raise Exit(UNUSABLE)
     finish(found=not result.passed, interrupted=result.interrupted)

@@ -8,6 +8,7 @@ from typer import Option
 from rulechart.commands import options
 from rulechart.commands.output import say, say_json
 from rulechart.events.errors import InputError
+from rulechart.events.shell import shell_line
 
 
 def command(
@@ -36,9 +37,8 @@ def command(
         if as_json:
             say_json({"game": chart.game.name, "files": files})
         else:
-            say(
-                f"Wrote {' and '.join(files)}.\nAfter editing, add --rules {files[0]} to a command."
-            )
+            say(f"Wrote {' and '.join(files)}.")
+            say(f"After editing, add {shell_line('--rules', files[0])} to a command.")
     elif as_json:
         say_json(handbook_of(chart).report())
     else:

@@ -5,6 +5,7 @@ from os.path import lexists
 from pathlib import Path
 
 from rulechart.events import limits
+from rulechart.events.errors import InputError
 from rulechart.events.files import read_bytes, write_file
 from rulechart.replays.regress.judge import Trial
 from rulechart.replays.regress.verdict import Verdict
@@ -39,6 +40,10 @@ def rewrite(file: str, log: bytes) -> str:
     path = Path(file)
     names = (f"{file}.orig{number if number > 1 else ''}" for number in count(1))
     original = next(name for name in names if not lexists(name))
-    write_file(Path(original), read_bytes(path, limits.LOG_BYTES), overwrite=False)
-    write_file(path, log)
+    write_file(Path(original), read_bytes(path, limits.LOG_BYTES), overwrite=False, like=path)
+    try:
+        write_file(path, log)
+    except InputError:
+        Path(original).unlink()
+        raise
     return original

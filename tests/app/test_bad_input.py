@@ -106,16 +106,19 @@ def test_past_a_limit_the_refusal_needs_little_memory(shell, tmp_path, what):
     "command",
     [
         ("play", "motu", "--force", "--log", "a.jsonl"),
+        ("play", "--from", "../source.jsonl", "--at", "300", "--force", "--log", "a.jsonl"),
+        ("play", "--from", "../source.jsonl", "--human", "good", "--force", "--log", "a.jsonl"),
         ("regress", "a.jsonl", "--set", "bonus_spy=0", "--play-on", "--accept"),
     ],
-    ids=["play", "accept"],
+    ids=["play", "fork", "person", "accept"],
 )
 def test_a_full_disk_leaves_the_old_file_whole(shell, tmp_path, command):
-    rc.play("motu", 1).save(log := tmp_path / "a.jsonl")
+    rc.play("motu", 2).save(tmp_path / "source.jsonl")
+    rc.play("motu", 1).save(log := tmp_path / "games" / "a.jsonl")
     before = log.read_bytes()
-    done = shell(*command, preexec_fn=limit(resource.RLIMIT_FSIZE, 20_000))
+    done = shell(*command, cwd=log.parent, preexec_fn=limit(resource.RLIMIT_FSIZE, 20_000))
     assert is_one_clear_line(done, "cannot write it"), done.stderr
-    assert (log.read_bytes(), list(tmp_path.iterdir())) == (before, [log])
+    assert (log.read_bytes(), list(log.parent.iterdir())) == (before, [log])
 
 
 def test_a_closed_pipe():
