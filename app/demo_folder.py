@@ -42,8 +42,8 @@ def _in_the_way(folder: Path, games: Sequence[str]) -> list[Path]:
 
 
 def _kept(folder: Path, games: Sequence[str]) -> list[Path]:
-    """Reports and pictures are not among them, since each is recognised when it is replaced."""
-    patterns = ["edit/rules.toml", "edit/cards.csv", "witnesses/*"]
+    """Not reports, pictures or witnesses, since each is recognised when it is replaced."""
+    patterns = ["edit/rules.toml", "edit/cards.csv"]
     for game in games:
         patterns += [f"{game}.jsonl", f"{game}.txt", f"games/{game}-0000??.jsonl"]
     return sorted(path for pattern in patterns for path in folder.glob(pattern) if path.is_file())

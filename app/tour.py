@@ -54,7 +54,7 @@ def _find_a_contradiction(chart: Chart, folder: Path, force: bool) -> Iterator[s
     name = chart.game.name
     report = api.check(load(name, "printed"), budget=12)
     report.findings = [finding for finding in report.findings if finding.fails]
-    report.save_witnesses(folder / "witnesses")
+    report.save_witnesses(folder / "witnesses", force=force)
     write_report(folder / "findings.html", findings_page(report), force=force)
     yield f"== {chart.game.title}: a search of the rules as printed"
     yield f"$ rulechart check {name} --rules printed"

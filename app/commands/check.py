@@ -50,7 +50,7 @@ def command(
             progress=progress,
         )
     try:
-        report.save_witnesses(out)
+        report.save_witnesses(out, force=force)
         if html is not None:
             from rulechart.diagrams.findings import findings_page
 
