@@ -175,6 +175,7 @@ def test_colour_width_and_control_characters(terminal, tmp_path):
     assert not re.search("[\x1b\x07]", shown)
     assert "[red]Ma" in shown
     assert max(map(len, shown.splitlines())) <= 30
+    narrow.close(force=True)
     coloured = terminal(*arguments, "--force", "--human", "good", NO_COLOR="")
     wait(coloured)
     assert "\x1b[32m" in str(coloured.shown)
