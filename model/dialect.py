@@ -12,7 +12,8 @@ from rulechart.events.event import UNKNOWN, Event, titled
 from rulechart.model.cards import loose
 from rulechart.model.flow import Flow, Goal, Pile
 from rulechart.model.outline import outline_of
-from rulechart.model.spelling import Lexicon, Misread, plain, stems
+from rulechart.model.quoting import NotedNames, unsealed, written
+from rulechart.model.spelling import Lexicon, Misread, stems
 
 if TYPE_CHECKING:
     from rulechart.model.chart import Chart
@@ -73,7 +74,7 @@ class Dialect:
             rules = self.chart.rules
             own = [card.name for card in rules.cards if card.deck == seat]
             kind = f"card in {titled(seat)}'s deck" if own else "card in this game"
-            self._decks[seat] = Lexicon(own or (card.name for card in rules.cards), kind)
+            self._decks[seat] = NotedNames(own or (card.name for card in rules.cards), kind)
         return self._decks[seat]
 
     @cached_property
@@ -88,7 +89,9 @@ class Dialect:
         first, _, rest = words.partition(" ")
         known = next((self.verbs[stem] for stem in stems(first) if stem in self.verbs), "")
         if known and loose(first) not in ("draws", "rolls"):
-            return [Step("move", seat, f"{known} {rest}".strip(), self._card_in(seat, rest))]
+            return [
+                Step("move", seat, f"{known} {unsealed(rest)}".strip(), self._card_in(seat, rest))
+            ]
         if "draw" in stems(first):
             return self.draws(seat, rest)
         if "roll" in stems(first):
@@ -97,7 +100,7 @@ class Dialect:
 
     def draws(self, seat: str, text: str) -> list[Step]:
         if not self.chart.rules.cards:
-            return [Step("draw", seat, name.strip()) for name in text.split(",")]
+            return [Step("draw", seat, unsealed(name.strip())) for name in text.split(",")]
         return [Step("draw", seat, card, guessed=mark) for card, mark in self.listed(seat, text)]
 
     def discards(self, seat: str, text: str) -> list[Step]:
@@ -150,12 +153,18 @@ class Dialect:
         elif steps[0].kind == "roll":
             yield from (f"rolls {step.text}" for step in steps)
         else:
-            yield from (step.text for step in steps)
+            for step in steps:
+                verb, _, rest = step.text.partition(" ")
+                is_card = rest and self.cards(step.seat).exactly(rest) == rest
+                yield f"{verb} {written(rest)}" if is_card else step.text
 
     def names(self, steps: Iterable[Step]) -> str:
-        return ", ".join(
-            (plain(step.card or step.text) or UNKNOWN) + "?" * step.guessed for step in steps
-        )
+        cards = ((step.card or step.text, step.guessed) for step in steps)
+        return ", ".join(self._written(card) + "?" * guessed for card, guessed in cards)
+
+    def _written(self, card: str) -> str:
+        """A game without cards draws by the names of its outcomes."""
+        return written(card) if card != UNKNOWN and self.chart.rules.cards else card
 
     def written_discards(self, steps: Iterable[Step]) -> str:
         verb = self.discard.format("")
@@ -179,6 +188,10 @@ class Dialect:
         for card, _ in self.listed(deck, text):
             if card != UNKNOWN:
                 zone.cards[:] = sorted([*zone.cards, self.take(table, deck, card)])
+
+    def figure(self, subject: str) -> str:
+        """The one number that a line of a position sets. Empty for a pile, whose lines add up."""
+        return ""
 
     def nearest(self, key: str, piles: Iterable[str]) -> str:
         return suggest(key, [*piles, *self.chart.game.keys, "game", "players", "rules", "title"])

@@ -14,7 +14,8 @@ from rulechart.model.motu.kit import Unit
 from rulechart.model.motu.moves import ATTACH, DISCARD, DONE, DROP, KEEP, PLAY, WHIP
 from rulechart.model.motu.steps import DIE, roller
 from rulechart.model.motu.table import OTHER, MotuTable
-from rulechart.model.spelling import Lexicon, Misread, halves, plain, stems
+from rulechart.model.quoting import written
+from rulechart.model.spelling import Lexicon, Misread, halves, stems
 
 VERBS = ("draws", "rolls", "discards", "keeps", "plays", "attaches", "whips", "drops", "passes")
 UNFINISHED = re.compile(r",?\s*(\.\.\.|…)$")
@@ -85,33 +86,34 @@ class Notation(Dialect):
             yield from super().write(steps)
             return
         if steps[0].kind == "roll":
-            rolls = (f"{s.text}{'?' * s.guessed} for {plain(s.card)}" for s in steps)
+            rolls = (f"{s.text}{'?' * s.guessed} for {written(s.card)}" for s in steps)
             yield f"rolls {', '.join(rolls)}"
             return
         for verb, same in groupby(steps, lambda s: "play" if s.verb in self.secrets else s.verb):
             group = list(same)
             if verb == "play":
-                yield self._written_play(group)
+                yield self._play_line(group)
             elif verb == "discard":
                 yield self.written_discards(group)
             else:
                 for step in group:
-                    yield f"{verb}s {plain(step.text.partition(' ')[2])}".strip()
+                    card = step.text.partition(" ")[2]
+                    yield f"{verb}s {card and written(card)}".strip()
 
-    def _written_play(self, steps: Sequence[Step]) -> str:
+    def _play_line(self, steps: Sequence[Step]) -> str:
         """The order of the moves is kept, so gear that came later is written `Mace on Teela`."""
         groups: list[str] = []
         carrier = ""
         for step in steps:
             if step.text in PLAY.parts:
                 (carrier,) = PLAY.parts[step.text]
-                groups.append(plain(carrier))
+                groups.append(written(carrier))
             elif step.text in ATTACH.parts:
                 card, hero = ATTACH.parts[step.text]
                 if hero == carrier:
-                    groups[-1] += f" + {plain(card)}"
+                    groups[-1] += f" + {written(card)}"
                 else:
-                    groups.append(f"{plain(card)} on {plain(hero)}")
+                    groups.append(f"{written(card)} on {written(hero)}")
                     carrier = ""
         nothing = "nothing" if self.is_nothing(steps[0].seat, "nothing") else "-"
         return f"plays {', '.join(groups) or nothing}{'' if steps[-1].text == DONE else ' ...'}"

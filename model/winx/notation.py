@@ -10,7 +10,8 @@ from rulechart.events.event import Decision, Event
 from rulechart.model.cards import loose, whole_number
 from rulechart.model.dialect import Dialect, Step
 from rulechart.model.flow import Fill, Flow, Goal, Hold, Return, Spare, Use
-from rulechart.model.spelling import Lexicon, Misread, halves, plain, stems
+from rulechart.model.quoting import NotedNames, in_quotes, written
+from rulechart.model.spelling import Lexicon, Misread, halves, stems
 from rulechart.model.winx import events, moves
 from rulechart.model.winx.kit import Kit
 from rulechart.model.winx.magix import FILL, PASS, PHRASES, RESCUE
@@ -36,22 +37,24 @@ class Notation(Dialect):
 
     @cached_property
     def winx(self) -> Lexicon:
-        return Lexicon((name for d in self.kit.decks.values() for name in d.winx), "Winx card")
+        return NotedNames((name for d in self.kit.decks.values() for name in d.winx), "Winx card")
 
     @cached_property
     def edges(self) -> Lexicon:
         cards = [card for deck in self.kit.decks.values() for card in deck.winx.values()]
-        return Lexicon((edge for card in cards for edge in card.edges), "Power that an edge asks")
+        return NotedNames(
+            (edge for card in cards for edge in card.edges), "Power that an edge asks"
+        )
 
     def read(self, seat: str, words: str) -> list[Step]:
         first, _, rest = words.partition(" ")
         verb = stems(first)
         if "roll" in verb:
             return [Step("roll", "", self._face(face)) for face in rest.split(",")]
-        if seat in self.sides:
+        if seat in self.sides and seat not in self.kit.decks:
             raise Misread("name the player who does this")
-        for move, written in BARE.items():
-            if loose(words) in (move, loose(written)):
+        for move, noted in BARE.items():
+            if loose(words) in (move, loose(noted)):
                 return [Step("move", seat, move)]
         if "draw" in verb:
             return self.draws(seat, rest)
@@ -101,13 +104,13 @@ class Notation(Dialect):
         cards, phrase = self.cards(seat), LEND if lent else PUT
         how = "lends POWER to WINX" if lent else "puts POWER on WINX"
         powers, target = self._cut(text, cards, how, "on", "to", "onto")
-        own = Lexicon(self.kit.decks[seat].gives, f"Power {cards.kind}")
+        own = NotedNames(self.kit.decks[seat].gives, f"Power {cards.kind}")
         named = [cards.exactly(piece) or own.find(piece) for piece in cards.split(powers) or [""]]
         return [Step("move", seat, phrase[card, self._label(target)], card) for card in named]
 
     def _cast(self, seat: str, text: str) -> Step:
         cards, effects = self.cards(seat), self.kit.decks[seat].effects
-        own = Lexicon(effects, f"Magix {cards.kind}")
+        own = NotedNames(effects, f"Magix {cards.kind}")
         ways = [] if own.exactly(text) else list(halves(text, "as", "on"))
         name, more = next((way for way in ways if own.exactly(way[0])), (*ways, (text, ""))[0])
         card = own.find(name)
@@ -130,7 +133,31 @@ class Notation(Dialect):
             if is_discard:
                 yield self.written_discards(group)
             else:
-                yield from (BARE.get(step.text) or _written(step.text) for step in group)
+                yield from (BARE.get(step.text) or self._move_line(step.text) for step in group)
+
+    def _move_line(self, move: str) -> str:
+        for phrase, pattern, label in (
+            (PLAY, "plays {0}", None),
+            (PUT, "puts {0} on {1}", 1),
+            (LEND, "lends {0} to {1}", 1),
+            (FILL, "casts {2} as {0} on {1}", 1),
+            (RESCUE, "casts {1} on {0}", None),
+            *((phrase, "casts {0}", None) for phrase in PHRASES.values()),
+        ):
+            if move in phrase.parts:
+                parts = enumerate(phrase.parts[move])
+                names = (self._written_label(n) if at == label else written(n) for at, n in parts)
+                return pattern.format(*names)
+        raise LookupError(f"no way to write {move}")
+
+    def _written_label(self, label: str) -> str:
+        if label in self.winx.names:
+            return written(label)
+        name, _, copy = label.rpartition(" ")
+        return f"{in_quotes(name) if self.winx.exactly(label) else written(name)} {copy}"
+
+    def figure(self, subject: str) -> str:
+        return GAUGES.get(loose(subject), "")
 
     def arrange(self, table: WinxTable, subject: str, text: str) -> None:
         key = loose(subject)
@@ -162,7 +189,7 @@ class Notation(Dialect):
         if card is None:
             raise Misread(f"{quoted(name)} is not a Winx card")
         winx = Winx(self.take(table, seat, card.name), card.edges)
-        given = Lexicon((n for d in self.kit.decks.values() for n in d.gives), "Power card")
+        given = NotedNames((n for d in self.kit.decks.values() for n in d.gives), "Power card")
         for power in map(given.find, powers):
             owner = self._owner(table, power, seat)
             if (edge := self.kit.decks[owner].gives[power]) not in winx.needs:
@@ -223,17 +250,3 @@ class Notation(Dialect):
             for shares in combinations_with_replacement(seats, moved):
                 for last in ("", *dict.fromkeys(shares)) if closed else ("",):
                     yield {seat: Goal(None, shares.count(seat), seat == last) for seat in seats}
-
-
-def _written(move: str) -> str:
-    for phrase, pattern in (
-        (PLAY, "plays {0}"),
-        (PUT, "puts {0} on {1}"),
-        (LEND, "lends {0} to {1}"),
-        (FILL, "casts {2} as {0} on {1}"),
-        (RESCUE, "casts {1} on {0}"),
-        *((phrase, "casts {0}") for phrase in PHRASES.values()),
-    ):
-        if move in phrase.parts:
-            return pattern.format(*map(plain, phrase.parts[move]))
-    raise LookupError(f"no way to write {move}")

@@ -1,7 +1,7 @@
 """The top of a game in notation: its rules, its seats and the position that it starts from."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
@@ -19,7 +19,9 @@ from rulechart.model.game import Game
 from rulechart.model.rules import Rules
 from rulechart.model.rulesfile import load_rules, read_value
 from rulechart.model.spelling import Misread
-from rulechart.replays.notation.lines import TURN, Faults, Line, NotationError
+from rulechart.replays.notation.comments import KnownNames, free_text, json_text
+from rulechart.replays.notation.lines import TURN, Faults, Line, NotationError, within_limit
+from rulechart.replays.notation.notes import is_play
 from rulechart.replays.record import GameSpec
 
 OWN_KEYS = ("game", "rules", "base", "card", "players", "seed", "position", "title", "note")
@@ -47,17 +49,27 @@ class Heading:
         self.entries: list[Line] = []
         self.body = list(lines)
         self._first = lines[0] if lines else None
-        self._take_entries()
+        title = self._take_entries()
         self.chart = chart_of(self.game, self._rules())
         if self.body and self.body[0] is self._first and not self._is_action(self.body[0]):
-            self.remarks.insert(0, self.body.pop(0).text)
+            title = self.body.pop(0)
+        if title is not None:
+            self._take_title(title)
 
-    def _take_entries(self) -> None:
-        title = self.body[1:] and not self.body[0].key and self.body[1].key
-        if title and not TURN.fullmatch(self.body[0].text):
-            self.remarks.append(self.body.pop(0).text)
+    def _take_title(self, line: Line) -> None:
+        chart = self.chart
+        if is_play(line.cut(KnownNames.of(chart).text), dialect_of(chart), chart.seats_on_offer):
+            cause = f"{quoted(line.text)} is above the heading; move it below the last key: value"
+            self.faults.add(Misread(cause), line)
+        self.remarks.append(line.cut(free_text).text)
+
+    def _take_entries(self) -> Line | None:
+        """It gives the line above them, if there is one."""
+        has_title = self.body[1:] and not self.body[0].key and self.body[1].key
+        title = self.body.pop(0) if has_title and not TURN.fullmatch(self.body[0].text) else None
         count = next((at for at, line in enumerate(self.body) if not line.key), len(self.body))
         self.entries, self.body = self.body[:count], self.body[count:]
+        return title
 
     def _is_action(self, line: Line) -> bool:
         first = loose(line.text.partition(" ")[0])
@@ -67,21 +79,25 @@ class Heading:
     def _pop(self, *keys: str, many: bool = False) -> list[Line]:
         found = [line for line in self.entries if _spelt(line.key) in keys]
         self.entries = [line for line in self.entries if _spelt(line.key) not in keys]
+        return found if many else self._once(found, _spelt)
+
+    def _once(self, lines: list[Line], sets: Callable[[str], str]) -> list[Line]:
+        """`sets` gives the one value that a key sets; empty if its lines add up."""
         first: dict[str, Line] = {}
-        for line in () if many else found:
-            if (earlier := first.setdefault(_spelt(line.key), line)) is not line:
+        for line in lines:
+            if (what := sets(line.key)) and (earlier := first.setdefault(what, line)) is not line:
                 cause = f"{quoted(line.key)} is already set on line {earlier.number}"
                 self.faults.add(Misread(cause), line)
-        return found
+        return lines
 
     def _rules(self) -> Rules:
         folder, source = Path(self.file).parent, "default"
         self._pop("game")
         for line in self._pop("rules"):
-            typed = str(read_value(line.value))
+            typed = str(read_value(_setting(line)))
             source = typed.lower() if typed.lower() in BASES else str(folder / typed)
         edits = [
-            Edit(_spelt(line.key), read_value(line.value), self.file, line.number, folder)
+            Edit(_spelt(line.key), read_value(_setting(line)), self.file, line.number, folder)
             for line in self._pop("base", *self.game.keys)
         ]
         afresh = [edit for edit in edits if edit.key == "cards" and edit.value == "listed"]
@@ -98,7 +114,7 @@ class Heading:
         rows = {} if afresh else {(row["deck"], row["name"]): row for row in rules.rows}
         for line in lines:
             try:
-                row = msgspec.json.decode(line.value, type=dict[str, Value])
+                row = msgspec.json.decode(line.cut(json_text).value, type=dict[str, Value])
                 key = row["deck"], row["name"]
             except (msgspec.DecodeError, KeyError, RecursionError):
                 how = 'a card is written like {"deck": "...", "name": "...", "count": 2}'
@@ -115,32 +131,42 @@ class Heading:
 
     def header(self, chart: Chart) -> Header:
         """The header for a log of this game under a chart. Call it once."""
-        self.remarks += [line.value for line in self._pop(*REMARKS, many=True)]
+        self.remarks += [line.cut(free_text).value for line in self._pop(*REMARKS, many=True)]
         self._return_actions()
+        names = KnownNames.of(chart)
+        self.body = [line.cut(names.text) for line in self.body]
         seats = self._seats(chart)
-        players = {_spelt(line.key): line.value for line in self._pop(*_player_keys(seats))}
-        named = [Seat(seat, players.get(_player_keys([seat])[0]) or PERSON) for seat in seats]
+        named = [Seat(seat, self._player(seat, seats) or PERSON) for seat in seats]
         seed = next((whole_number(line.value) for line in self._pop("seed")), None)
         start = self._position(chart, seats)
         return chart.header(named, seed=seed, start=start, note=" ".join(self.remarks))
+
+    def _player(self, seat: str, seats: Sequence[str]) -> str:
+        """Seats such as `a-b` and `a_b` are spelt alike, and each has its own line."""
+        others = {f"{each.lower()} player" for each in seats if each != seat}
+        theirs = [line for line in self.entries if line.key in others]
+        self.entries = [line for line in self.entries if line.key not in others]
+        own = self._pop(_spelt(f"{seat.lower()} player"))
+        self.entries += theirs
+        return own[0].cut(free_text).value if own else ""
 
     def _return_actions(self) -> None:
         """`good: plays Teela` looks like an entry."""
         seats = [loose(seat) for seat in self.chart.seats_on_offer]
         for at, line in enumerate(self.entries):
-            if loose(line.key) in seats:
+            if loose(line.key) in seats and line.key not in OWN_KEYS:
                 self.entries, self.body = self.entries[:at], self.entries[at:] + self.body
                 return
 
     def _seats(self, chart: Chart) -> tuple[str, ...]:
         offered = {loose(seat): seat for seat in chart.seats_on_offer}
-        for line in self._pop("players", "seats")[:1]:
-            names = [each for each in re.split(r"[,;]| and |\s", line.value) if loose(each)]
+        for line in self._once(self._pop("players", "seats", many=True), lambda key: "seats")[:1]:
+            words = re.split(r"[,;]| and |\s", line.value)
+            names = [each for each in words if loose(each) or each in chart.seats_on_offer]
+            names = [n if n in chart.seats_on_offer else offered.get(loose(n), n) for n in names]
             try:
                 count = whole_number(line.value)
-                return chart.seats(
-                    [offered.get(loose(n), n) for n in names] if count is None else count
-                )
+                return chart.seats(names if count is None or len(names) > 1 else count)
             except InputError as error:
                 self.faults.add(Misread(str(error)), line)
                 self.faults.refuse()
@@ -168,7 +194,8 @@ class Heading:
         start, place = None, self.entries[:1]
         for line in self._pop("position"):
             try:
-                start, place = msgspec.json.decode(line.value, type=Position), [line]
+                start = msgspec.json.decode(line.cut(json_text).value, type=Position)
+                place = [line]
             except (msgspec.DecodeError, RecursionError) as error:
                 self.faults.add(Misread(f"the position cannot be read: {error}"), line)
         start = self._arranged(chart, seats) or start
@@ -181,13 +208,14 @@ class Heading:
     def _arranged(self, chart: Chart, seats: tuple[str, ...]) -> Position | None:
         dialect, laid = dialect_of(chart), False
         table: Any = chart.table(seats)
-        for line in self.entries:
+        names = KnownNames.of(chart)
+        for line in self._once(self.entries, dialect.figure):
             try:
-                dialect.arrange(table, line.key, line.value)
+                dialect.arrange(table, line.key, within_limit(line.cut(names.text).value))
                 laid = True
             except Misread as error:
                 if self._is_title(line):
-                    self.remarks.insert(0, line.text)
+                    self.remarks.insert(0, line.cut(free_text).text)
                 else:
                     self.faults.add(error, line)
         if not laid:
@@ -209,8 +237,10 @@ def _spelt(key: str) -> str:
     return re.sub(r"[ -]", "_", key)
 
 
-def _player_keys(seats: Sequence[str]) -> list[str]:
-    return [_spelt(f"{seat.lower()} player") for seat in seats]
+def _setting(line: Line) -> str:
+    """A # may be in a value in quotes, or name a workbook's tab."""
+    has_tab = re.match(r"[^#]*\.(xls[xm]|ods)#\w", line.raw, re.IGNORECASE)
+    return line.cut(free_text if has_tab and line.key == "cards" else json_text).value
 
 
 def game_of_notes(lines: Sequence[Line], file: str, given: GameSpec) -> Game:

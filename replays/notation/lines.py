@@ -1,7 +1,8 @@
 """A text cut into its heading, which is the `key: value` lines at the top, and its body."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from io import StringIO
 
 from msgspec import Struct
 
@@ -9,32 +10,58 @@ from rulechart.events import limits
 from rulechart.events.errors import InputError, Problem
 from rulechart.model.decoding import decode_text
 from rulechart.model.problems import refuse_if_any
+from rulechart.model.quoting import unsealed
 from rulechart.model.spelling import Misread
+from rulechart.replays.notation.comments import before_comment
 
 _STRAIGHT = str.maketrans("“”„«»‘’：，＋？", '"""""\'\':,+?')  # noqa: RUF001
 _ENTRY = re.compile(
-    r"(?!turn\W*\d|expect\b|referee\b)([^\W\d][\w '-]{0,130}?) ?[:=] ?(.*)", re.IGNORECASE
+    r"([\w-]{1,130} player|(?!turn\W*\d|expect\b|referee\b)[^\W\d][\w '-]{0,130}?) ?[:=] ?(.*)",
+    re.IGNORECASE,
 )
+_JOINT = re.compile(r" (?:on|onto|to|as)(?= )", re.IGNORECASE)
 TURN = re.compile(r"turn ?(\d{1,9})\W*", re.IGNORECASE)
+MOST_STEPS = 1_000_000
+"""The lines in one game's notes, and also their moves, draws and rolls. No log holds more."""
 
 
 class NotationError(InputError):
     """Each of its problems begins with `unreadable` or `ambiguous`."""
 
 
-class Line(Struct, frozen=True):
-    """`key` is empty unless the line has the form `key: value`."""
+class Line(Struct, frozen=True, gc=False):
+    """`key` is empty unless the line has the form `key: value`. `raw` is the line as typed."""
 
     number: int
+    raw: str
     text: str
     key: str = ""
     value: str = ""
 
+    @classmethod
+    def of(cls, number: int, raw: str, cut: Callable[[str], str] = before_comment) -> "Line":
+        text = tidy(cut(raw))
+        entry = _ENTRY.fullmatch(text)
+        return cls(number, raw, text, *((entry[1].lower(), entry[2]) if entry else ()))
+
+    def cut(self, cut: Callable[[str], str]) -> "Line":
+        """The line again, once it is known what it holds, and so where its comment starts."""
+        return self.of(self.number, self.raw, cut) if "#" in self.raw or '"' in self.raw else self
+
 
 def tidy(text: str) -> str:
-    """One line without its comment, curly quotes or spare spaces. `\\#` is a plain #."""
-    text = re.split(r"(?<!\\)#", text, maxsplit=1)[0].replace("\\#", "#")
-    return " ".join(text.translate(_STRAIGHT).split())
+    """A line without curly quotes or spare spaces. `\\#` is a plain #."""
+    return " ".join(text.replace("\\#", "#").translate(_STRAIGHT).split())
+
+
+def within_limit(text: str) -> str:
+    """A list is measured before it is read. Each card may have a separator and a question mark."""
+    if sum(map(text.count, ",;+?")) > 2 * limits.CARDS:
+        raise Misread(f"the line lists more than the limit of {limits.CARDS} cards")
+    # The line is cut in two at each of these words, to find the cut that leaves two names.
+    if sum(1 for _ in _JOINT.finditer(text)) * len(text) > limits.TEXT_BYTES:
+        raise Misread("the line is too long to read; write each move on a line of its own")
+    return text
 
 
 def read_lines(data: bytes, file: str) -> list[Line]:
@@ -46,14 +73,14 @@ def read_lines(data: bytes, file: str) -> list[Line]:
 
 def lines_of(text: str, file: str) -> list[Line]:
     lines = []
-    for number, raw in enumerate(text.split("\n"), start=1):
+    for number, raw in enumerate(StringIO(text), start=1):
         if len(raw) > limits.LINE_BYTES:
             most = limits.LINE_BYTES // 2**20
             raise NotationError(f"the line is longer than the limit of {most} MB", file, number)
-        line = tidy(raw)
-        if any(letter.isalnum() for letter in line) or "?" in line:
-            entry = _ENTRY.fullmatch(line)
-            lines.append(Line(number, line, *((entry[1].lower(), entry[2]) if entry else ())))
+        if len(lines) == MOST_STEPS:
+            raise NotationError(f"more than the limit of {MOST_STEPS} lines", file, number)
+        if re.search(r"[^\W_]|[?\uff1f]", before_comment(raw)):
+            lines.append(Line.of(number, raw))
     return lines
 
 
@@ -64,7 +91,7 @@ class Faults(list[Problem]):
         self.file = file
 
     def add(self, error: Misread, line: Line) -> None:
-        self.append(Problem(f"{error.kind}: {error}", self.file, line.number))
+        self.append(Problem(f"{error.kind}: {unsealed(str(error))}", self.file, line.number))
         if len(self) > limits.PROBLEMS:
             self.refuse()
 

@@ -13,8 +13,9 @@ from rulechart.events.event import UNKNOWN
 from rulechart.model.cards import loose
 from rulechart.model.dialect import Dialect, Step
 from rulechart.model.prompt import CHANCE, REFEREE
+from rulechart.model.quoting import sealed
 from rulechart.model.spelling import Lexicon, Misread
-from rulechart.replays.notation.lines import TURN, Faults, Line
+from rulechart.replays.notation.lines import MOST_STEPS, TURN, Faults, Line, within_limit
 
 _WINS = re.compile(r"(?:the )?(.{1,130}?) (?:wins?|won)(?: the game)?\W*", re.IGNORECASE)
 _DRAWN = ("draw", "adraw", "drawn", "drawngame", "thegameisadraw", "nobodywins")
@@ -69,11 +70,24 @@ def read_notes(
             _read(notes, line, dialect, seats)
         except Misread as error:
             faults.add(error, line)
+        if len(notes.steps) > MOST_STEPS:
+            faults.add(Misread(f"more than the limit of {MOST_STEPS} moves, draws and rolls"), line)
+            break
     return notes
 
 
+def is_play(line: Line, dialect: Dialect, seats: Sequence[str]) -> bool:
+    """Whether a line says something of the play. A title such as `Good game` does not."""
+    notes = Notes()
+    try:
+        _read(notes, line, dialect, seats)
+    except Misread:
+        return re.match(r"expects? (totals?|winner|.*\d)", line.text, re.IGNORECASE) is not None
+    return bool(notes.steps or notes.picks or notes.expectations)
+
+
 def _read(notes: Notes, line: Line, dialect: Dialect, seats: Sequence[str]) -> None:
-    first, _, rest = line.text.partition(" ")
+    first, _, rest = within_limit(line.text).partition(" ")
     if loose(first) in ("expect", "expects"):
         notes.expectations.append(_expectation(line, rest))
         return
@@ -94,6 +108,9 @@ def _read(notes: Notes, line: Line, dialect: Dialect, seats: Sequence[str]) -> N
 
 def read_action(line: Line, dialect: Dialect, seats: Sequence[str]) -> list[Step]:
     subjects = {loose(name): name for name in (CHANCE, *dialect.sides, *seats)}
+    first, _, rest = line.text.partition(" ")
+    if exact := next((seat for seat in seats if first == sealed(seat)), ""):
+        return dialect.read(exact, rest)
     words = re.sub(r"^the ", "", line.text, flags=re.IGNORECASE).split(" ")
     for count in (1, 2, 3, 4):
         seat = subjects.get(loose("".join(words[:count])))
@@ -145,7 +162,9 @@ def _referee(notes: Notes, text: str, dialect: Dialect) -> list[Step]:
         return [Step("overrule", REFEREE, said[3])]
     game = dialect.chart.game
     key = Lexicon((ruling.key for ruling in game.rulings), "ruling").find(said[1])
-    notes.picks[key] = Lexicon(game.ruling(key).options, f"choice for {key}").find(said[2])
+    pick = Lexicon(game.ruling(key).options, f"choice for {key}").find(said[2])
+    if notes.picks.setdefault(key, pick) != pick:
+        raise Misread(f"the referee has picked {notes.picks[key]} for {key}, and that stands")
     return []
 
 

@@ -1,6 +1,7 @@
 """Giving a game's noted steps to its rules, and filling in what people leave out."""
 
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 
 from msgspec.structs import replace
 
@@ -180,6 +181,10 @@ class Referee:
                 return
             yield step
 
+    def _on_line(self, line: int) -> Iterator[Step]:
+        steps = takewhile(lambda step: step.line <= line, self._available())
+        return (step for step in steps if step.line == line)
+
     def _head(self, seat: str) -> Step | None:
         steps = (step for step in self._available() if step.seat == seat or not self.dialect.mixed)
         return next((step if step.seat == seat else None for step in steps), None)
@@ -200,7 +205,7 @@ class Referee:
             if head is not None and head.kind == "move":
                 yield head
                 if self.dialect.mixed and each == seat and head.verb in self.dialect.secrets:
-                    yield from (s for s in self._available() if s.line == head.line and s.card)
+                    yield from (step for step in self._on_line(head.line) if step.card)
 
     def _speaker(self, prompt: Prompt, move: str) -> str:
         return self.dialect.speaker(self.run.table, prompt.seat, move)

@@ -54,6 +54,9 @@ def unreached(step: Step, run: Run, passed: Sequence[Run]) -> Refused:
         if isinstance(asks, Choice) and asks.refuse and asks.refuse(earlier.table, step.text):
             return refused(step, earlier)
     prompt, seq = run.prompt, run.seq + 1
+    if run.halted is not None and run.halted.reason == "turn_limit":
+        reason = f"play stops before this line, at the turn_limit of {run.chart.turn_limit}"
+        return Refused(step.line, seq, reason, step=step)
     is_late = step.turn is not None and step.turn < run.table.turn
     if step.kind == "draw" and (prompt is not None or is_late):
         reason = f"{titled(step.seat)} has drawn all that is due, and cannot draw {step.text}"

@@ -12,6 +12,7 @@ from rulechart.model.dialect import Dialect, Step
 from rulechart.model.flow import Fill, Flow, Hold, Pile, Spare
 from rulechart.model.prompt import Prompt
 from rulechart.model.run import Run
+from rulechart.replays.notation.guessing import LOOKAHEAD
 from rulechart.replays.notation.notes import Notes
 from rulechart.replays.notation.referee import Referee
 from rulechart.replays.notation.refusing import Refused
@@ -46,7 +47,7 @@ class Skeleton(Referee):
         self._read = 0
         self._open: dict[str, Demand] = {}
         """Each seat's latest Fill, until a later step shows that its draws are over."""
-        self._noted_discards: set[tuple[str, int]] = set()
+        self._noted_discards: Counter[tuple[str, int]] = Counter()
 
     def play(self) -> Refused | None:
         found = super().play()
@@ -83,7 +84,9 @@ class Skeleton(Referee):
     def _note_a_draw(self) -> bool:
         for seat, fill in self._open.items():
             step = next(self._next_for(seat, "draw"), None)
-            if step is not None and fill.turn == self.run.table.turn:
+            # These may run on into a redraw, so they can go through the deck twice at most.
+            has_room = len(fill.drawn) <= 2 * self._deck_size(seat)
+            if step is not None and fill.turn == self.run.table.turn and has_room:
                 fill.drawn.append(step.text)
                 fill.line, fill.is_after = step.line, False
                 self._take(step)
@@ -108,7 +111,10 @@ class Skeleton(Referee):
         step = self._head(prompt.seat) if prompt and prompt.kind == "choice" else None
         if step is None or not self._asks_for(verb) or not self._asks_for(step.verb):
             return False
-        self._noted_discards.add((step.seat, self.run.table.turn))
+        when = step.seat, self.run.table.turn
+        if self._noted_discards[when] > self._deck_size(step.seat):
+            return False
+        self._noted_discards[when] += step.verb == verb
         if step.verb == verb:
             pile = self.dialect.discard_pile(self.run.table)
             self._demand(step.seat, Toss(step.card, pile), step.line)
@@ -124,11 +130,12 @@ class Skeleton(Referee):
     def _supply(self) -> None:
         """Put the next cards into their hands. A card for out of turn must be there early."""
         prompt = self.run.prompt
-        steps = list(islice((step for step in reversed(self.pending) if _needs(step)), 2))
         if self.dialect.mixed:
             head = self._head(prompt.seat) if prompt and prompt.kind == "choice" else None
             line = head.line if head is not None and self._asks_for(head.verb) else None
-            steps = [step for step in self._available() if step.line == line] if line else []
+            steps = list(self._on_line(line)) if line else []
+        else:
+            steps = list(islice(filter(_needs, islice(reversed(self.pending), LOOKAHEAD)), 2))
         wanted = Counter((s.seat, s.card) for s in steps if _needs(s))
         for (seat, card), count in wanted.items():
             hand = self._zone(seat, "hand")
@@ -146,6 +153,9 @@ class Skeleton(Referee):
         self.run.reconsider()
         self._give(card)
         return True
+
+    def _deck_size(self, seat: str) -> int:
+        return len(self.run.chart.rules.decks.get(seat, ()))
 
     def _zone(self, seat: str, name: str) -> list[str]:
         return next(z.cards for z in self.run.table.zones() if (z.seat, z.name) == (seat, name))

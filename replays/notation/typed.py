@@ -4,6 +4,7 @@ from rulechart.events.errors import InputError
 from rulechart.model.cards import loose
 from rulechart.model.run import Run
 from rulechart.model.spelling import Misread
+from rulechart.replays.notation.comments import KnownNames
 from rulechart.replays.notation.heading import dialect_of
 from rulechart.replays.notation.lines import tidy
 from rulechart.replays.notation.referee import option_meant
@@ -17,7 +18,7 @@ def read_typed(run: Run, text: str) -> list[str]:
     dialect, trial = dialect_of(run.chart), run.copy()
     if trial.prompt is None or trial.prompt.kind != "choice":
         raise InputError("type the number of an option")
-    seat, words = trial.prompt.seat, tidy(text)
+    seat, words = trial.prompt.seat, tidy(KnownNames.of(run.chart).text(text))
     first, _, rest = words.partition(" ")
     words = rest if loose(first) in map(loose, run.seats) else words
     try:

@@ -1,6 +1,7 @@
 """A log, written as notation."""
 
 import json
+import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
@@ -19,10 +20,12 @@ from rulechart.events.event import (
     TurnBegan,
 )
 from rulechart.events.header import Header
+from rulechart.model.cards import loose
 from rulechart.model.chart import Chart
 from rulechart.model.dialect import Dialect, Step
 from rulechart.model.editing import base_rules
 from rulechart.model.prompt import CHANCE, REFEREE
+from rulechart.model.quoting import in_quotes
 from rulechart.model.view import seat_named
 from rulechart.replays.diff.turns import effects_of
 from rulechart.replays.follow import answer_in
@@ -46,10 +49,18 @@ def write_notation(record: Record, seat: str | None = None) -> str:
         for (who, _), group in groupby(in_turn, lambda step: (step.seat, step.kind)):
             written = list(group)
             texts = (step.text for step in written) if who == REFEREE else dialect.write(written)
-            lines += [f"{who} {text}" for text in texts]
+            lines += [f"{_subject(who, header.seat_names)} {text}" for text in texts]
     closing = "unfinished" if end is None else f"{end.winner} wins" if end.winner else "draw"
     lines += ["", closing]
     return "".join(printable(" ".join(line.split())).replace("#", "\\#") + "\n" for line in lines)
+
+
+def _subject(who: str, seats: Sequence[str]) -> str:
+    """A seat's name, in quotes if a line that starts with it could mean something else."""
+    spelt = loose(who)
+    is_word = re.fullmatch(r"the|expects?|referee|chance|turn.*|", spelt)
+    is_shared = [loose(seat) for seat in seats].count(spelt) > 1
+    return in_quotes(who) if who in seats and (is_word or is_shared) else who
 
 
 def _heading(chart: Chart, header: Header, *, is_private: bool) -> Iterator[str]:

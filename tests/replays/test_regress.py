@@ -8,6 +8,7 @@ import pytest
 from kuhn_edits import KUHN, edited_kuhn
 
 import rulechart as rc
+from rulechart.diagrams.heat import heat_at
 from rulechart.replays.notation.reading import read_notation
 
 HANDS = """\
@@ -232,3 +233,41 @@ def test_the_pytest_plugin_makes_each_game_a_test(games):
     done = subprocess.run(command, capture_output=True, text=True)
     assert "1 failed, 1 passed" in done.stdout
     assert "27-9 instead of 25-9" in done.stdout
+
+
+WHIPPED = (
+    "# Game: Friday\ngame: motu\ngood plays He-Man + Power Sword\nevil plays Skeletor + Whip\n"
+)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "utf-32"])
+def test_an_edit_reaches_a_game_whatever_its_comments_say(tmp_path, encoding):
+    (file := tmp_path / "friday.notes").write_text(WHIPPED, encoding=encoding)
+    (game,) = rc.regress(tmp_path, set={"whip_timing": "after_force"}).games
+    assert game.verdict == "same_result"
+    with pytest.raises(rc.InputError, match="nonsense"):
+        rc.regress(file, set={"nonsense": 1})
+
+
+def test_an_edit_that_reaches_no_game_is_an_error(cli, tmp_path):
+    (tmp_path / "list.txt").write_text("eggs\n")
+    done = cli("regress", "list.txt", "--set", "bonus=1")
+    assert done.returncode == 2 and "the edit reached no game" in done.stderr
+
+
+def test_linked_folders_are_followed_once(tmp_path):
+    for name in ("games", "club"):
+        (tmp_path / name).mkdir()
+    (tmp_path / "club" / "friday.txt").write_text(WHIPPED)
+    for link, target in (("games/club", "club"), ("club/back", "games"), ("games/gone", "none")):
+        (tmp_path / link).symlink_to(tmp_path / target)
+    result = rc.regress(tmp_path / "games")
+    assert [game.file for game in result.games] == [str(tmp_path / "games/club/friday.txt")]
+    assert [problem.file for problem in result.problems] == [str(tmp_path / "games/gone")]
+
+
+def test_a_heat_map_counts_the_games_that_regress_finds(tmp_path):
+    for name in ("a.txt", "b.notes", "README.txt", ".c.txt", "d.txt.orig"):
+        (tmp_path / name).write_text(WHIPPED)
+    heat = heat_at([tmp_path], rc.load("motu"))
+    assert (heat.games, heat.warnings) == (2, [])
