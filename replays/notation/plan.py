@@ -5,7 +5,7 @@ from functools import cache
 
 from msgspec.structs import replace
 
-from rulechart.events.event import titled
+from rulechart.events.event import UNKNOWN, titled
 from rulechart.events.header import Header
 from rulechart.model.chart import Chart, chart_of
 from rulechart.model.engines import start_run
@@ -61,6 +61,8 @@ class Plan:
 
     def why_not(self, seat: str, card: str, at: int) -> str:
         first, name = self.first[seat], titled(seat)
+        if card == UNKNOWN:
+            return f"no deal fits: {name} has too few cards for this line"
         copies = self.table.rules.decks[seat].count(card)
         lost, free = _fate(self.demands[seat][:at], card)
         lost, free = lost + first.lost.count(card), free + first.copies(card)

@@ -5,17 +5,16 @@ import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from rulechart.events.errors import InputError, Problem
+from rulechart.events.errors import Problem
 from rulechart.events.files import reason
 from rulechart.events.log import looks_like_a_log
-from rulechart.model.decoding import decode_text
 
 ORIGINAL = re.compile(r"\.orig[0-9]*$")
 """What `--accept` adds to the name of a log that it replaces."""
 
 _ALWAYS = (".jsonl", ".txt")
 _NEVER = (".toml", ".xml", ".md", ".rst", ".html", ".py", ".yml", ".yaml", ".bak")
-_HEAD = 2**16
+_HEAD = 8192
 """How much of a file with any other name is looked at."""
 
 
@@ -41,11 +40,9 @@ def _starts_like_a_game(head: bytes) -> bool:
 
     if looks_like_a_log(head):
         return b'"header"' in head.partition(b",")[0]
-    try:
-        text = decode_text(head, "")
-    except InputError:
-        text = head.replace(b"\0", b"").decode(errors="ignore")
-    return any(line.key == "game" for line in lines_of(text[:2048], ""))
+    # The key is ASCII, so this finds it in any encoding, and nothing need be guessed yet.
+    text = head.replace(b"\0", b"").replace(b"\r", b"\n").decode(errors="ignore").lstrip("\ufeff")
+    return any(line.key == "game" for line in lines_of(text, ""))
 
 
 def game_files(paths: Iterable[str | Path], problems: list[Problem]) -> list[str]:
