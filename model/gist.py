@@ -213,7 +213,10 @@ def _functions(around: ast.AST, code: CodeType) -> Iterator[ast.AST]:
     lambdas = []
     for node in ast.walk(around):
         if isinstance(node, ast.FunctionDef) and node.name == code.co_name:
-            if (node.decorator_list or [node])[0].lineno == code.co_firstlineno:
+            if (
+                min([node.lineno, *(each.lineno for each in node.decorator_list)])
+                == code.co_firstlineno
+            ):
                 yield node
         elif isinstance(node, ast.Lambda) and node.lineno == code.co_firstlineno:
             lambdas.append(node)
@@ -252,7 +255,7 @@ def _global(node: ast.expr, scope: _Scope) -> tuple[ModuleType, str] | None:
 
 
 def _imported(tree: list[ast.stmt], module: ModuleType) -> _Imports:
-    found = {}
+    found: _Imports = {}
     for node in tree:
         if isinstance(node, ast.ImportFrom):
             with suppress(ImportError):

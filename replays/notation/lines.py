@@ -72,7 +72,7 @@ def read_lines(data: bytes, file: str) -> list[Line]:
 
 
 def lines_of(text: str, file: str) -> list[Line]:
-    lines = []
+    lines: list[Line] = []
     for number, raw in enumerate(StringIO(text), start=1):
         if len(raw) > limits.LINE_BYTES:
             most = limits.LINE_BYTES // 2**20
