@@ -37,6 +37,7 @@ if TYPE_CHECKING:
     from rulechart.model.game import Game
     from rulechart.model.loading import load
     from rulechart.model.plainsheet import sheet_of
+    from rulechart.model.problems import InputWarning
     from rulechart.model.prompt import IllegalMove, Prompt
     from rulechart.model.rulebook import Clause, Ruling, Setting
     from rulechart.model.rules import Rules
@@ -66,6 +67,7 @@ __all__ = [
     "Go",
     "IllegalMove",
     "InputError",
+    "InputWarning",
     "Playable",
     "Prompt",
     "Record",
@@ -110,6 +112,7 @@ _HOMES = {
     "model.game": "Game",
     "model.loading": "load",
     "model.plainsheet": "sheet_of",
+    "model.problems": "InputWarning",
     "model.prompt": "IllegalMove Prompt",
     "model.rulebook": "Clause Ruling Setting",
     "model.rules": "Rules",

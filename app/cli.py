@@ -11,6 +11,7 @@ from rulechart import __version__
 from rulechart.commands.output import INTERRUPTED, UNUSABLE, silence, warn
 from rulechart.events.errors import InputError
 from rulechart.events.files import reason
+from rulechart.model.problems import cautions_to
 from rulechart.streams import prepare_streams
 
 COMMANDS = (
@@ -61,7 +62,8 @@ def main() -> None:
     asked = tuple(name for name in sys.argv[1:2] if name in COMMANDS)
     try:
         try:
-            build(asked or COMMANDS)(prog_name="rulechart")
+            with cautions_to(warn):
+                build(asked or COMMANDS)(prog_name="rulechart")
         finally:
             sys.stdout.flush()
     except InputError as error:

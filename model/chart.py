@@ -8,6 +8,7 @@ import msgspec
 
 from rulechart.events.errors import InputError, Problem, quoted, suggest
 from rulechart.events.header import FORMAT, Fork, Header, Position, Seat
+from rulechart.events.shell import shell_line
 from rulechart.model.claims import Always
 from rulechart.model.fingerprint import fingerprint
 from rulechart.model.game import Game
@@ -104,7 +105,8 @@ class Chart:
             example = ",".join([*offered[: self.player_counts[0] - 1], spare[0]])
             doubt = (
                 f"{self.game.name} seats at most {most}, so a number of players never reaches "
-                f"the deck of {', '.join(spare)}; name the seats, as in --players {example}"
+                f"the deck of {', '.join(spare)}; name the seats, as in "
+                f"{shell_line('--players', example)}"
             )
             caution(Problem(doubt))
 

@@ -48,7 +48,7 @@ def tell(events: Sequence[Event]) -> Iterator[str]:
     """One line for each event worth telling. A run of draws by one seat shares a line."""
     told = (event for event in events if event.tell())
     guesses = _after_inferred_moves(events)
-    for drawer, group in groupby(told, lambda e: e.seat if isinstance(e, Draw) else None):
+    for drawer, group in groupby(told, _drawer):
         if drawer is not None:
             yield f"  {titled(drawer)} draws {_cards([e for e in group if isinstance(e, Draw)])}."
             continue
@@ -59,6 +59,11 @@ def tell(events: Sequence[Event]) -> Iterator[str]:
             else:
                 inferred = event.seq in guesses or (isinstance(event, Outcome) and event.inferred)
                 yield f"  {event.tell()}{' (inferred)' if inferred else ''}"
+
+
+def _drawer(event: Event) -> str | None:
+    """None for a draw that its game tells in words of its own, too."""
+    return event.seat if isinstance(event, Draw) and type(event).tell is Draw.tell else None
 
 
 def _after_inferred_moves(events: Sequence[Event]) -> set[int]:

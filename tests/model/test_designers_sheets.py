@@ -13,13 +13,14 @@ from msgspec.structs import replace
 from spreadsheets import CLEAN, HEADER, ROWS, archive, delimited
 
 import rulechart as rc
+from rulechart.events.shell import shell_line
 from rulechart.model.catalog import load_game
 from rulechart.model.dialect import Step
-from rulechart.model.problems import InputWarning, cautions_to
+from rulechart.model.problems import cautions_to
 from rulechart.replays.notation.heading import dialect_of
 from rulechart.scaffold import write_game
 
-pytestmark = pytest.mark.filterwarnings("error::rulechart.model.problems.InputWarning")
+pytestmark = pytest.mark.filterwarnings("error::rulechart.InputWarning")
 
 DUEL = "deck,name,count,power\nnorth,Scout,2,1\nnorth,Giant,1,4\nsouth,Page,3,1\n"
 DUEL_DECKS = {"north": ["Giant", "Scout", "Scout"], "south": ["Page"] * 3}
@@ -43,7 +44,7 @@ def rules(data, game="motu", named=""):
 
 def doubted(*arguments):
     """The rules, and the line and words of the one warning that came with them."""
-    with pytest.warns(InputWarning) as caught:
+    with pytest.warns(rc.InputWarning) as caught:
         loaded = rules(*arguments)
     (problem,) = (each.message.problem for each in caught)
     return loaded, problem.line, problem.message
@@ -254,8 +255,16 @@ def test_a_sixth_winx_deck_sits_down_by_name():
     rules(text + "\n".join(sixth).replace("tecna", "roxy").replace("Tecna", "Roxy"), "winx")
     chart = rc.load("winx", set={"cards": "cards.csv"})
     assert chart.seats(["Roxy", "BLOOM"]) == ("roxy", "bloom")
-    with pytest.warns(InputWarning, match="--players bloom,roxy"):
+    with pytest.warns(rc.InputWarning, match="--players bloom,roxy"):
         assert "roxy" not in chart.seats(5)
+
+
+def test_the_example_of_seating_a_spare_deck_can_be_pasted_into_a_shell():
+    text = load_game("winx").sheet.path.read_text()
+    sixth = (line for line in text.splitlines() if line.startswith("tecna,"))
+    rules(text + "\n".join(sixth).replace("tecna", "zoë").replace("Tecna", "Zoë"), "winx")
+    with pytest.warns(rc.InputWarning, match=re.escape(shell_line("--players", "bloom,zoë"))):
+        rc.load("winx", set={"cards": "cards.csv"}).seats(5)
 
 
 def test_a_warning_comes_once_however_often_the_sheet_is_loaded():
@@ -278,4 +287,5 @@ def test_a_command_warns_on_stderr_and_keeps_its_json_clean(shell):
     Path("cards.csv").write_text(CLEAN.replace("count", "How many"), encoding="utf-8")
     done = shell("rules", "motu", "--set", "cards=cards.csv", "--json")
     assert len(json.loads(done.stdout)["cards"]) == 5
-    assert done.stderr.count('cards.csv:1: the column "How many" is passed over') == 1
+    (line,) = done.stderr.splitlines()
+    assert line.startswith('warning: cards.csv:1: the column "How many" is passed over')
