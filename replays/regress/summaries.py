@@ -83,6 +83,10 @@ def as_junit(result: Regression) -> bytes:
     suite.set("tests", str(len(result.games) + len(unusable)))
     suite.set("failures", str(sum(not game.passed for game in result.games)))
     suite.set("errors", str(len(unusable)))
+    if result.edits:
+        properties = SubElement(suite, "properties")
+        for edit in result.edits:
+            SubElement(properties, "property", name="edit", value=_xml(edit))
     for game in result.games:
         case = SubElement(suite, "testcase", classname=_xml(game.game), name=_xml(game.file))
         if not game.passed:
