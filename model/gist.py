@@ -105,7 +105,8 @@ class _Reader:
         if module not in self._trees:
             top, *below = module.__name__.split(".")
             self._trees[module] = []
-            if top not in sys.stdlib_module_names and (top != _LIBRARY or self.game in below):
+            is_shipped = below[:2] == ["model", self.game]
+            if top not in sys.stdlib_module_names and (top != _LIBRARY or is_shipped):
                 with suppress(SyntaxError, ValueError):
                     self._trees[module] = ast.parse(source_of(module).lstrip("\ufeff")).body
         return self._trees[module]
