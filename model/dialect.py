@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from rulechart.events.errors import quoted, suggest
 from rulechart.events.event import UNKNOWN, Event, titled
-from rulechart.model.cards import loose
+from rulechart.model.cards import distinct, loose
 from rulechart.model.flow import Flow, Goal, Pile
 from rulechart.model.outline import outline_of
 from rulechart.model.quoting import NotedNames, unsealed, written
@@ -97,6 +97,18 @@ class Dialect:
         if "roll" in stems(first):
             return [Step("roll", seat, face.strip()) for face in rest.split(",")]
         raise self.no_verb(first, [*self.verbs.values(), "draws", "rolls"])
+
+    def option_meant(self, step: Step, options: Sequence[str]) -> str | None:
+        """The one option that a step spells. It is never another card's, as Sword is to Sword+."""
+        if step.text in options:
+            return step.text
+        spelt = loose(step.text)
+        is_close = any(name in spelt for name in self.cards(step.seat).lookalikes)
+        for spelling in (distinct,) if is_close else (distinct, loose):
+            wanted = spelling(step.text)
+            if len(fits := {each for each in options if spelling(each) == wanted}) == 1:
+                return fits.pop()
+        return None
 
     def draws(self, seat: str, text: str) -> list[Step]:
         if not self.chart.rules.cards:

@@ -1,7 +1,9 @@
 """Finding the name that a person meant."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 from typing import Literal
 
 from rulechart.events.errors import quoted, suggest
@@ -26,6 +28,11 @@ class Lexicon:
         self.names = list(dict.fromkeys(names))
         self.kind = kind
         self._exact = Names(self.names)
+
+    @cached_property
+    def lookalikes(self) -> list[str]:
+        """The loose spellings that two or more of these names share."""
+        return [name for name, count in Counter(map(loose, self.names)).items() if count > 1]
 
     def exactly(self, typed: str) -> str:
         """The name that differs from this in case, spaces and punctuation at most; or empty."""

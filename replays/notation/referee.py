@@ -1,12 +1,11 @@
 """Giving a game's noted steps to its rules, and filling in what people leave out."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import takewhile
 
 from msgspec.structs import replace
 
 from rulechart.events.event import UNKNOWN, Event
-from rulechart.model.cards import loose
 from rulechart.model.dialect import Dialect, Step
 from rulechart.model.prompt import CHANCE, Prompt
 from rulechart.model.run import Run
@@ -81,7 +80,7 @@ class Referee:
     def _draw(self, prompt: Prompt, seat: str) -> bool | Refused:
         step = next((each for each in self._next_for(seat, "draw") if each.kind == "draw"), None)
         if step is not None and step.text != UNKNOWN:
-            if (card := option_meant(step.text, prompt.options)) is None:
+            if (card := self.dialect.option_meant(step, prompt.options)) is None:
                 return self._refuse(step, now=True)
             if self.guesser is not None:
                 self.guesser.drew(seat)
@@ -101,7 +100,7 @@ class Referee:
         rolls = self._next_for(prompt.seat if self.dialect.mixed else None, "roll")
         step = next((s for s in rolls if s.kind == "roll" and s.card in ("", card)), None)
         if step is not None:
-            if (face := option_meant(step.text, prompt.options)) is None:
+            if (face := self.dialect.option_meant(step, prompt.options)) is None:
                 return self._refuse(step, now=True)
             self._give(face, step, inferred=step.guessed)
         elif self.pending and self.dialect.unnoted_roll in prompt.options:
@@ -113,7 +112,7 @@ class Referee:
     def _move(self, prompt: Prompt) -> bool | Refused:
         own = self._head(prompt.seat)
         for step in self._candidates(prompt.seat):
-            move = option_meant(step.text, prompt.options) if step.card != UNKNOWN else None
+            move = self.dialect.option_meant(step, prompt.options) if step.card != UNKNOWN else None
             if move is not None and step.seat in (prompt.seat, self._speaker(prompt, move)):
                 self._give(move, step, inferred=step.guessed)
                 return True
@@ -261,11 +260,3 @@ class Referee:
         if now and self.skipped is None:
             self._kept = len(self.run.events)
         return replace(found, in_inferred_hand=self.guessed and step.kind == "move")
-
-
-def option_meant(text: str, options: Sequence[str]) -> str | None:
-    if text in options:
-        return text
-    spelt = loose(text)
-    fits = {option for option in options if loose(option) == spelt}
-    return fits.pop() if len(fits) == 1 else None

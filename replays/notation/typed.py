@@ -7,7 +7,6 @@ from rulechart.model.spelling import Misread
 from rulechart.replays.notation.comments import KnownNames
 from rulechart.replays.notation.heading import dialect_of
 from rulechart.replays.notation.lines import tidy
-from rulechart.replays.notation.referee import option_meant
 
 
 def read_typed(run: Run, text: str) -> list[str]:
@@ -33,12 +32,12 @@ def read_typed(run: Run, text: str) -> list[str]:
     while steps:
         prompt = trial.prompt
         options = prompt.options if prompt is not None and prompt.who == seat else ()
-        fits = (s for s in steps if (s is steps[0] or s.card) and option_meant(s.text, options))
+        fits = (s for s in steps if (s is steps[0] or s.card) and dialect.option_meant(s, options))
         if (step := next(fits, None)) is None:
             if moves and not options:
                 break  # Someone else is asked in between, so the rest must be typed again.
             raise trial.refusal(steps[0].text)
         steps.remove(step)
-        moves.append(option_meant(step.text, options) or step.text)
+        moves.append(dialect.option_meant(step, options) or step.text)
         trial.answer(moves[-1])
     return moves

@@ -362,6 +362,7 @@ def mangled(draw):
     return "".join(pieces).encode()
 
 
+@pytest.mark.filterwarnings("ignore:.*not UTF-8:rulechart.InputWarning")
 @settings(max_examples=max(300, settings.default.max_examples))
 @given(mangled() | st.binary() | st.text().map(lambda text: f"game: winx\n{text}".encode()))
 def test_any_text_gives_a_game_or_a_clear_error(data):

@@ -9,7 +9,10 @@ from hypothesis import strategies as st
 
 import rulechart as rc
 from rulechart.events.errors import InputError
+from rulechart.events.header import Seat
+from rulechart.events.log import Log
 from rulechart.replays.notation.reading import read_notation
+from rulechart.replays.notation.typed import read_typed
 from rulechart.scaffold import write_game
 
 PIECES = [*"aZ9 ,;+#?\\\"'.:=()-…，＋“快é", " on ", " to ", " as ", " for ", "...", " (2)", " wins"]  # noqa: RUF001
@@ -91,6 +94,32 @@ def duel(tmp_path_factory):
 def test_an_own_game_reads_back(duel, three, seed):
     rows = [(deck, name, 1, 2) for deck in ("north", "south") for name in three]
     reads_back(duel, sheet(duel.parent, "deck,name,count,power", rows), seed)
+
+
+def holding(duel, held, other):
+    """A duel in which North is to play, and has drawn `held` but not `other`."""
+    rows = [(deck, name, 9, 1) for deck in ("north", "south") for name in (held, other)]
+    run = rc.start(rc.load(duel, set={"cards": sheet(duel.parent, "deck,name,count,power", rows)}))
+    while run.prompt.kind == "chance":
+        run.answer(held)
+    return run
+
+
+@pytest.mark.parametrize(("held", "other"), [("Sword", "Sword+"), ("Sword+", "Sword")])
+def test_a_card_is_not_taken_for_its_lookalike(duel, held, other):
+    run = holding(duel, held, other)
+    assert read_typed(run, f"play {held.lower()}") == [f"play {held}"]
+    with pytest.raises(rc.IllegalMove):
+        read_typed(run, f"play {other}")
+    log = Log(run.chart.header([Seat(seat, "Ann") for seat in run.seats]), run.events)
+    dealt = rc.Record(run.chart, log).notation().removesuffix("unfinished\n")
+    assert read(f"{dealt}north play {held.lower()}\n", duel).faults == ()
+    found = read(f"{dealt}north play {other}\n", duel).disagreement
+    assert (found.cause, found.line) == ("illegal", dealt.count("\n") + 1)
+
+
+def test_a_sign_may_be_left_out_where_no_other_card_could_be_meant(duel):
+    assert read_typed(holding(duel, "Sword+", "Axe"), "play sword") == ["play Sword+"]
 
 
 UNITS = "game: motu\n" + "".join(
