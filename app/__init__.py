@@ -4,7 +4,9 @@ The names in `__all__` are the public API. Each is imported on first use, to kee
 """
 
 from importlib import import_module
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
+
+from rulechart.model.chart.notebook import draw_with as _draw_with
 
 if TYPE_CHECKING:
     from rulechart.api import (
@@ -19,13 +21,14 @@ if TYPE_CHECKING:
         start,
         state_machine,
     )
-    from rulechart.checks.conformance import assert_conforms
+    from rulechart.checks.conformance.suite import assert_conforms
     from rulechart.diagrams.drawing import diagram
     from rulechart.events.errors import InputError
     from rulechart.events.event import Battle, Draw, Event, Roll
-    from rulechart.model.cards import Card
-    from rulechart.model.chart import Chart
-    from rulechart.model.claims import (
+    from rulechart.events.problems import InputWarning
+    from rulechart.model.chart.cards import Card
+    from rulechart.model.chart.chart import Chart
+    from rulechart.model.chart.claims import (
         CARDS_ARE_CONSERVED,
         Always,
         CanEnd,
@@ -34,16 +37,15 @@ if TYPE_CHECKING:
         Sometimes,
         Whenever,
     )
-    from rulechart.model.game import Game
-    from rulechart.model.loading import load
-    from rulechart.model.plainsheet import sheet_of
-    from rulechart.model.problems import InputWarning
-    from rulechart.model.prompt import IllegalMove, Prompt
-    from rulechart.model.rulebook import Clause, Ruling, Setting
-    from rulechart.model.rules import Rules
-    from rulechart.model.run import Run
-    from rulechart.model.table import Gauge, Table, Zone
-    from rulechart.model.vocabulary import Chance, Choice, Go, Refusal, Result, State
+    from rulechart.model.chart.clauses import Clause, Ruling, Setting
+    from rulechart.model.chart.game import Game
+    from rulechart.model.chart.prompt import IllegalMove, Prompt
+    from rulechart.model.chart.ruleset import Rules
+    from rulechart.model.chart.table import Gauge, Table, Zone
+    from rulechart.model.chart.vocabulary import Chance, Choice, Go, Refusal, Result, State
+    from rulechart.model.editions.loading import load
+    from rulechart.model.runners.run import Run
+    from rulechart.model.sheets.annotated import sheet_of
     from rulechart.replays.record import Record
     from rulechart.replays.replay import Replay
 
@@ -103,25 +105,36 @@ __all__ = [
 _HOMES = {
     "api": "check diff env explore play regress replay simulate start state_machine",
     "diagrams.drawing": "diagram",
-    "checks.conformance": "assert_conforms",
+    "checks.conformance.suite": "assert_conforms",
     "events.errors": "InputError",
     "events.event": "Battle Draw Event Roll",
-    "model.cards": "Card",
-    "model.chart": "Chart",
-    "model.claims": "Always CanEnd EachAnswer Playable Sometimes Whenever CARDS_ARE_CONSERVED",
-    "model.game": "Game",
-    "model.loading": "load",
-    "model.plainsheet": "sheet_of",
-    "model.problems": "InputWarning",
-    "model.prompt": "IllegalMove Prompt",
-    "model.rulebook": "Clause Ruling Setting",
-    "model.rules": "Rules",
-    "model.run": "Run",
-    "model.table": "Gauge Table Zone",
-    "model.vocabulary": "Chance Choice Go Refusal Result State",
+    "model.chart.cards": "Card",
+    "model.chart.chart": "Chart",
+    "model.chart.claims": (
+        "Always CanEnd EachAnswer Playable Sometimes Whenever CARDS_ARE_CONSERVED"
+    ),
+    "model.chart.game": "Game",
+    "model.editions.loading": "load",
+    "model.sheets.annotated": "sheet_of",
+    "events.problems": "InputWarning",
+    "model.chart.prompt": "IllegalMove Prompt",
+    "model.chart.clauses": "Clause Ruling Setting",
+    "model.chart.ruleset": "Rules",
+    "model.runners.run": "Run",
+    "model.chart.table": "Gauge Table Zone",
+    "model.chart.vocabulary": "Chance Choice Go Refusal Result State",
     "replays.record": "Record",
     "replays.replay": "Replay",
 }
+
+
+def _notebook_picture(subject: Any) -> str:
+    from rulechart.diagrams.drawing import diagram
+
+    return diagram(subject)._repr_svg_()
+
+
+_draw_with(_notebook_picture)
 
 
 def __dir__() -> list[str]:

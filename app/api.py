@@ -7,21 +7,22 @@ from typing import TYPE_CHECKING, TypeAlias
 
 from rulechart.bots.match import play_game, seat_bots
 from rulechart.events.errors import InputError
-from rulechart.model.catalog import Named
-from rulechart.model.chart import Chart
-from rulechart.model.engines import start_run
-from rulechart.model.loading import Changes, load
-from rulechart.model.run import Run
-from rulechart.replays.record import GameSpec, Record, open_record
+from rulechart.model.chart.chart import Chart
+from rulechart.model.editions.catalog import Named
+from rulechart.model.editions.loading import Changes, load
+from rulechart.model.runners.engines import start_run
+from rulechart.model.runners.run import Run
+from rulechart.replays.opening import open_record
+from rulechart.replays.record import GameSpec, Record
 from rulechart.replays.replay import Replay, replay_record
 
 if TYPE_CHECKING:
-    from rulechart.bots.arms import Sweeps
+    from rulechart.bots.compared_rules import Sweeps
     from rulechart.bots.environment import Environment
     from rulechart.bots.simulation import Simulation
-    from rulechart.checks.exhaustive import Exploration
-    from rulechart.checks.machine import GameMachine
-    from rulechart.checks.report import Report
+    from rulechart.checks.exhaustive.search import Exploration
+    from rulechart.checks.findings.report import Report
+    from rulechart.checks.sampled.machine import GameMachine
     from rulechart.replays.diff.games import GamesDiff
     from rulechart.replays.diff.rules import RulesDiff
     from rulechart.replays.diff.sides import Side
@@ -113,10 +114,10 @@ def check(
     progress: Progress = None,
 ) -> "Report":
     """Search for contradictions, for at most `budget` seconds: 25, or 90 for all the rulings."""
-    from rulechart.checks.combinations import search_combinations
-    from rulechart.checks.effort import Effort
-    from rulechart.checks.exhaustive import search_all
-    from rulechart.checks.search import search
+    from rulechart.checks.exhaustive.search import search_all
+    from rulechart.checks.sampled.combinations import search_combinations
+    from rulechart.checks.sampled.search import search
+    from rulechart.checks.walks.effort import Effort
 
     if exhaustive and all_rulings:
         raise InputError("choose one of --exhaustive and --all-rulings")
@@ -146,7 +147,7 @@ def simulate(
 
     A sweep is a key with its values, `("rings", [3, 5])`. A dict or a list of several is a grid.
     """
-    from rulechart.bots.arms import Grid, charts_for
+    from rulechart.bots.compared_rules import Grid, charts_for
     from rulechart.bots.simulation import Setup, run_simulation
 
     setup = Setup(
@@ -167,8 +168,8 @@ def simulate(
 
 def explore(game: Charted, players: Players = None, *, budget: float = inf) -> "Exploration":
     """Every position of a small game, breadth first."""
-    from rulechart.checks.effort import Effort
-    from rulechart.checks.exhaustive import Exploration
+    from rulechart.checks.exhaustive.search import Exploration
+    from rulechart.checks.walks.effort import Effort
 
     chart = _chart(game)
     exploration = Exploration(chart, chart.seats(players), Effort.of(budget))
@@ -186,7 +187,7 @@ def state_machine(
     allow_declared: bool = False,
 ) -> "type[GameMachine]":
     """A Hypothesis state machine. Its `TestCase` fails at a conflict, gap, broken claim or trap."""
-    from rulechart.checks.testing import machine_for
+    from rulechart.checks.sampled.for_pytest import machine_for
 
     return machine_for(load(game, rules, set), players, games, allow_declared=allow_declared)
 

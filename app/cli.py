@@ -11,7 +11,7 @@ from rulechart import __version__
 from rulechart.commands.output import INTERRUPTED, UNUSABLE, silence, warn
 from rulechart.events.errors import InputError
 from rulechart.events.files import reason
-from rulechart.model.problems import cautions_to
+from rulechart.events.problems import cautions_to
 from rulechart.streams import prepare_streams
 
 COMMANDS = (
@@ -78,7 +78,7 @@ def main() -> None:
     except Exception as error:
         if os.environ.get("RULECHART_TRACEBACK"):
             raise
-        from rulechart.model.crash import RuleCrash
+        from rulechart.model.runners.crash import RuleCrash
 
         warn(f"{RuleCrash.at('', error)} (set RULECHART_TRACEBACK=1 to see more)")
         sys.exit(UNUSABLE)

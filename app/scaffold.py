@@ -6,7 +6,7 @@ from string import Template
 
 from rulechart.events.errors import InputError, quoted
 from rulechart.events.files import write_file
-from rulechart.model.catalog import known_games
+from rulechart.model.editions.catalog import known_games
 
 _TEMPLATES = Path(__file__).with_name("templates")
 

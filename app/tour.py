@@ -9,13 +9,13 @@ from msgspec.structs import replace
 from rulechart import api
 from rulechart.demo_folder import demo_folder
 from rulechart.diagrams.drawing import diagram
-from rulechart.diagrams.findings import findings_page, regression_page
+from rulechart.diagrams.pages.findings import findings_page, regression_page
 from rulechart.events.files import write_file, write_report
 from rulechart.events.shell import shell_line
-from rulechart.model.catalog import shipped_games
-from rulechart.model.chart import Chart, chart_of
-from rulechart.model.export import export_rules
-from rulechart.model.loading import load
+from rulechart.model.chart.chart import Chart, chart_of
+from rulechart.model.editions.catalog import shipped_games
+from rulechart.model.editions.export import export_rules
+from rulechart.model.editions.loading import load
 from rulechart.replays.regress.summaries import as_text
 
 SEED = 7

@@ -10,12 +10,12 @@ import sys
 from collections import Counter
 from functools import cache
 
-from rulechart.checks.effort import WORK_IN_A_SECOND, Effort
-from rulechart.checks.mutants import Mutant, fails_in_random_play, first_fault, mutants_of
-from rulechart.checks.search import SEARCHING
-from rulechart.model.catalog import shipped_games
-from rulechart.model.loading import load
-from rulechart.replays.workers import run_batches
+from rulechart.checks.sampled.mutants import Mutant, fails_in_random_play, first_fault, mutants_of
+from rulechart.checks.sampled.search import SEARCHING
+from rulechart.checks.walks.effort import WORK_IN_A_SECOND, Effort
+from rulechart.model.editions.catalog import shipped_games
+from rulechart.model.editions.loading import load
+from rulechart.workers.batches import run_batches
 
 
 @cache

@@ -6,8 +6,8 @@ python benchmarks/search.py
 import time
 
 import rulechart as rc
-from rulechart.model.catalog import shipped_games
-from rulechart.replays.workers import run_batches
+from rulechart.model.editions.catalog import shipped_games
+from rulechart.workers.batches import run_batches
 
 SEEDS = 10
 

@@ -18,7 +18,7 @@ import pyspiel
 import rlcard
 
 from rulechart.bots.match import play_run, record_of
-from rulechart.model.loading import load
+from rulechart.model.editions.loading import load
 
 ROUNDS = 7
 SECONDS_A_ROUND = 0.5

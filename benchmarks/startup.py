@@ -13,7 +13,7 @@ import time
 from pathlib import Path
 
 from rulechart.bots.match import play_game
-from rulechart.model.loading import load
+from rulechart.model.editions.loading import load
 
 ROUNDS = 15
 

@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 
 from rulechart.bots.match import seat_bots
 from rulechart.events.event import UNKNOWN
-from rulechart.model.chart import Chart
-from rulechart.model.engines import start_run
-from rulechart.model.run import Player, Run
-from rulechart.model.view import zones_seen
+from rulechart.model.chart.chart import Chart
+from rulechart.model.chart.view import zones_seen
+from rulechart.model.runners.engines import start_run
+from rulechart.model.runners.run import Player, Run
 
 _SAMPLES = 60
 """Zones and gauges come and go in play, so this many seeded games are played to name them."""

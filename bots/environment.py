@@ -14,13 +14,14 @@ from rulechart.events.errors import InputError, quoted
 from rulechart.events.event import Decision
 from rulechart.events.header import Seat
 from rulechart.events.log import Log
-from rulechart.model.catalog import Named, load_game, portable
-from rulechart.model.chart import Chart
-from rulechart.model.engines import start_run
-from rulechart.model.luck import derive_seed, dice, uniform
-from rulechart.model.prompt import CHANCE, REFEREE
-from rulechart.model.view import events_seen, zones_seen
-from rulechart.replays.record import Record, chart_for
+from rulechart.model.chart.chart import Chart
+from rulechart.model.chart.prompt import CHANCE, REFEREE
+from rulechart.model.chart.view import events_seen, zones_seen
+from rulechart.model.editions.catalog import Named, load_game, portable
+from rulechart.model.runners.engines import start_run
+from rulechart.model.runners.luck import derive_seed, dice, uniform
+from rulechart.replays.opening import chart_for
+from rulechart.replays.record import Record
 from rulechart.replays.story import tell
 
 Observation = dict[str, Any]

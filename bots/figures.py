@@ -10,8 +10,8 @@ import msgspec
 from rulechart.bots.intervals import Average, Estimate, RateChange, alarms, mean, rate
 from rulechart.bots.tally import DRAW, UNFINISHED, Pairs, Seats, Tally, payoff_of
 from rulechart.events.event import TIE
-from rulechart.model.chart import Chart, chart_of
-from rulechart.model.editing import base_rules
+from rulechart.model.chart.chart import Chart, chart_of
+from rulechart.model.editions.editing import base_rules
 from rulechart.replays.diff.rules import diff_rules
 
 

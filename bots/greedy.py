@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 
 from rulechart.events.errors import InputError, quoted
-from rulechart.model.game import Game
-from rulechart.model.luck import uniform
-from rulechart.model.run import Player, Run
-from rulechart.model.table import Random
-from rulechart.model.tactics import Tactics
+from rulechart.model.chart.game import Game
+from rulechart.model.chart.table import Random
+from rulechart.model.chart.tactics import Tactics
+from rulechart.model.runners.luck import uniform
+from rulechart.model.runners.run import Player, Run
 
 
 def greedy_bot(game: Game, seat: str, luck: Random) -> Player:

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from rulechart.bots.greedy import greedy_bot
 from rulechart.bots.search import search_bot
 from rulechart.events.errors import InputError, quoted, suggest
-from rulechart.model.game import Game
-from rulechart.model.luck import uniform
-from rulechart.model.run import Player
-from rulechart.model.table import Random
+from rulechart.model.chart.game import Game
+from rulechart.model.chart.table import Random
+from rulechart.model.runners.luck import uniform
+from rulechart.model.runners.run import Player
 
 KINDS = ("random", "greedy", "search")
 

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from rulechart.bots.kinds import kinds_for, make_bot
 from rulechart.events.header import Seat
 from rulechart.events.log import Log
-from rulechart.model.chart import Chart
-from rulechart.model.engines import start_run
-from rulechart.model.luck import stream, uniform
-from rulechart.model.prompt import CHANCE, REFEREE
-from rulechart.model.run import Player, Run
+from rulechart.model.chart.chart import Chart
+from rulechart.model.chart.prompt import CHANCE, REFEREE
+from rulechart.model.runners.engines import start_run
+from rulechart.model.runners.luck import stream, uniform
+from rulechart.model.runners.run import Player, Run
 from rulechart.replays.record import Record
 
 

@@ -10,12 +10,12 @@ from collections.abc import Sequence
 from math import fsum, sqrt
 
 from rulechart.bots.greedy import greedy_bot
-from rulechart.model.luck import uniform
-from rulechart.model.prompt import CHANCE, REFEREE
-from rulechart.model.run import Player, Run
-from rulechart.model.table import Random
-from rulechart.model.tactics import Tactics
-from rulechart.model.vocabulary import Chance
+from rulechart.model.chart.prompt import CHANCE, REFEREE
+from rulechart.model.chart.table import Random
+from rulechart.model.chart.tactics import Tactics
+from rulechart.model.chart.vocabulary import Chance
+from rulechart.model.runners.luck import uniform
+from rulechart.model.runners.run import Player, Run
 
 ROUNDS = ((600, None), (1_500, 4), (2_500, 2), (2_500, 1))
 """Each round's effort, and how many rivals of the greedy move go on to the next.

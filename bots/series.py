@@ -8,9 +8,9 @@ from rulechart.bots.match import play_run, record_of
 from rulechart.bots.tally import Pairs, Tally
 from rulechart.events.files import write_file
 from rulechart.events.header import Header
-from rulechart.model.catalog import Named, load_game
-from rulechart.model.luck import derive_seed
-from rulechart.replays.record import chart_for
+from rulechart.model.editions.catalog import Named, load_game
+from rulechart.model.runners.luck import derive_seed
+from rulechart.replays.opening import chart_for
 
 
 class Arm(msgspec.Struct, frozen=True):

@@ -10,7 +10,7 @@ from typing import Any
 
 import msgspec
 
-from rulechart.bots.arms import Grid
+from rulechart.bots.compared_rules import Grid
 from rulechart.bots.figures import Figures, Shift, edits_between, plain, shifts
 from rulechart.bots.kinds import kinds_for
 from rulechart.bots.series import Arm, Series, log_path, play_series
@@ -18,9 +18,9 @@ from rulechart.bots.tally import DRAW, UNFINISHED, Pairs, Tally, payoff_of
 from rulechart.events.errors import InputError, quoted, suggest
 from rulechart.events.files import make_folder, refuse_to_overwrite, write_file
 from rulechart.events.header import Seat
-from rulechart.model.catalog import portable
-from rulechart.model.chart import Chart
-from rulechart.replays.workers import cores, run_batches
+from rulechart.model.chart.chart import Chart
+from rulechart.model.editions.catalog import portable
+from rulechart.workers.batches import cores, run_batches
 
 LARGEST_BATCH = 200
 FEWEST_FOR_A_POOL = 300

@@ -8,7 +8,7 @@ from rulechart.bots.intervals import Estimate
 from rulechart.bots.simulation import Simulation
 from rulechart.bots.summary import abridged, name_of
 from rulechart.events.event import TIE
-from rulechart.model.grid import write_csv
+from rulechart.model.sheets.grid import write_csv
 
 TITLES = ("rules", "players", "kind", "deck", "name", "value", "low", "high", "games", "edit")
 

@@ -8,7 +8,7 @@ from rulechart.bots.intervals import Estimate
 from rulechart.bots.simulation import Simulation
 from rulechart.bots.tally import DRAW, UNFINISHED
 from rulechart.events.event import TIE, titled
-from rulechart.model.prose import Block, Bullets, Columns, Heading, counted
+from rulechart.events.prose import Block, Bullets, Columns, Heading, counted
 
 BAR = 30
 CARDS_SHOWN = 5

@@ -6,8 +6,8 @@ from functools import lru_cache
 from msgspec import Struct, field
 
 from rulechart.events.event import Battle, Decision, Draw, Ended, Event
-from rulechart.model.game import Game
-from rulechart.model.run import Run
+from rulechart.model.chart.game import Game
+from rulechart.model.runners.run import Run
 
 DRAW, UNFINISHED = "(draw)", "(unfinished)"
 """Outcomes that are no side's win."""

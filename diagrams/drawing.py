@@ -5,21 +5,22 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TypeAlias
 
-from rulechart.diagrams import render
-from rulechart.diagrams.dot import dot_of
-from rulechart.diagrams.fonts import lacking
-from rulechart.diagrams.games import Told, fork_picture, game_picture
-from rulechart.diagrams.heat import heat_at
-from rulechart.diagrams.picture import Picture, shown
-from rulechart.diagrams.rules import chart_picture
+from rulechart.diagrams.formats import render
+from rulechart.diagrams.formats.dot import dot_of
+from rulechart.diagrams.formats.fonts import lacking
+from rulechart.diagrams.formats.picture import Picture, shown
+from rulechart.diagrams.game_graphs.game_picture import Told, fork_picture, game_picture
+from rulechart.diagrams.rule_diagrams.chart_picture import chart_picture
+from rulechart.diagrams.rule_diagrams.heat import heat_at
 from rulechart.events.errors import InputError, Problem, quoted
 from rulechart.events.files import check_report, write_report
-from rulechart.model.catalog import known_games
-from rulechart.model.chart import Chart
-from rulechart.model.game import Game
-from rulechart.model.loading import Changes, load
-from rulechart.model.rulesfile import game_of
-from rulechart.replays.record import GameSpec, Record, open_record
+from rulechart.model.chart.chart import Chart
+from rulechart.model.chart.game import Game
+from rulechart.model.editions.catalog import known_games
+from rulechart.model.editions.loading import Changes, load
+from rulechart.model.editions.typed_edits import game_of
+from rulechart.replays.opening import open_record
+from rulechart.replays.record import GameSpec, Record
 
 Subject: TypeAlias = str | Path | Game | Chart | Record
 """A game's name or path, a rules file, a log or a game in notation; or one of these loaded."""
@@ -45,7 +46,7 @@ class Drawing:
         """The bytes of an svg, png, pdf, dot, mmd or html file."""
         if format != "html":
             return render.written(self.picture, format)
-        from rulechart.diagrams.viewer import chart_page, game_page
+        from rulechart.diagrams.pages.viewer import chart_page, game_page
 
         if not self.games:
             return chart_page(self.chart, render.svg_of(self.picture)).encode()

@@ -9,6 +9,9 @@ FORMAT = 1
 Value = bool | int | str | tuple[str, ...]
 """What a ruling or a setting can be."""
 
+PERSON = "person"
+"""The player of a seat, where notation names none."""
+
 
 class Seat(Struct, frozen=True, forbid_unknown_fields=True):
     """A seat, and who played it: a kind of bot, `human`, or a name."""

@@ -1,1 +1,1 @@
-"""The chart vocabulary, the two runners, rules and cards, and one folder for each game."""
+"""What a game is, and how it is read, edited and run."""

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from rulechart.events.event import Decision, Draw, Event, Outcome, Overruled, Ruled
-from rulechart.model.prompt import CHANCE, REFEREE
-from rulechart.model.run import Run, as_list
+from rulechart.model.chart.prompt import CHANCE, REFEREE
+from rulechart.model.runners.run import Run, as_list
 
 
 def answer_in(event: Event) -> tuple[str, str] | None:

@@ -7,10 +7,10 @@ from msgspec.structs import replace
 
 from rulechart.events.errors import InputError
 from rulechart.events.header import Position
-from rulechart.model.chart import Chart
-from rulechart.model.engines import start_run
-from rulechart.model.prompt import IllegalMove
-from rulechart.model.run import Run
+from rulechart.model.chart.chart import Chart
+from rulechart.model.chart.prompt import IllegalMove
+from rulechart.model.runners.engines import start_run
+from rulechart.model.runners.run import Run
 from rulechart.replays.follow import answer_in, follow
 from rulechart.replays.record import Record
 from rulechart.replays.replay import replay_record

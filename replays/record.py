@@ -1,26 +1,20 @@
-"""Opening a game that was written down."""
+"""A game that was written down: its log, and the chart to read it by."""
 
 from collections.abc import Iterator
-from functools import lru_cache
 from itertools import islice
 from pathlib import Path
 
 import msgspec
 
-from rulechart.events import limits
-from rulechart.events.errors import InputError, Problem, quoted
+from rulechart.events.errors import InputError
 from rulechart.events.event import Event
-from rulechart.events.files import read_bytes
-from rulechart.events.header import Header
-from rulechart.events.log import Log, decode_header, decode_log, looks_like_a_log
-from rulechart.model.catalog import game_named, load_game
-from rulechart.model.chart import Chart, chart_of
-from rulechart.model.editing import rules_of
-from rulechart.model.engines import start_run
-from rulechart.model.game import Game
-from rulechart.model.notebook import notebook_picture
-from rulechart.model.run import Run
-from rulechart.model.table import Table
+from rulechart.events.log import Log
+from rulechart.model.chart.chart import Chart
+from rulechart.model.chart.game import Game
+from rulechart.model.chart.notebook import notebook_picture
+from rulechart.model.chart.table import Table
+from rulechart.model.runners.engines import start_run
+from rulechart.model.runners.run import Run
 from rulechart.replays.disagreement import Disagreement
 
 GameSpec = str | Path | Game | None
@@ -64,9 +58,9 @@ class Record(msgspec.Struct, frozen=True):
 
     def notation(self, seat: str | None = None) -> str:
         """The game as a person would write it down; with a `seat`, as that seat knew it."""
-        from rulechart.replays.notation.writing import write_notation
+        from rulechart.replays.transcript import write_notation
 
-        return write_notation(self, seat)
+        return write_notation(self.chart, self.log, seat)
 
     def _repr_svg_(self) -> str:
         return notebook_picture(self)
@@ -75,60 +69,5 @@ class Record(msgspec.Struct, frozen=True):
         self.log.save(path, overwrite=overwrite)
 
 
-def open_record(path: str | Path, game: GameSpec = None) -> Record:
-    """The game in a file. `game` is needed only for a user's own game that is not installed."""
-    data = read_bytes(Path(path), limits.LOG_BYTES)
-    if is_log(data, str(path)):
-        return read_log(data, str(path), game)
-    from rulechart.replays.notation.reading import read_notation
-
-    return read_notation(data, str(path), game)
-
-
-def game_in(path: str | Path) -> Game:
-    """The shipped or installed game that a file is of. No event of it is read."""
-    data, file = read_bytes(Path(path), limits.LOG_BYTES), str(path)
-    if is_log(data, file):
-        return game_named(decode_header(data, file).game)
-    from rulechart.replays.notation.heading import game_of_notes
-    from rulechart.replays.notation.lines import read_lines
-
-    return game_of_notes(read_lines(data, file), file, None)
-
-
-def is_log(data: bytes, file: str) -> bool:
-    """Anything else is taken for notation."""
-    return looks_like_a_log(data) or file.lower().endswith(".jsonl")
-
-
-def read_log(data: bytes, file: str, game: GameSpec = None) -> Record:
-    header = decode_header(data, file)
-    chart = chart_for(header, file, game)
-    return Record(chart, decode_log(data, header, chart.game.events, file))
-
-
-def chart_for(header: Header, file: str, game: GameSpec = None) -> Chart:
-    """The chart that a header's rules give, once the header is checked."""
-    own = None if game is None else load_game(game)
-    try:
-        if header.view is not None:
-            raise InputError(f"this is only {header.view}'s view, and cannot be replayed")
-        if own is not None and own.name != header.game:
-            raise InputError(f"this is a game of {quoted(header.game)}, not of {own.name}")
-        rules_only = msgspec.structs.replace(
-            header, chart="", seats=(), seed=None, start=None, forked_from=None, note=""
-        )
-        chart = _chart(own or game_named(header.game), msgspec.json.encode(rules_only))
-        seats = chart.seats(header.seat_names)
-        if header.start is not None:
-            chart.table(seats, header.start)
-    except InputError as error:
-        placed = (each if each.file else Problem(each.message, file, 1) for each in error.problems)
-        raise InputError.of(placed) from None
-    return chart
-
-
-@lru_cache(maxsize=64)
-def _chart(game: Game, header: bytes) -> Chart:
-    """Checking the cards costs more than replaying a game, and a corpus repeats them."""
-    return chart_of(game, rules_of(game, msgspec.json.decode(header, type=Header), ""))
+def first_turn(record: Record) -> int:
+    return 0 if record.log.header.start is None else record.first_table().turn

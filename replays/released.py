@@ -4,10 +4,10 @@ import sys
 from functools import lru_cache
 from hashlib import sha256
 
-from rulechart.model.catalog import game_named, shipped_games
-from rulechart.model.game import Game
-from rulechart.model.gist import source_of
-from rulechart.model.outline import outline_of
+from rulechart.model.chart.code_digest import source_of
+from rulechart.model.chart.game import Game
+from rulechart.model.chart.outline import outline_of
+from rulechart.model.editions.catalog import game_named, shipped_games
 
 SHIPPED = {"e811bbabeb17", "fb8cbe4ee825", "916cff4a0052", "54dc29d71e20"}
 """Two charts of each shipped game that play as today's does. They must go if its rules change."""

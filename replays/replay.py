@@ -9,10 +9,10 @@ from msgspec.structs import asdict, replace
 
 from rulechart.events.errors import InputError, Problem
 from rulechart.events.event import Battle, Decision, Ended, Event, Halted, TurnBegan
-from rulechart.model.fingerprint import fingerprint
-from rulechart.model.run import Run
-from rulechart.model.table import Table
-from rulechart.model.view import events_seen, seat_named
+from rulechart.model.chart.fingerprint import fingerprint
+from rulechart.model.chart.table import Table
+from rulechart.model.chart.view import events_seen, seat_named
+from rulechart.model.runners.run import Run
 from rulechart.replays.disagreement import Cause, Disagreement
 from rulechart.replays.follow import answer_in, follow
 from rulechart.replays.record import Record

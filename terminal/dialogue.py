@@ -5,9 +5,9 @@ from pathlib import Path
 from rulechart.events.errors import InputError
 from rulechart.events.event import titled
 from rulechart.events.shell import shell_line
-from rulechart.model.cards import loose
-from rulechart.model.prompt import IllegalMove, Prompt
-from rulechart.model.view import events_seen
+from rulechart.model.chart.cards import loose
+from rulechart.model.chart.prompt import IllegalMove, Prompt
+from rulechart.model.chart.view import events_seen
 from rulechart.replays.story import tell
 from rulechart.terminal.screen import Screen
 from rulechart.terminal.sitting import Sitting

@@ -12,15 +12,15 @@ from rulechart.events.errors import InputError
 from rulechart.events.files import read_bytes
 from rulechart.events.header import Fork, Position, Seat
 from rulechart.events.log import LogWriter, looks_like_a_log
-from rulechart.model.chart import Chart, chart_of
-from rulechart.model.editing import edited
-from rulechart.model.engines import start_run
-from rulechart.model.loading import Changes, edits_of, load
-from rulechart.model.luck import stream
-from rulechart.model.run import Run
-from rulechart.model.view import seat_named
+from rulechart.model.chart.chart import Chart, chart_of
+from rulechart.model.chart.view import seat_named
+from rulechart.model.editions.editing import edited
+from rulechart.model.editions.loading import Changes, edits_of, load
+from rulechart.model.runners.engines import start_run
+from rulechart.model.runners.luck import stream
+from rulechart.model.runners.run import Run
 from rulechart.replays.fork import fork, run_at, unused_name
-from rulechart.replays.record import open_record, read_log
+from rulechart.replays.opening import open_record, read_log
 from rulechart.terminal.sitting import HUMAN, Sitting
 
 

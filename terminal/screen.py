@@ -11,9 +11,9 @@ from rich.text import Text
 
 from rulechart.events.errors import printable
 from rulechart.events.event import UNKNOWN, titled
-from rulechart.model.cards import Card
-from rulechart.model.table import Gauge, Table, Zone
-from rulechart.model.view import zones_seen
+from rulechart.model.chart.cards import Card
+from rulechart.model.chart.table import Gauge, Table, Zone
+from rulechart.model.chart.view import zones_seen
 
 _LISTED = 8
 """A face-up pile with more cards than this shows only its size, until `table` is typed."""

@@ -9,10 +9,10 @@ from rulechart.bots.kinds import make_bot
 from rulechart.events.event import Outcome
 from rulechart.events.header import Fork, Header
 from rulechart.events.log import Log, LogWriter
-from rulechart.model.luck import stream, uniform
-from rulechart.model.prompt import CHANCE, REFEREE
-from rulechart.model.run import Player, Run
-from rulechart.model.table import Random
+from rulechart.model.chart.prompt import CHANCE, REFEREE
+from rulechart.model.chart.table import Random
+from rulechart.model.runners.luck import stream, uniform
+from rulechart.model.runners.run import Player, Run
 from rulechart.replays.follow import answer_in
 from rulechart.replays.fork import rewound, unused_name
 from rulechart.replays.record import Record

@@ -8,15 +8,15 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from rulechart.bots.match import play_run, record_of
-from rulechart.checks.combinations import covering
-from rulechart.checks.walk import with_values
-from rulechart.model.catalog import shipped_games
-from rulechart.model.chart import Chart
-from rulechart.model.game import Game
-from rulechart.model.loading import load
-from rulechart.model.luck import stream
-from rulechart.model.outline import outline_of
-from rulechart.model.run import Run
+from rulechart.checks.sampled.combinations import covering
+from rulechart.checks.walks.walk import with_values
+from rulechart.model.chart.chart import Chart
+from rulechart.model.chart.game import Game
+from rulechart.model.chart.outline import outline_of
+from rulechart.model.editions.catalog import shipped_games
+from rulechart.model.editions.loading import load
+from rulechart.model.runners.luck import stream
+from rulechart.model.runners.run import Run
 
 FOLDER = Path(__file__).parent.parent / "replays" / "corpus"
 CANDIDATES = 20_000

@@ -4,13 +4,13 @@ import shutil
 from collections.abc import Iterator
 from pathlib import Path
 
-from rulechart.checks.effort import WORK_IN_A_SECOND, Effort
-from rulechart.checks.finding import Finding
-from rulechart.checks.search import search
-from rulechart.model.catalog import shipped_games
-from rulechart.model.chart import Chart
-from rulechart.model.loading import load
-from rulechart.model.prose import counted, escaped
+from rulechart.checks.findings.finding import Finding
+from rulechart.checks.sampled.search import search
+from rulechart.checks.walks.effort import WORK_IN_A_SECOND, Effort
+from rulechart.events.prose import counted, escaped
+from rulechart.model.chart.chart import Chart
+from rulechart.model.editions.catalog import shipped_games
+from rulechart.model.editions.loading import load
 
 ROOT = Path(__file__).parent.parent
 WITNESSES = ROOT / "replays" / "corpus" / "witnesses"

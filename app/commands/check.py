@@ -34,7 +34,7 @@ def command(
     from rulechart import api
     from rulechart.events.errors import InputError
     from rulechart.events.files import check_report, write_report
-    from rulechart.model.loading import load
+    from rulechart.model.editions.loading import load
 
     if html is not None:
         check_report(html, force=force)
@@ -52,7 +52,7 @@ def command(
     try:
         report.save_witnesses(out, force=force)
         if html is not None:
-            from rulechart.diagrams.findings import findings_page
+            from rulechart.diagrams.pages.findings import findings_page
 
             write_report(html, findings_page(report), force=force)
             warn(f"Wrote {html}")

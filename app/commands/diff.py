@@ -9,7 +9,7 @@ from rulechart.commands import options
 from rulechart.commands.output import finish, say, say_json, warn
 
 if TYPE_CHECKING:
-    from rulechart.model.chart import Chart
+    from rulechart.model.chart.chart import Chart
 
 _SIDE = "A log, a game in notation, a rules file, default or printed."
 
@@ -58,8 +58,8 @@ def command(
 def _witness(
     a: "Chart", b: "Chart", seed: int, budget: float | None, out: Path | None, force: bool
 ) -> tuple[dict[str, object], str]:
-    from rulechart.checks.difference import find_difference
-    from rulechart.checks.effort import Effort
+    from rulechart.checks.sampled.difference import find_difference
+    from rulechart.checks.walks.effort import Effort
 
     found = find_difference(a, b, Effort.of(budget or 20), seed)
     if found.trial is None or found.trial.old is None:

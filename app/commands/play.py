@@ -39,7 +39,7 @@ def command(
     force: options.Force = False,
 ) -> None:
     """Play one game: bots alone, against bots, or hot-seat."""
-    from rulechart.model.loading import load
+    from rulechart.model.editions.loading import load
     from rulechart.terminal import opening
 
     game, seats = game or own_game, options.players_of(players)

@@ -72,7 +72,7 @@ def command(
         if markdown is not None:
             write_report(markdown, summaries.as_markdown(result), force=force)
         if html is not None:
-            from rulechart.diagrams.findings import regression_page
+            from rulechart.diagrams.pages.findings import regression_page
 
             write_report(html, regression_page(result), force=force)
     if result.problems:

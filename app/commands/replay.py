@@ -24,7 +24,7 @@ def command(
     force: options.Force = False,
 ) -> None:
     """Check a game against its rules, and tell it."""
-    from rulechart.replays.record import open_record
+    from rulechart.replays.opening import open_record
     from rulechart.replays.replay import replay_record
 
     if log is not None and seat is not None:

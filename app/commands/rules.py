@@ -24,10 +24,10 @@ def command(
     force: options.Force = False,
 ) -> None:
     """Show the clauses, rulings, numbers and cards in force."""
-    from rulechart.model.export import export_rules
-    from rulechart.model.handbook import handbook_of
-    from rulechart.model.handbook_pages import handbook_markdown, handbook_text
-    from rulechart.model.loading import load
+    from rulechart.diagrams.rulebook.contents import handbook_of
+    from rulechart.diagrams.rulebook.typesetting import handbook_markdown, handbook_text
+    from rulechart.model.editions.export import export_rules
+    from rulechart.model.editions.loading import load
 
     if markdown and (as_json or export is not None):
         raise InputError(f"choose one of --markdown and {'--json' if as_json else '--export'}")

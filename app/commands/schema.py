@@ -9,6 +9,6 @@ def command(game: options.GameArgument) -> None:
     import json
 
     from rulechart.events.log import json_schema
-    from rulechart.model.catalog import load_game
+    from rulechart.model.editions.catalog import load_game
 
     say(json.dumps(json_schema(load_game(game).events), indent=2))

@@ -44,12 +44,12 @@ def command(
     """
     from rulechart import api
     from rulechart.bots import summary
-    from rulechart.bots.arms import read_sweep
+    from rulechart.bots.compared_rules import read_sweep
     from rulechart.bots.spreadsheet import as_csv
     from rulechart.events.errors import InputError
     from rulechart.events.files import check_report, write_report
-    from rulechart.model.loading import load
-    from rulechart.model.prose import as_text
+    from rulechart.events.prose import as_text
+    from rulechart.model.editions.loading import load
 
     for report in filter(None, (csv, html)):
         check_report(report, force=force)
@@ -83,7 +83,7 @@ def command(
     if csv is not None:
         write_report(csv, as_csv(simulation), force=force)
     if html is not None:
-        from rulechart.diagrams.simulation import simulation_page
+        from rulechart.diagrams.pages.simulation import simulation_page
 
         write_report(html, simulation_page(simulation, plotted), force=force)
     finish(found=False, interrupted=simulation.interrupted)

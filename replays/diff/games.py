@@ -9,19 +9,12 @@ from msgspec.structs import replace
 
 from rulechart.events.errors import InputError
 from rulechart.events.event import Decision, Event, titled
-from rulechart.model.table import Table
+from rulechart.model.chart.table import Table
 from rulechart.replays.diff.rules import RulesDiff, diff_rules
-from rulechart.replays.diff.turns import (
-    battles_in,
-    by_turn,
-    effects_of,
-    end_of,
-    first_turn,
-    turn_at,
-)
-from rulechart.replays.diff.wording import contrast, outcome, shown
-from rulechart.replays.record import Record
+from rulechart.replays.record import Record, first_turn
 from rulechart.replays.replay import first_difference
+from rulechart.replays.turns import battles_in, by_turn, effects_of, end_of, turn_at
+from rulechart.replays.wording import contrast, outcome, shown
 
 
 class Pair(msgspec.Struct, frozen=True):

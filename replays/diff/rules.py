@@ -8,8 +8,8 @@ import msgspec
 
 from rulechart.events.errors import InputError
 from rulechart.events.header import Value
-from rulechart.model.cards import Card, value_text
-from rulechart.model.chart import Chart
+from rulechart.model.chart.cards import Card, value_text
+from rulechart.model.chart.chart import Chart
 
 
 class ValueChange(msgspec.Struct, frozen=True):

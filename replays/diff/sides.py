@@ -5,14 +5,15 @@ from pathlib import Path
 from typing import TypeAlias
 
 from rulechart.events.errors import InputError
-from rulechart.model.catalog import Named, game_named, known_games, load_game
-from rulechart.model.chart import Chart, chart_of
-from rulechart.model.editing import BASES, edited
-from rulechart.model.loading import Changes, edits_of, load
-from rulechart.model.rulesfile import game_of
+from rulechart.model.chart.chart import Chart, chart_of
+from rulechart.model.editions.catalog import Named, game_named, known_games, load_game
+from rulechart.model.editions.editing import BASES, edited
+from rulechart.model.editions.loading import Changes, edits_of, load
+from rulechart.model.editions.typed_edits import game_of
 from rulechart.replays.diff.games import GamesDiff, diff_games
 from rulechart.replays.diff.rules import RulesDiff, diff_rules
-from rulechart.replays.record import Record, open_record
+from rulechart.replays.opening import open_record
+from rulechart.replays.record import Record
 
 Side: TypeAlias = str | Path | Chart | Record
 """A log or notation; a rules file, `default` or `printed`; or a game's name, for its defaults."""

@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterable
 from contextlib import suppress
 
-from rulechart.model.chart import Chart
-from rulechart.model.quoting import QUOTED, sealed
+from rulechart.model.chart.chart import Chart
+from rulechart.model.dialect.quoting import QUOTED, sealed
 
 _HASH = re.compile(r"(?<!\\)#")
 _NEAR = 40

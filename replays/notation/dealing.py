@@ -5,8 +5,8 @@ from itertools import count, islice
 from math import inf
 
 from rulechart.events.event import UNKNOWN
-from rulechart.model.flow import Fill, Goal, Hold, Return, Spare, Sweep, Use
-from rulechart.model.luck import stream
+from rulechart.model.dialect.card_movement import Fill, Goal, Hold, Return, Spare, Sweep, Use
+from rulechart.model.runners.luck import stream
 from rulechart.replays.notation.guessing import Deal
 from rulechart.replays.notation.naming import Namer
 from rulechart.replays.notation.outlook import Outlook

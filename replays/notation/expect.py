@@ -6,16 +6,16 @@ from msgspec.structs import replace
 
 from rulechart.events.errors import quoted, suggest
 from rulechart.events.event import titled
-from rulechart.model.cards import loose
-from rulechart.model.dialect import Step
-from rulechart.model.table import Table
-from rulechart.replays.diff.turns import battles_in
-from rulechart.replays.diff.wording import totals
+from rulechart.model.chart.cards import loose
+from rulechart.model.chart.table import Table
+from rulechart.model.dialect.dialect import Step
 from rulechart.replays.disagreement import Disagreement
 from rulechart.replays.notation.lines import NotationError
 from rulechart.replays.notation.notes import Expectation, Notes
 from rulechart.replays.notation.refusing import Refused
 from rulechart.replays.record import Record
+from rulechart.replays.turns import battles_in
+from rulechart.replays.wording import totals
 
 
 def is_expected(refused: Refused, notes: Notes) -> bool:

@@ -5,10 +5,10 @@ from collections.abc import Mapping, Sequence
 
 from msgspec import Struct
 
-from rulechart.model.dialect import Dialect, Step
-from rulechart.model.prompt import Prompt
-from rulechart.model.run import Run
-from rulechart.model.table import Random
+from rulechart.model.chart.prompt import Prompt
+from rulechart.model.chart.table import Random
+from rulechart.model.dialect.dialect import Dialect, Step
+from rulechart.model.runners.run import Run
 
 LOOKAHEAD = 200
 

@@ -9,16 +9,16 @@ from typing import Any
 import msgspec
 
 from rulechart.events.errors import InputError, Problem, quoted, suggest
-from rulechart.events.header import Header, Position, Seat, Value
-from rulechart.model.cards import loose, whole_number
-from rulechart.model.catalog import game_named, known_games, load_game
-from rulechart.model.chart import Chart, chart_of
-from rulechart.model.dialect import Dialect
-from rulechart.model.editing import BASES, Edit, rules_of
-from rulechart.model.game import Game
-from rulechart.model.rules import Rules
-from rulechart.model.rulesfile import load_rules, read_value
-from rulechart.model.spelling import Misread
+from rulechart.events.header import PERSON, Header, Position, Seat, Value
+from rulechart.model.chart.cards import loose, whole_number
+from rulechart.model.chart.chart import Chart, chart_of
+from rulechart.model.chart.game import Game
+from rulechart.model.chart.ruleset import Rules
+from rulechart.model.dialect.dialect import dialect_of
+from rulechart.model.dialect.spelling import Misread
+from rulechart.model.editions.catalog import game_named, known_games, load_game
+from rulechart.model.editions.editing import BASES, Edit, rules_of
+from rulechart.model.editions.typed_edits import load_rules, read_value
 from rulechart.replays.notation.comments import KnownNames, free_text, json_text
 from rulechart.replays.notation.lines import TURN, Faults, Line, NotationError, within_limit
 from rulechart.replays.notation.notes import is_play
@@ -26,16 +26,6 @@ from rulechart.replays.record import GameSpec
 
 OWN_KEYS = ("game", "rules", "base", "card", "players", "seed", "position", "title", "note")
 REMARKS = ("title", "note", "date", "place", "event")
-PERSON = "person"
-
-
-def dialect_of(chart: Chart) -> Dialect:
-    return chart.derived(_dialect)
-
-
-def _dialect(chart: Chart) -> Dialect:
-    dialect: Dialect = (chart.game.notation or Dialect)(chart)
-    return dialect
 
 
 class Heading:

@@ -7,15 +7,15 @@ from msgspec.structs import replace
 
 from rulechart.events.event import titled
 from rulechart.events.header import Header
-from rulechart.model.cards import loose
-from rulechart.model.chart import Chart
-from rulechart.model.engines import start_run
-from rulechart.model.flow import Goal
-from rulechart.model.luck import stream
-from rulechart.model.run import Run
+from rulechart.model.chart.cards import loose
+from rulechart.model.chart.chart import Chart
+from rulechart.model.dialect.card_movement import Goal
+from rulechart.model.dialect.dialect import dialect_of
+from rulechart.model.runners.engines import start_run
+from rulechart.model.runners.luck import stream
+from rulechart.model.runners.run import Run
 from rulechart.replays.disagreement import Lack
 from rulechart.replays.notation.guessing import Guesser
-from rulechart.replays.notation.heading import dialect_of
 from rulechart.replays.notation.notes import Notes
 from rulechart.replays.notation.plan import Plan
 from rulechart.replays.notation.referee import Referee

@@ -7,11 +7,11 @@ from io import StringIO
 from msgspec import Struct
 
 from rulechart.events import limits
+from rulechart.events.decoding import decode_text
 from rulechart.events.errors import InputError, Problem
-from rulechart.model.decoding import decode_text
-from rulechart.model.problems import refuse_if_any
-from rulechart.model.quoting import unsealed
-from rulechart.model.spelling import Misread
+from rulechart.events.problems import refuse_if_any
+from rulechart.model.dialect.quoting import unsealed
+from rulechart.model.dialect.spelling import Misread
 from rulechart.replays.notation.comments import before_comment
 
 _STRAIGHT = str.maketrans("“”„«»‘’：，＋？", '"""""\'\':,+?')  # noqa: RUF001

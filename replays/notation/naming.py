@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from math import inf
 
-from rulechart.model.flow import Goal
-from rulechart.model.table import Random
+from rulechart.model.chart.table import Random
+from rulechart.model.dialect.card_movement import Goal
 from rulechart.replays.notation.outlook import Outlook
 from rulechart.replays.notation.piles import Cards, Naming, Piles, without
 

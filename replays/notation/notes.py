@@ -10,11 +10,11 @@ from msgspec.structs import replace
 from rulechart.events import limits
 from rulechart.events.errors import quoted, suggest
 from rulechart.events.event import UNKNOWN
-from rulechart.model.cards import loose
-from rulechart.model.dialect import Dialect, Step
-from rulechart.model.prompt import CHANCE, REFEREE
-from rulechart.model.quoting import sealed
-from rulechart.model.spelling import Lexicon, Misread
+from rulechart.model.chart.cards import loose
+from rulechart.model.chart.prompt import CHANCE, REFEREE
+from rulechart.model.dialect.dialect import Dialect, Step
+from rulechart.model.dialect.quoting import sealed
+from rulechart.model.dialect.spelling import Lexicon, Misread
 from rulechart.replays.notation.lines import MOST_STEPS, TURN, Faults, Line, within_limit
 
 _WINS = re.compile(r"(?:the )?(.{1,130}?) (?:wins?|won)(?: the game)?\W*", re.IGNORECASE)

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from math import inf
 
-from rulechart.model.flow import Fill, Hold, Return, Sweep, Use
+from rulechart.model.dialect.card_movement import Fill, Hold, Return, Sweep, Use
 from rulechart.replays.notation.skeleton import Demand, Toss
 
 

@@ -9,7 +9,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
-from rulechart.model.flow import Pile
+from rulechart.model.dialect.card_movement import Pile
 from rulechart.replays.notation.guessing import Deal
 
 Cards = tuple[str, ...]

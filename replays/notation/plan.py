@@ -7,13 +7,13 @@ from msgspec.structs import replace
 
 from rulechart.events.event import UNKNOWN, titled
 from rulechart.events.header import Header
-from rulechart.model.chart import Chart, chart_of
-from rulechart.model.engines import start_run
-from rulechart.model.flow import Goal, Return, Use
-from rulechart.model.run import Run
+from rulechart.model.chart.chart import Chart, chart_of
+from rulechart.model.dialect.card_movement import Goal, Return, Use
+from rulechart.model.dialect.dialect import dialect_of
+from rulechart.model.runners.engines import start_run
+from rulechart.model.runners.run import Run
 from rulechart.replays.notation.dealing import STEPS, Dealer
 from rulechart.replays.notation.guessing import Deal
-from rulechart.replays.notation.heading import dialect_of
 from rulechart.replays.notation.notes import Notes
 from rulechart.replays.notation.piles import Piles
 from rulechart.replays.notation.skeleton import Demand, Skeleton, Toss

@@ -8,10 +8,11 @@ from msgspec.structs import replace
 from rulechart.events.errors import Problem
 from rulechart.events.header import Header
 from rulechart.events.log import Log
-from rulechart.model.chart import Chart
+from rulechart.model.chart.chart import Chart
+from rulechart.model.dialect.dialect import dialect_of
 from rulechart.replays.disagreement import Disagreement
 from rulechart.replays.notation.expect import is_expected, unmet
-from rulechart.replays.notation.heading import Heading, dialect_of
+from rulechart.replays.notation.heading import Heading
 from rulechart.replays.notation.inference import referee
 from rulechart.replays.notation.lines import read_lines
 from rulechart.replays.notation.notes import Notes, read_notes

@@ -6,9 +6,9 @@ from itertools import takewhile
 from msgspec.structs import replace
 
 from rulechart.events.event import UNKNOWN, Event
-from rulechart.model.dialect import Dialect, Step
-from rulechart.model.prompt import CHANCE, Prompt
-from rulechart.model.run import Run
+from rulechart.model.chart.prompt import CHANCE, Prompt
+from rulechart.model.dialect.dialect import Dialect, Step
+from rulechart.model.runners.run import Run
 from rulechart.replays.follow import drawer
 from rulechart.replays.notation.guessing import Guesser
 from rulechart.replays.notation.notes import Notes

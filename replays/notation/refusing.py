@@ -6,10 +6,10 @@ from msgspec import Struct
 
 from rulechart.events.errors import quoted
 from rulechart.events.event import Draw, Roll, titled
-from rulechart.model.dialect import Step
-from rulechart.model.run import Run
-from rulechart.model.spelling import either
-from rulechart.model.vocabulary import Choice
+from rulechart.model.chart.vocabulary import Choice
+from rulechart.model.dialect.dialect import Step
+from rulechart.model.dialect.spelling import either
+from rulechart.model.runners.run import Run
 from rulechart.replays.disagreement import Lack
 
 

@@ -8,10 +8,10 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from rulechart.events.event import UNKNOWN, TurnBegan
-from rulechart.model.dialect import Dialect, Step
-from rulechart.model.flow import Fill, Flow, Hold, Pile, Spare
-from rulechart.model.prompt import Prompt
-from rulechart.model.run import Run
+from rulechart.model.chart.prompt import Prompt
+from rulechart.model.dialect.card_movement import Fill, Flow, Hold, Pile, Spare
+from rulechart.model.dialect.dialect import Dialect, Step
+from rulechart.model.runners.run import Run
 from rulechart.replays.notation.guessing import LOOKAHEAD
 from rulechart.replays.notation.notes import Notes
 from rulechart.replays.notation.referee import Referee

@@ -1,11 +1,11 @@
 """A line of notation typed at a game in progress."""
 
 from rulechart.events.errors import InputError
-from rulechart.model.cards import loose
-from rulechart.model.run import Run
-from rulechart.model.spelling import Misread
+from rulechart.model.chart.cards import loose
+from rulechart.model.dialect.dialect import dialect_of
+from rulechart.model.dialect.spelling import Misread
+from rulechart.model.runners.run import Run
 from rulechart.replays.notation.comments import KnownNames
-from rulechart.replays.notation.heading import dialect_of
 from rulechart.replays.notation.lines import tidy
 
 

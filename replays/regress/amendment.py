@@ -9,10 +9,10 @@ from msgspec.structs import replace
 
 from rulechart.events.errors import InputError, Problem, quoted, suggest
 from rulechart.events.header import Value
-from rulechart.model.chart import Chart, chart_of
-from rulechart.model.editing import BASES, Edit, edited, rules_of
-from rulechart.model.game import Game
-from rulechart.model.rulesfile import game_of, load_rules
+from rulechart.model.chart.chart import Chart, chart_of
+from rulechart.model.chart.game import Game
+from rulechart.model.editions.editing import BASES, Edit, edited, rules_of
+from rulechart.model.editions.typed_edits import game_of, load_rules
 
 
 class Amendment(Struct, frozen=True, eq=False):

@@ -7,10 +7,10 @@ from msgspec import Struct
 from rulechart.events import limits
 from rulechart.events.errors import InputError, Problem
 from rulechart.events.files import read_bytes
-from rulechart.model.catalog import Named, load_game
-from rulechart.model.chart import Chart
+from rulechart.model.chart.chart import Chart
+from rulechart.model.editions.catalog import Named, load_game
 from rulechart.replays.diff.rules import diff_rules
-from rulechart.replays.record import is_log, read_log
+from rulechart.replays.opening import is_log, read_log
 from rulechart.replays.regress.accept import expected_log
 from rulechart.replays.regress.amendment import Amendment
 from rulechart.replays.regress.exercise import exercised

@@ -6,16 +6,16 @@ from itertools import zip_longest
 from msgspec.structs import astuple
 
 from rulechart.events.event import Decision, Event, Ruled, TurnBegan
-from rulechart.model.chart import Chart
-from rulechart.model.outline import Edge, outline_of
-from rulechart.model.rulebook import Clause
-from rulechart.model.run import Run
+from rulechart.model.chart.chart import Chart
+from rulechart.model.chart.clauses import Clause
+from rulechart.model.chart.outline import Edge, outline_of
+from rulechart.model.runners.run import Run
 from rulechart.replays.diff.rules import RulesDiff, diff_rules
-from rulechart.replays.diff.turns import first_turn, turn_at
-from rulechart.replays.diff.wording import changed_fields, contrast, in_turn, moves_contrast
 from rulechart.replays.follow import answer_in, follow
-from rulechart.replays.record import Record
+from rulechart.replays.record import Record, first_turn
 from rulechart.replays.regress.verdict import Cause
+from rulechart.replays.turns import turn_at
+from rulechart.replays.wording import changed_fields, contrast, in_turn, moves_contrast
 
 
 class _Clues:

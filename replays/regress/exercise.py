@@ -4,8 +4,8 @@ from collections.abc import Collection, Iterator, Sequence
 
 from rulechart.events.errors import InputError
 from rulechart.events.event import Draw
-from rulechart.model.chart import Chart, chart_of
-from rulechart.model.rules import Rules
+from rulechart.model.chart.chart import Chart, chart_of
+from rulechart.model.chart.ruleset import Rules
 from rulechart.replays.diff.rules import ValueChange, diff_rules
 from rulechart.replays.record import Record
 from rulechart.replays.regress.judge import Trial

@@ -8,13 +8,11 @@ from msgspec.structs import replace
 from rulechart.events.errors import InputError
 from rulechart.events.event import Decision, Event, Outcome, titled
 from rulechart.events.log import Log
-from rulechart.model.chart import Chart
-from rulechart.model.crash import RuleCrash
-from rulechart.model.fingerprint import fingerprint
-from rulechart.model.outline import outline_of
-from rulechart.model.run import Run
-from rulechart.replays.diff.turns import by_turn, effects_of
-from rulechart.replays.diff.wording import in_turn, shown
+from rulechart.model.chart.chart import Chart
+from rulechart.model.chart.fingerprint import fingerprint
+from rulechart.model.chart.outline import outline_of
+from rulechart.model.runners.crash import RuleCrash
+from rulechart.model.runners.run import Run
 from rulechart.replays.follow import answer_in, follow
 from rulechart.replays.record import Record
 from rulechart.replays.regress.cause import cause_of
@@ -23,6 +21,8 @@ from rulechart.replays.regress.results import Shift, battle_shifts, end_shift
 from rulechart.replays.regress.script import Script
 from rulechart.replays.regress.verdict import Kind, Verdict
 from rulechart.replays.replay import chart_changed, first_difference, replay_record
+from rulechart.replays.turns import by_turn, effects_of
+from rulechart.replays.wording import in_turn, shown
 
 
 class Trial(Struct, frozen=True):

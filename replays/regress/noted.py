@@ -5,16 +5,16 @@ from collections.abc import Callable
 from msgspec.structs import replace
 
 from rulechart.events.event import Decision, Draw
-from rulechart.model.chart import Chart
+from rulechart.model.chart.chart import Chart
 from rulechart.replays.diff.rules import diff_rules
-from rulechart.replays.diff.turns import by_turn, end_of, first_turn
 from rulechart.replays.disagreement import Disagreement
 from rulechart.replays.notation.lines import NotationError
 from rulechart.replays.notation.reading import Writeup, amended, read_writeup, refereed
-from rulechart.replays.record import GameSpec, Record
+from rulechart.replays.record import GameSpec, Record, first_turn
 from rulechart.replays.regress.judge import Trial, has_inferred, try_log
 from rulechart.replays.regress.results import Shift, battle_shifts, end_shift
 from rulechart.replays.regress.verdict import Cause, Kind, Verdict
+from rulechart.replays.turns import by_turn, end_of
 
 Amend = Callable[[Chart], Chart]
 

@@ -6,10 +6,10 @@ An edit can add or remove these without touching what the players did.
 from collections.abc import Sequence
 
 from rulechart.events.event import Decision, Event
-from rulechart.model.prompt import digest
-from rulechart.model.run import Run, as_list
-from rulechart.replays.diff.turns import effects_of
+from rulechart.model.chart.prompt import digest
+from rulechart.model.runners.run import Run, as_list
 from rulechart.replays.follow import drawer
+from rulechart.replays.turns import effects_of
 
 
 def was_pass(event: Event, events: Sequence[Event]) -> bool:

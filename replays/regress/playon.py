@@ -8,8 +8,8 @@ from msgspec.structs import replace
 
 from rulechart.events.header import Fork
 from rulechart.events.log import Log
-from rulechart.model.luck import derive_seed
-from rulechart.model.run import Players, Run
+from rulechart.model.runners.luck import derive_seed
+from rulechart.model.runners.run import Players, Run
 from rulechart.replays.record import Record
 from rulechart.replays.regress.judge import Trial
 from rulechart.replays.regress.verdict import PlayedOn

@@ -6,8 +6,8 @@ from itertools import zip_longest
 from msgspec import Struct
 
 from rulechart.events.event import Battle, Ended, Event, Halted, titled
-from rulechart.replays.diff.turns import battles_in, by_turn, end_of
-from rulechart.replays.diff.wording import outcome, totals
+from rulechart.replays.turns import battles_in, by_turn, end_of
+from rulechart.replays.wording import outcome, totals
 
 
 class Shift(Struct, frozen=True):

@@ -9,19 +9,20 @@ from msgspec.structs import replace
 from rulechart.events import limits
 from rulechart.events.errors import InputError, Problem
 from rulechart.events.files import read_bytes
-from rulechart.model.catalog import load_game, portable
-from rulechart.model.chart import chart_of
-from rulechart.model.editing import base_rules
-from rulechart.model.game import Game
-from rulechart.model.loading import Changes, edits_of
-from rulechart.replays.record import GameSpec, game_in, is_log
+from rulechart.model.chart.chart import chart_of
+from rulechart.model.chart.game import Game
+from rulechart.model.editions.catalog import load_game, portable
+from rulechart.model.editions.editing import base_rules
+from rulechart.model.editions.loading import Changes, edits_of
+from rulechart.replays.opening import game_in, is_log
+from rulechart.replays.record import GameSpec
 from rulechart.replays.regress.accept import rewrite
 from rulechart.replays.regress.amendment import amendments
 from rulechart.replays.regress.batch import Batch, Bench, Judged, judge_batch
 from rulechart.replays.regress.folders import game_files
 from rulechart.replays.regress.playon import StandIns
 from rulechart.replays.regress.regression import Regression
-from rulechart.replays.workers import cores, run_batches
+from rulechart.workers.batches import cores, run_batches
 
 BATCH = 40
 FEWEST_FOR_A_POOL = 150

@@ -19,15 +19,15 @@ from rulechart.events.event import (
     Ruled,
     TurnBegan,
 )
-from rulechart.model.outline import outline_of
-from rulechart.model.prompt import CHANCE, Prompt
-from rulechart.model.run import Run
-from rulechart.model.vocabulary import State
-from rulechart.replays.diff.turns import battles_in, end_of
+from rulechart.model.chart.outline import outline_of
+from rulechart.model.chart.prompt import CHANCE, Prompt
+from rulechart.model.chart.vocabulary import State
+from rulechart.model.runners.run import Run
 from rulechart.replays.follow import drawer
 from rulechart.replays.regress.draws import Draws
 from rulechart.replays.regress.misfit import Misfit
 from rulechart.replays.regress.passes import idle_answer, idle_once, was_idle, was_pass
+from rulechart.replays.turns import battles_in, end_of
 
 LOOKAHEAD = 60
 """How many passes are tried, to see whether a logged answer is still asked for."""

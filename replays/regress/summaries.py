@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from rulechart.events.errors import printable
-from rulechart.model.prose import counted, escaped
+from rulechart.events.prose import counted, escaped
 from rulechart.replays.regress.accept import why_left
 from rulechart.replays.regress.regression import Group, Regression
 

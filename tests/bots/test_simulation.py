@@ -9,7 +9,7 @@ from kuhn_edits import KUHN
 import rulechart as rc
 from rulechart.bots.kinds import make_bot
 from rulechart.bots.match import play_run
-from rulechart.model.luck import stream
+from rulechart.model.runners.luck import stream
 from rulechart.replays.follow import answer_in
 
 

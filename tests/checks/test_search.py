@@ -7,10 +7,10 @@ import pytest
 from kuhn_edits import KUHN, edited_kuhn
 
 import rulechart as rc
-from rulechart.checks.combinations import covering, search_combinations
-from rulechart.checks.effort import WORK_IN_A_SECOND, Effort
-from rulechart.checks.mutants import fails_in_random_play, first_fault, mutants_of
-from rulechart.checks.search import search
+from rulechart.checks.sampled.combinations import covering, search_combinations
+from rulechart.checks.sampled.mutants import fails_in_random_play, first_fault, mutants_of
+from rulechart.checks.sampled.search import search
+from rulechart.checks.walks.effort import WORK_IN_A_SECOND, Effort
 
 OPEN = {
     "winx": "final_ring_on_tie final_ring_on_result key_on_tie captured loans_return_to "

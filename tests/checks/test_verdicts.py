@@ -8,9 +8,9 @@ import pytest
 from kuhn_edits import KUHN, edited_kuhn
 
 import rulechart as rc
-from rulechart.checks.effort import Effort
-from rulechart.checks.exhaustive import search_all
-from rulechart.checks.search import search
+from rulechart.checks.exhaustive.search import search_all
+from rulechart.checks.sampled.search import search
+from rulechart.checks.walks.effort import Effort
 
 SEARCHES = pytest.mark.parametrize("how", [search, search_all])
 CLIMB = rc.Clause("climb", "Climb a step at a time, and stop at the top.")

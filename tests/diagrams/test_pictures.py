@@ -10,8 +10,8 @@ from browser import chromium, do_without
 from kuhn_edits import KUHN
 
 import rulechart as rc
-from rulechart.diagrams.layout import Layout
-from rulechart.diagrams.render import page_for
+from rulechart.diagrams.formats.layout import Layout
+from rulechart.diagrams.formats.render import page_for
 
 MERMAID = Path(__file__).parent / "mermaid/node_modules/mermaid/dist/mermaid.min.js"
 NASTY = [

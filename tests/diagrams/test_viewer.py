@@ -12,12 +12,12 @@ from scripted import Script
 from viewer_games import duel, kuhn, played_on, recorded
 
 from rulechart.bots.match import play_game
-from rulechart.diagrams.viewer import game_page
+from rulechart.diagrams.pages.viewer import game_page
 from rulechart.events.errors import InputError
 from rulechart.events.event import Ended, Ruled
 from rulechart.events.header import Fork
-from rulechart.model.engines import start_run
-from rulechart.model.loading import load
+from rulechart.model.editions.loading import load
+from rulechart.model.runners.engines import start_run
 from rulechart.replays.record import Record
 
 
@@ -134,7 +134,7 @@ def test_a_page_grows_in_line_with_its_game():
 
 def test_the_templates_know_no_game():
     words = re.compile(r"winx|motu|trix|magix|leader|tower|\bring\b|\bforce\b|\bevil\b", re.I)
-    sources = list(files("rulechart.diagrams").joinpath("templates").iterdir())
+    sources = list(files("rulechart.diagrams.pages").joinpath("templates").iterdir())
     assert sources
     assert [each.name for each in sources if words.search(each.read_text("utf-8"))] == []
 

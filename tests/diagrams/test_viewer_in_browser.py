@@ -11,12 +11,12 @@ from scripted import Script
 from viewer_games import KUHN, duel, kuhn, loan, played_on, recorded
 
 from rulechart.bots.match import play_game
-from rulechart.diagrams.report import Entry, report_page
-from rulechart.diagrams.rules import chart_svg
-from rulechart.diagrams.viewer import chart_page, game_page
+from rulechart.diagrams.pages.report import Entry, report_page
+from rulechart.diagrams.pages.viewer import chart_page, game_page
+from rulechart.diagrams.rule_diagrams.chart_picture import chart_svg
 from rulechart.events.event import Halted, TurnBegan
-from rulechart.model.loading import load
-from rulechart.model.view import zones_seen
+from rulechart.model.chart.view import zones_seen
+from rulechart.model.editions.loading import load
 from rulechart.replays.record import Record
 
 pytestmark = pytest.mark.xdist_group("browser")

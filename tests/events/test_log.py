@@ -12,9 +12,9 @@ from short_logs import line_with, lines_of, motu_log, text_of, winx_log
 
 from rulechart.bots.match import play_game
 from rulechart.events.errors import InputError
-from rulechart.model.loading import load
-from rulechart.model.outline import outline_of
-from rulechart.replays.record import open_record, read_log
+from rulechart.model.chart.outline import outline_of
+from rulechart.model.editions.loading import load
+from rulechart.replays.opening import open_record, read_log
 from rulechart.replays.replay import replay_record
 
 

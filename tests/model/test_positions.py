@@ -12,9 +12,9 @@ from msgspec.structs import replace
 
 from rulechart.events.errors import InputError
 from rulechart.events.header import Position
-from rulechart.model.engines import ENGINES, start_run
-from rulechart.model.loading import load
-from rulechart.model.luck import stream, uniform
+from rulechart.model.editions.loading import load
+from rulechart.model.runners.engines import ENGINES, start_run
+from rulechart.model.runners.luck import stream, uniform
 
 games = motu_games(turn_limit=4) | winx_games(turn_limit=8)
 

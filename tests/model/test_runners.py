@@ -8,14 +8,14 @@ from short_logs import log_of
 from rulechart.events import limits
 from rulechart.events.errors import InputError
 from rulechart.events.event import Event, Roll
-from rulechart.model.engines import ENGINES, start_run
-from rulechart.model.game import Game
-from rulechart.model.loading import load
-from rulechart.model.luck import stream, uniform
-from rulechart.model.prompt import IllegalMove
-from rulechart.model.rulebook import Clause, Ruling
-from rulechart.model.table import Table
-from rulechart.model.vocabulary import Chance, Choice, Go, Result, State
+from rulechart.model.chart.clauses import Clause, Ruling
+from rulechart.model.chart.game import Game
+from rulechart.model.chart.prompt import IllegalMove
+from rulechart.model.chart.table import Table
+from rulechart.model.chart.vocabulary import Chance, Choice, Go, Result, State
+from rulechart.model.editions.loading import load
+from rulechart.model.runners.engines import ENGINES, start_run
+from rulechart.model.runners.luck import stream, uniform
 from rulechart.replays.record import Record
 from rulechart.replays.replay import replay_record
 

@@ -13,9 +13,9 @@ from winx_scenes import scene as winx_scene
 
 from rulechart.events.header import Seat
 from rulechart.events.log import Log
-from rulechart.model.engines import start_run
-from rulechart.model.luck import stream, uniform
-from rulechart.model.view import events_seen, log_seen, zones_seen
+from rulechart.model.chart.view import events_seen, log_seen, zones_seen
+from rulechart.model.runners.engines import start_run
+from rulechart.model.runners.luck import stream, uniform
 from rulechart.replays.record import Record
 from rulechart.replays.replay import replay_record
 

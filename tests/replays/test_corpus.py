@@ -1,10 +1,10 @@
 import corpus
 import findings
-import handbooks
+import game_docs
 import pytest
 
 import rulechart as rc
-from rulechart.model.catalog import shipped_games
+from rulechart.model.editions.catalog import shipped_games
 
 
 def test_every_game_in_the_corpus_still_plays_as_it_did(cli):
@@ -29,5 +29,5 @@ def test_each_open_ruling_has_its_witness_on_the_findings_page(game):
 
 
 def test_each_games_page_is_fresh():
-    for path, text in handbooks.pages().items():
-        assert path.read_text(encoding="utf-8") == text, "run python tools/handbooks.py"
+    for path, text in game_docs.pages().items():
+        assert path.read_text(encoding="utf-8") == text, "run python tools/game_docs.py"

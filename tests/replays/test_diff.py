@@ -4,8 +4,8 @@ from pathlib import Path
 import pytest
 
 import rulechart as rc
-from rulechart.checks.difference import find_difference
-from rulechart.checks.effort import Effort
+from rulechart.checks.sampled.difference import find_difference
+from rulechart.checks.walks.effort import Effort
 
 HANDS = """\
 game: motu

@@ -6,8 +6,8 @@ import pytest
 from msgspec.structs import replace
 
 import rulechart as rc
-from rulechart.model.catalog import game_named, load_game
-from rulechart.model.fingerprint import fingerprint
+from rulechart.model.chart.fingerprint import fingerprint
+from rulechart.model.editions.catalog import game_named, load_game
 from rulechart.replays.released import is_released_chart
 
 COINS = '''\

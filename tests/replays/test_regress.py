@@ -8,7 +8,7 @@ import pytest
 from kuhn_edits import KUHN, edited_kuhn
 
 import rulechart as rc
-from rulechart.diagrams.heat import heat_at
+from rulechart.diagrams.rule_diagrams.heat import heat_at
 from rulechart.replays.notation.reading import read_notation
 
 HANDS = """\

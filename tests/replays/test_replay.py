@@ -10,9 +10,9 @@ from msgspec.structs import replace
 from short_logs import line_with, lines_of, log_of, motu_log, text_of, winx_log
 
 from rulechart.bots.match import play_run, record_of
-from rulechart.model.engines import start_run
-from rulechart.model.loading import load
-from rulechart.replays.record import read_log
+from rulechart.model.editions.loading import load
+from rulechart.model.runners.engines import start_run
+from rulechart.replays.opening import read_log
 from rulechart.replays.replay import replay_record
 
 both_games = pytest.mark.parametrize("make", [motu_log, winx_log])

@@ -9,8 +9,8 @@ from any_rules import seeds
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, rule
 
-from rulechart.model.engines import start_run
-from rulechart.model.prompt import IllegalMove
+from rulechart.model.chart.prompt import IllegalMove
+from rulechart.model.runners.engines import start_run
 
 
 class AnyPlay(RuleBasedStateMachine):

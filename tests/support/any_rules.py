@@ -3,7 +3,7 @@
 from hypothesis import strategies as st
 from winx_scenes import small_winx
 
-from rulechart.model.loading import load
+from rulechart.model.editions.loading import load
 
 seeds = st.integers(0, 2**32)
 

@@ -2,7 +2,7 @@
 
 from scripted import Script, cards, groups
 
-from rulechart.model.loading import load
+from rulechart.model.editions.loading import load
 
 ALL_BUT_HE_MAN = "He-Man, " * 5 + "Prince Adam, She-Ra, King Randor"
 ALL_BUT_SKELETOR = "Skeletor, " * 5 + "Scare Glow"

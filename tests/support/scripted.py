@@ -5,9 +5,9 @@ import functools
 import pytest
 
 from rulechart.events.header import Position
-from rulechart.model.engines import start_run
-from rulechart.model.outline import outline_of
-from rulechart.model.prompt import IllegalMove
+from rulechart.model.chart.outline import outline_of
+from rulechart.model.chart.prompt import IllegalMove
+from rulechart.model.runners.engines import start_run
 
 _cited = set()
 

@@ -7,7 +7,7 @@ from winx_scenes import new_game
 
 from rulechart.events.header import Seat
 from rulechart.events.log import Log
-from rulechart.model.loading import load
+from rulechart.model.editions.loading import load
 
 
 def log_of(run):

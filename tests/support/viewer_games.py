@@ -8,8 +8,8 @@ from scripted import Script
 
 from rulechart.events.header import Seat
 from rulechart.events.log import Log
-from rulechart.model.engines import start_run
-from rulechart.model.loading import load
+from rulechart.model.editions.loading import load
+from rulechart.model.runners.engines import start_run
 from rulechart.replays.record import Record
 
 KUHN = Path(__file__).with_name("kuhn.py")

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from scripted import Script, cards, groups
 
-from rulechart.model.loading import load
-from rulechart.model.winx.table import Power, Winx
+from rulechart.model.editions.loading import load
+from rulechart.model.games.winx.table import Power, Winx
 
 SHEET = Path(__file__).with_suffix(".csv")
 OWNER_OF = {"Fire": "bloom", "Sun": "stella", "Leaf": "flora", "Song": "musa", "Spark": "tecna"}

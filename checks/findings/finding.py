@@ -1,0 +1,92 @@
+"""One thing that is wrong with a set of rules."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any, Literal
+
+from msgspec import Struct
+
+from rulechart.model.chart.chart import Chart
+from rulechart.model.chart.clauses import Clause
+from rulechart.replays.record import Record
+
+Kind = Literal["conflict", "gap", "broken_claim", "trap", "stall", "dead_rule"]
+Certainty = Literal["proved", "witnessed", "suspected"]
+
+KINDS: tuple[Kind, ...] = ("conflict", "gap", "broken_claim", "trap", "stall", "dead_rule")
+WARNINGS = ("stall", "dead_rule")
+
+
+class Finding(Struct, frozen=True):
+    """`subject` names the cause within its kind, so that each cause is reported once.
+
+    `clauses` maps ids to words. `rulings` are the keys of those that would settle it.
+    `combination` holds the options that bring it about, where many were tried.
+    """
+
+    kind: Kind
+    certainty: Certainty
+    subject: str
+    message: str
+    clauses: dict[str, str] = {}
+    details: tuple[str, ...] = ()
+    declared: bool = False
+    rulings: tuple[str, ...] = ()
+    combination: dict[str, str] = {}
+    witness: Record | None = None
+    file: str | None = None
+
+    @property
+    def cause(self) -> tuple[Kind, str]:
+        return self.kind, self.subject
+
+    @property
+    def fails(self) -> bool:
+        """True unless it is a warning, or only a suspicion."""
+        return self.kind not in WARNINGS and self.certainty != "suspected"
+
+    @property
+    def heading(self) -> str:
+        marks = [self.certainty, *["declared"] * self.declared]
+        marks += ["a warning"] * (self.kind in WARNINGS)
+        return f"{self.kind} ({', '.join(marks)}): {self.message}"
+
+    def explanation(self) -> Iterator[str]:
+        """What stands below the heading."""
+        if self.combination:
+            yield f"Arises with {spelled(self.combination)}."
+        yield from (f"Clause {id}: {words}" for id, words in self.clauses.items())
+        yield from self.details
+
+    def __str__(self) -> str:
+        lines = [self.heading, *self.explanation()]
+        if self.file is not None:
+            lines.append(f"Witness: {self.file}")
+        return "\n  ".join(lines)
+
+    def report(self) -> dict[str, Any]:
+        return {
+            "kind": self.kind,
+            "certainty": self.certainty,
+            "declared": self.declared,
+            "message": self.message,
+            "clauses": list(self.clauses),
+            "rulings": list(self.rulings),
+            "witness": self.file,
+            "subject": self.subject,
+            "explanation": list(self.explanation()),
+            "combination": self.combination,
+        }
+
+
+def worded(chart: Chart, clauses: Iterable[Clause]) -> dict[str, str]:
+    return {clause.id: chart.rules.words(clause) for clause in clauses}
+
+
+def spelled(options: dict[str, str]) -> str:
+    return " and ".join(f"{key} = {option}" for key, option in options.items())
+
+
+def listed(names: Iterable[str], most: int = 8) -> str:
+    every = list(names)
+    more = f" and {len(every) - most} more" if len(every) > most else ""
+    return ", ".join(every[:most]) + more

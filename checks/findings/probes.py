@@ -1,0 +1,211 @@
+"""What can be wrong with a position. Each probe looks at a walk, and names a finding or none."""
+
+from collections.abc import Callable, Iterable, Sequence
+
+from rulechart.checks.findings.finding import Finding, worded
+from rulechart.checks.walks.endings import can_stop, closed_positions, cut_off_states, ran_on, spin
+from rulechart.checks.walks.forks import consequences
+from rulechart.checks.walks.walk import Walk
+from rulechart.events import limits
+from rulechart.events.errors import InputError
+from rulechart.events.prose import counted
+from rulechart.model.chart.chart import Chart
+from rulechart.model.chart.claims import Always, CanEnd, Invariant
+from rulechart.model.chart.outline import Edge
+from rulechart.model.chart.prompt import REFEREE
+from rulechart.model.runners.run import Run
+
+Probe = Callable[[Walk], Finding | None]
+UNENDED = "unended"
+
+
+def cited(chart: Chart, edges: Iterable[Edge]) -> dict[str, str]:
+    return worded(chart, (clause for edge in edges for clause in edge.cites))
+
+
+def step_named(chart: Chart, state: str) -> str:
+    return f'the step "{chart.nodes[state].state.says}" ({state})'
+
+
+def crash_finding(chart: Chart, crash: InputError, state: str = "", answer: str = "") -> Finding:
+    problem = crash.problems[0]
+    message = f"The game's own code fails, so no rule says what happens: {problem.message}"
+    details = [f"It fails at {problem.file}:{problem.line}."] * bool(problem.file)
+    details += [f'The witness stops just short: the answer "{answer}" sets it off.'] * bool(answer)
+    clauses = cited(chart, chart.nodes[state].edges) if state else {}
+    subject = f"crash.{problem.message.partition(' ')[0]}.{problem.line}"
+    return Finding("gap", "witnessed", subject, message, clauses, tuple(details))
+
+
+def stopped(walk: Walk) -> Finding | None:
+    """A conflict or a gap that no ruling declares, a crash, or steps that run on unasked."""
+    chart, run = walk.chart, walk.run
+    if walk.crash is not None:
+        return crash_finding(chart, walk.crash, run.state, "".join(walk.answers[-1:]))
+    if run.halted is None:
+        return None
+    where = step_named(chart, run.state)
+    if run.halted.reason == "conflict":
+        edges = [chart.edges[id] for id in run.halted.competing]
+        rivals = " and ".join(f'"{edge.says}"' for edge in edges)
+        message = f"At {where}, {rivals} apply at once, with different results."
+        subject = "+".join(run.halted.competing)
+        return Finding("conflict", "witnessed", subject, message, cited(chart, edges))
+    if run.halted.reason == "gap":
+        message = f"At {where} the game is not over, and no rule says what happens."
+        clauses = cited(chart, chart.nodes[run.state].edges)
+        return Finding("gap", "witnessed", run.state, message, clauses)
+    spun = spin(run, walk.effort)
+    if spun is None:
+        return never_ended(chart, "it ran on until the runner gave it up")
+    if spun.repeats:
+        why = "the same steps follow each other, and nobody is ever asked"
+        return trap_in(chart, spun.loop, why)
+    how = f"{limits.STEPS_IN_A_TURN:,} steps follow each other, and nobody is asked"
+    return runs_on(chart, spun.loop, how)
+
+
+def open_ruling(walk: Walk) -> Finding | None:
+    """A question to the referee, at a moment where the answer changes something."""
+    chart, run = walk.chart, walk.run
+    if walk.who != REFEREE or run.prompt is None:
+        return None
+    ruling = chart.game.ruling(run.prompt.ruling)
+    follows = consequences(run, ruling.key, walk.effort)
+    if follows is None:
+        return None
+    node = chart.nodes[run.state]
+    edges = run.enabled() if node.kind == "automatic" else node.edges
+    edges = [edge for edge in edges if ruling.key in edge.under] or edges
+    details = [f"The ruling {ruling.key} settles it:"]
+    for option, meaning in ruling.options.items():
+        here = f" Here: {follows[option]}" if follows[option] else ""
+        details.append(f"  {option}: {meaning}{here}")
+    return Finding(
+        "gap" if ruling.kind == "silence" else "conflict",
+        "witnessed",
+        ruling.key,
+        ruling.question,
+        cited(chart, edges),
+        tuple(details),
+        declared=True,
+        rulings=(ruling.key,),
+    )
+
+
+def breaks(claim: Invariant) -> Probe:
+    def probe(walk: Walk) -> Finding | None:
+        if walk.crash is not None:
+            return None
+        if isinstance(claim, Always):
+            holds = claim.holds(walk.run.table)
+        else:
+            holds = claim.id not in walk.audit.broken
+        if holds:
+            return None
+        message = f'The claim "{claim.text}" fails.'
+        clauses = worded(walk.chart, claim.cites)
+        return Finding("broken_claim", "witnessed", claim.id, message, clauses)
+
+    return probe
+
+
+def why_doomed(run: Run) -> tuple[str, str] | None:
+    """A sound bound's name and reason, if one shows that the game can no longer end."""
+    if run.over:
+        return None
+    for claim in run.chart.game.claims:
+        if isinstance(claim, CanEnd) and claim.impossible and (why := claim.impossible(run.table)):
+            return claim.id, why
+    if run.state in run.chart.derived(cut_off_states):
+        return "chart", f"no transitions lead from {step_named(run.chart, run.state)} to an end"
+    return None
+
+
+def doomed(walk: Walk) -> Finding | None:
+    if walk.crash is not None or (found := why_doomed(walk.run)) is None:
+        return None
+    message = f"No play and no luck can end the game: {found[1]}."
+    return Finding("trap", "proved", found[0], message, _ending_clauses(walk.chart))
+
+
+def never_ended(chart: Chart, how: str) -> Finding:
+    message = f"The search could not bring a game to an end: {how}."
+    return Finding("trap", "suspected", UNENDED, message, _ending_clauses(chart))
+
+
+def _ending_clauses(chart: Chart) -> dict[str, str]:
+    claims = [claim for claim in chart.game.claims if isinstance(claim, CanEnd)]
+    return worded(chart, (clause for claim in claims for clause in claim.cites))
+
+
+def closing(chart: Chart, loop: Sequence[str]) -> list[Edge]:
+    """A loop's last few transitions, up to the one that turns back from furthest down the chart.
+
+    Loops differ without end in what happens on the way. Where they turn back names their cause.
+    """
+    order = {path: at for at, path in enumerate(chart.nodes)}
+    last = max(range(len(loop)), key=lambda at: order[chart.edges[loop[at]].source])
+    turned = [*loop[last + 1 :], *loop[: last + 1]]
+    return [chart.edges[id] for id in dict.fromkeys(turned[-3:])]
+
+
+def _round(edges: Sequence[Edge]) -> tuple[str]:
+    return ("Each round closes: " + ", then ".join(f'"{edge.says}"' for edge in edges) + ".",)
+
+
+def trap_in(chart: Chart, loop: Sequence[str], why: str) -> Finding:
+    edges = closing(chart, loop)
+    where = step_named(chart, edges[-1].source)
+    message = f"The game goes round for ever at {where}, and cannot end: {why}."
+    return Finding("trap", "proved", edges[-1].source, message, cited(chart, edges), _round(edges))
+
+
+def runs_on(chart: Chart, loop: Sequence[str], how: str) -> Finding:
+    """A trap whose positions never repeat, as when a count grows, so that it has no proof."""
+    edges = closing(chart, loop)
+    message = f"The game runs on at {step_named(chart, edges[-1].source)}, with no way out: {how}."
+    subject = edges[-1].source
+    return Finding("trap", "witnessed", subject, message, cited(chart, edges), _round(edges))
+
+
+def closed_in(chart: Chart, loop: Sequence[str], positions: int) -> Finding:
+    why = f"with any play and any luck it keeps to {counted(positions, 'position')}"
+    return trap_in(chart, loop, why)
+
+
+def stall_in(chart: Chart, loop: Sequence[str]) -> Finding:
+    edges = closing(chart, loop)
+    turns = sum(chart.edges[id].new_turn for id in loop)
+    when = f"after {counted(turns, 'turn')}" if turns else "within a turn"
+    message = (
+        f"The game can go round for ever at {step_named(chart, edges[-1].source)}, though it "
+        f"could also end: the same position comes back {when}."
+    )
+    subject = edges[-1].source
+    return Finding("stall", "witnessed", subject, message, cited(chart, edges), _round(edges))
+
+
+def turning_point(walk: Walk) -> str:
+    """Where the loop that the walk has just gone round turns back; empty if there is none."""
+    loop = walk.loop()
+    return closing(walk.chart, loop)[-1].source if loop else ""
+
+
+def stalls_at(state: str) -> Probe:
+    def probe(walk: Walk) -> Finding | None:
+        if turning_point(walk) != state or why_doomed(walk.run):
+            return None
+        return stall_in(walk.chart, walk.loop()) if can_stop(walk.run, 1_500, walk.effort) else None
+
+    return probe
+
+
+def closed_at(state: str, most: int) -> Probe:
+    def probe(walk: Walk) -> Finding | None:
+        if turning_point(walk) != state or ran_on(walk.run):
+            return None
+        positions = closed_positions(walk.run, most, walk.effort)
+        return closed_in(walk.chart, walk.loop(), positions) if positions else None
+
+    return probe

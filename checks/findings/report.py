@@ -1,0 +1,168 @@
+"""All that one search found."""
+
+import os
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from rulechart.checks.findings.finding import KINDS, Finding, listed, spelled
+from rulechart.checks.findings.witness import is_witness
+from rulechart.checks.walks.coverage import Coverage
+from rulechart.events.prose import counted
+
+MOST_WARNINGS = 12
+FEW_GAMES = 10
+
+
+class Combination(Struct, frozen=True):
+    """One option for every ruling, and whether the search found a fault under it."""
+
+    options: dict[str, str]
+    is_sound: bool
+
+
+class Report(Struct):
+    """`positions` is set by an exhaustive search, and `is_whole` if it reached all of them.
+
+    `timed_out` says that the clock, and not the work that the budget buys, ended the search.
+    """
+
+    game: str
+    seed: int
+    findings: list[Finding]
+    coverage: Coverage
+    positions: int | None = None
+    is_whole: bool = False
+    finished_games: int | None = None
+    combinations: list[Combination] = []
+    timed_out: bool = False
+    interrupted: bool = False
+
+    @property
+    def passed(self) -> bool:
+        return not any(finding.fails for finding in self.findings)
+
+    @property
+    def thin(self) -> str:
+        """Why a clean result says next to nothing, if it does."""
+        transitions = self.coverage.report()["transitions"]
+        if not self.passed:
+            return ""
+        if not self.coverage.finished:
+            return "no game was played to its end"
+        if not self.is_whole and 2 * transitions["covered"] < transitions["total"]:
+            return "most transitions never fired"
+        if self.positions is None and self.coverage.games < FEW_GAMES:
+            return f"it played only {counted(self.coverage.games, 'game')}"
+        return ""
+
+    def save_witnesses(self, folder: str | Path, *, force: bool = False) -> None:
+        """Write each witness into a folder, over an earlier witness of the same name.
+
+        Any other file is replaced only by `force`. Without it, the witness takes another name.
+        """
+        taken: set[Path] = set()
+        for at, finding in enumerate(self.findings):
+            if finding.witness is not None:
+                subject = re.sub(r"[^\w.-]+", "-", finding.subject)[:80]
+                name = f"{self.game}-{finding.kind}-{subject}"
+                paths = (Path(folder, f"{name}{f'-{n}' * (n > 1)}.jsonl") for n in count(1))
+                path = next(p for p in paths if p not in taken and (force or _may_replace(p)))
+                taken.add(path)
+                finding.witness.save(path, overwrite=True)
+                self.findings[at] = replace(finding, file=str(path))
+
+    def text(self) -> str:
+        dead = [finding for finding in self.findings if finding.kind == "dead_rule"]
+        blocks = [str(each) for each in self.findings if each not in dead[MOST_WARNINGS:]]
+        if dead[MOST_WARNINGS:]:
+            blocks.append(f"And {len(dead) - MOST_WARNINGS} more dead rules, which --json lists.")
+        return "\n\n".join([*blocks, "\n".join(self.summary())])
+
+    def summary(self) -> Iterator[str]:
+        covered, faults = self.coverage.report(), [each for each in self.findings if each.fails]
+        extent = counted(self.coverage.games, "game")
+        if self.positions is not None:
+            extent = f"{'all' if self.is_whole else 'the first'} {self.positions:,} positions"
+        if faults:
+            declared = sum(finding.declared for finding in faults)
+            announced = f" An open ruling had declared {declared} of them." * bool(declared)
+            yield f"Found in {extent}: {_tally(faults)}.{announced}"
+        else:
+            yield f"Conflicts, gaps, broken claims and traps: none found in {extent}."
+        if self.thin:
+            advice = "Raise --budget." if self.positions is None else "Leave out --exhaustive."
+            yield f"This tested next to nothing: {self.thin}. {advice}"
+        elif self.positions is not None and not self.is_whole:
+            yield "There are more positions than that, so later play is untested."
+        if others := [finding for finding in self.findings if not finding.fails]:
+            yield f"Warnings and suspicions: {_tally(others)}."
+        if self.finished_games is not None:
+            yield f"There are {counted(self.finished_games, 'different finished game')}."
+        parts = (covered[name] | {"name": name} for name in ("transitions", "clauses", "cards"))
+        shares = [f"{p['covered']} of {p['total']} {p['name']}" for p in parts if p["total"]]
+        depth = counted(self.coverage.moves, "answer")
+        depth = (
+            f"{counted(self.coverage.turns, 'turn')} and {depth}" if self.coverage.turns else depth
+        )
+        yield f"Covered {', '.join(shares)}; as deep as {depth}."
+        if missed := covered["open_rulings"]["missed"]:
+            yield f"Open rulings that changed nothing in these games: {listed(missed)}."
+        yield from self._combinations()
+        if self.interrupted or self.timed_out:
+            why = "was interrupted" if self.interrupted else "ran out of time"
+            yield f"The search {why}, so the same seed may find more another time."
+
+    def _combinations(self) -> Iterator[str]:
+        if self.combinations:
+            sets = counted(len(self.combinations), "rule set")
+            yield f"Tried every pair of ruling options, in {sets}."
+            blamed = [each.combination for each in self.findings if each.fails]
+            unsound = dict.fromkeys(spelled(each) or "the rules as given" for each in blamed)
+            yield from (f"Unsound: {each}." for each in unsound)
+
+    def report(self) -> dict[str, Any]:
+        """What `check --json` prints."""
+        return {
+            "game": self.game,
+            "seed": self.seed,
+            "findings": [finding.report() for finding in self.findings],
+            "coverage": self.coverage.report(),
+            "positions": self.positions,
+            "complete": self.is_whole,
+            "finished_games": self.finished_games,
+            "combinations": [
+                {"options": c.options, "sound": c.is_sound} for c in self.combinations
+            ],
+            "thin": bool(self.thin),
+            "timed_out": self.timed_out,
+            "interrupted": self.interrupted,
+        }
+
+
+def in_order(findings: Iterable[Finding]) -> list[Finding]:
+    """Each cause once, as it is first given: faults before warnings, discovered before declared."""
+    once: dict[object, Finding] = {}
+    for finding in findings:
+        once.setdefault((finding.cause, spelled(finding.combination)), finding)
+    return sorted(
+        once.values(),
+        key=lambda f: (not f.fails, f.declared, KINDS.index(f.kind), f.certainty, f.subject),
+    )
+
+
+def _may_replace(path: Path) -> bool:
+    return not os.path.lexists(path) or is_witness(path)
+
+
+def _tally(findings: Iterable[Finding]) -> str:
+    counts = Counter(finding.kind for finding in findings)
+    return ", ".join(
+        counted(counts[kind], kind.replace("_", " ")) for kind in KINDS if counts[kind]
+    )

@@ -1,0 +1,1 @@
+"""The search that plays a sample of games."""

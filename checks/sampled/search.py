@@ -1,0 +1,103 @@
+"""The sampled search: rounds of Hypothesis games, and then shorter witnesses."""
+
+from collections.abc import Callable, Sequence
+from itertools import combinations, islice
+
+from rulechart.checks.findings.candidates import Lead
+from rulechart.checks.findings.finding import Finding
+from rulechart.checks.findings.never_seen import never_seen, proved_by_bounds
+from rulechart.checks.findings.probes import crash_finding
+from rulechart.checks.findings.rehearsal import rehearsed
+from rulechart.checks.findings.report import Report, in_order
+from rulechart.checks.findings.witness import witnessed
+from rulechart.checks.sampled.machine import hypothesis_apart, run_round
+from rulechart.checks.sampled.shrink import Shrinker
+from rulechart.checks.sampled.watcher import Hunt
+from rulechart.checks.walks.effort import Effort
+from rulechart.checks.walks.walk import Seats
+from rulechart.model.chart.chart import Chart
+from rulechart.model.runners.crash import RuleCrash
+
+Progress = Callable[[float], None]
+"""Is told the share of the work that is done."""
+
+MOST_SEATINGS = 10
+SEARCHING = 0.7
+"""The rest of the budget is for shrinking."""
+OVERTIME = 0.6
+"""The share of that rest that goes on searching while some transition has not fired."""
+QUIET_ROUNDS = 12
+"""A search that has covered everything stops after this many rounds with nothing new."""
+
+
+def seatings_of(chart: Chart, players: int | Sequence[str] | None) -> list[Seats]:
+    """Every number of players, and each choice of seats at the smallest table, where faults show
+    soonest."""
+    if players is not None:
+        return [chart.seats(players)]
+    fewest, *more = chart.player_counts
+    smallest = islice(combinations(chart.seats_on_offer, fewest), MOST_SEATINGS)
+    return [*smallest, *map(chart.seats, more)]
+
+
+def search(
+    chart: Chart,
+    effort: Effort,
+    seed: int = 0,
+    players: int | Sequence[str] | None = None,
+    progress: Progress | None = None,
+) -> Report:
+    hunt = Hunt(chart, seatings_of(chart, players), effort.share(SEARCHING), seed)
+    report = Report(chart.game.name, seed, [], hunt.coverage)
+    leads: list[Lead] = []
+
+    def tick() -> bool:
+        if progress is not None:
+            progress(effort.done)
+        return False
+
+    try:
+        try:
+            hunt_until(hunt, tick)
+            if hunt.coverage.unfired() and not hunt.effort.timed_out:
+                hunt.effort = effort.share(OVERTIME)
+                hunt_until(hunt, lambda: tick() or not hunt.coverage.unfired())
+        finally:
+            leads = hunt.sure_leads()
+        shrink_all(hunt.chart, leads, effort, tick)
+    except KeyboardInterrupt:
+        report.interrupted = True
+    except RuleCrash as crash:
+        report.findings = [crash_finding(chart, crash, chart.start)]
+        return report
+    found: list[Finding] = [witnessed(hunt.chart, lead, chart.turn_limit) for lead in leads]
+    found += proved_by_bounds(chart, hunt.seatings)
+    found += rehearsed(chart, hunt.seatings, found)
+    found += () if report.interrupted else never_seen(chart, hunt.coverage, is_whole=False)
+    report.findings, report.timed_out = in_order(found), hunt.effort.timed_out
+    return report
+
+
+def hunt_until(hunt: Hunt, is_done: Callable[[], object]) -> None:
+    quiet, known = 0, None
+    with hypothesis_apart():
+        while not (
+            hunt.effort.spent or is_done() or (quiet >= QUIET_ROUNDS and hunt.coverage.whole)
+        ):
+            run_round(hunt)
+            before, known = known, (hunt.coverage.size(), len(hunt.leads))
+            quiet = quiet + 1 if known == before else 0
+
+
+def shrink_all(chart: Chart, leads: list[Lead], effort: Effort, tick: Callable[[], object]) -> None:
+    """In place. Faults get more of the work than warnings, and what one leaves goes to the next."""
+    leads.sort(key=lambda lead: (lead.finding.fails, len(lead.answers)))
+    weights = [4 if lead.finding.fails else 1 for lead in leads]
+    shrinking = effort.share(0.95)
+    for at, lead in enumerate(leads):
+        shrinker = Shrinker(chart, lead, shrinking.share(weights[at] / sum(weights[at:])))
+        try:
+            shrinker.shrink()
+        finally:
+            leads[at] = shrinker.lead
+        tick()

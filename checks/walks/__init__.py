@@ -1,0 +1,1 @@
+"""Playing games as a search does, and keeping count of what they show."""

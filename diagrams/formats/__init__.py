@@ -1,0 +1,1 @@
+"""A picture, and the files that it can be written as."""

@@ -1,0 +1,1 @@
+"""HTML pages: the viewer, and the reports."""

@@ -1,0 +1,1 @@
+"""How a game's moves and names are written down."""

@@ -1,0 +1,44 @@
+"""Names in double quotes, by which notation can hold any name exactly.
+
+While a line is read, such a name is sealed into one word that has no mark of notation's in it.
+"""
+
+import json
+import re
+
+from rulechart.model.dialect.spelling import Lexicon
+
+QUOTED = re.compile(r'(?<!\\)"(?:[^"\\]|\\.){1,1500}+"')
+_SEALED = re.compile("\ue000((?:[0-9a-f]{2})+)\ue001")
+_ORDINARY = re.compile(r"[^\W_](?:[\w'&/-]| (?=[\w&]))*(?<=[^\W_])")
+_JOINT = re.compile(r"(?:^| )(?:on|onto|to|as)(?: |$)|^no\W*(?:thing|ne|cards)$", re.IGNORECASE)
+
+
+def in_quotes(name: str) -> str:
+    return json.dumps(name, ensure_ascii=not name.isprintable()).replace("  ", " \\u0020")
+
+
+def written(name: str) -> str:
+    """A card's name as notation has it: in quotes, if it could be taken for anything else."""
+    return name if _ORDINARY.fullmatch(name) and not _JOINT.search(name) else in_quotes(name)
+
+
+def sealed(name: str) -> str:
+    return f"\ue000{name.encode().hex()}\ue001"
+
+
+def unsealed(text: str) -> str:
+    return _SEALED.sub(lambda found: bytes.fromhex(found[1]).decode(errors="replace"), text)
+
+
+class NotedNames(Lexicon):
+    """A lexicon that also knows its names when they are sealed."""
+
+    def exactly(self, typed: str) -> str:
+        found = _SEALED.fullmatch(typed.strip(" .?"))
+        if found and (name := unsealed(found[0])) in self.names:
+            return name
+        return "" if _SEALED.search(typed) and not found else super().exactly(unsealed(typed))
+
+    def find(self, typed: str) -> str:
+        return self.exactly(typed) or super().find(unsealed(typed))

@@ -1,0 +1,109 @@
+"""Finding the name that a person meant."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from typing import Literal
+
+from rulechart.events.errors import quoted, suggest
+from rulechart.model.chart.cards import Names, loose
+
+MOST_PIECES = 6
+"""How many commas or plus signs one card's name may hold, plus one."""
+
+
+class Misread(ValueError):
+    """A line is `unreadable`, or is `ambiguous` between the candidates that it lists."""
+
+    def __init__(self, message: str, kind: Literal["unreadable", "ambiguous"] = "unreadable"):
+        super().__init__(message)
+        self.kind = kind
+
+
+class Lexicon:
+    """Names of one kind, such as `card in Good's deck`."""
+
+    def __init__(self, names: Iterable[str], kind: str) -> None:
+        self.names = list(dict.fromkeys(names))
+        self.kind = kind
+        self._exact = Names(self.names)
+
+    @cached_property
+    def lookalikes(self) -> list[str]:
+        """The loose spellings that two or more of these names share."""
+        return [name for name, count in Counter(map(loose, self.names)).items() if count > 1]
+
+    def exactly(self, typed: str) -> str:
+        """The name that differs from this in case, spaces and punctuation at most; or empty."""
+        return self._exact.find(typed)
+
+    def find(self, typed: str) -> str:
+        """The one name that this spells, or is a part of."""
+        if found := self.exactly(typed):
+            return found
+        fits = [name for name in self.names if _is_part(loose(typed), name)]
+        if len(fits) == 1:
+            return fits[0]
+        shown = quoted(typed.strip())
+        if fits:
+            raise Misread(f"{shown} could be {either(fits)}", "ambiguous")
+        if not loose(typed):
+            raise Misread(f"the name of a {self.kind} is missing")
+        hint = self._exact.suggest(typed) if len(self.names) > 12 else suggest(typed, self.names)
+        raise Misread(f"{shown} is not a {self.kind}{hint}")
+
+    def split(self, text: str, separators: str = ",;") -> list[str]:
+        """The pieces of a list. A name that has a separator in it stays whole."""
+        parts = re.split(f"([{separators}])", text)
+        pieces, at = [], 0
+        while at < len(parts):
+            ends = range(min(at + 2 * MOST_PIECES - 1, len(parts)), at + 1, -2)
+            whole = (end for end in ends if self._is_one_name(parts[at:end]))
+            end = next(whole, at + 1)
+            pieces.append("".join(parts[at:end]).strip())
+            at = end + 1
+        return [piece for piece in pieces if piece]
+
+    def _is_one_name(self, parts: list[str]) -> bool:
+        """A name's first piece may follow a plus sign, and its last may have more after it."""
+        typed = "".join(parts).strip()
+        if "+" in parts and typed and self.exactly(typed).casefold() == typed.casefold():
+            return True
+        first = parts[0].rpartition("+")[2] if "+" not in parts else parts[0]
+        last = parts[-1].partition("+")[0].rstrip("? ")
+        name = self.exactly("".join([first, *parts[1:-1], last]))
+        return bool(loose(first) and loose(last)) and parts[1] in name
+
+
+def _is_part(spelling: str, name: str) -> bool:
+    """A part starts where a word does, so `cat` fits Battle Cat and `at` does not."""
+    words = [loose(word) for word in re.split(r"[\W_]+", name)]
+    tails = ("".join(words[at:]) for at in range(len(words)))
+    return bool(spelling) and any(tail.startswith(spelling) for tail in tails)
+
+
+def either(names: Iterable[str], most: int = 8) -> str:
+    every = list(names)
+    if len(every) > most:
+        return f"{', '.join(every[:most])} or {len(every) - most} more"
+    return " or ".join(filter(None, [", ".join(every[:-1]), *every[-1:]]))
+
+
+def halves(text: str, *joints: str) -> Iterator[tuple[str, str]]:
+    """Every way to cut a text at one of these words."""
+    for joint in re.finditer(rf"\s(?:{'|'.join(joints)})\s", text, re.IGNORECASE):
+        yield text[: joint.start()], text[joint.end() :]
+
+
+def stems(verb: str) -> list[str]:
+    """What `plays`, `passes` or `parries` may be a form of, the word itself first."""
+    word = loose(verb)
+    endings = (("", ""), ("s", ""), ("es", ""), ("ies", "y"))
+    return [word.removesuffix(end) + stem for end, stem in endings if word.endswith(end)]
+
+
+def plain(name: str) -> str:
+    """A name without the marks that notation gives a meaning to. It still finds its card."""
+    spelt = re.sub("[+\uff0b]", " plus ", name)
+    return " ".join(re.sub(r"[,;#?\\\uff0c\uff1f]|\.\.\.|…", " ", spelt).split())

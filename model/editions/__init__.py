@@ -1,0 +1,1 @@
+"""Finding a game, and loading, editing and exporting its rules."""

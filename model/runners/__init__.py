@@ -1,0 +1,1 @@
+"""The meaning of a step, and the runners that take it."""

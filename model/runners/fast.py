@@ -1,0 +1,213 @@
+"""The fast runner: the chart compiled to a flat table of steps.
+
+Each automatic state becomes a tree of tests that calls every guard at most once and still sees
+an overlap or a gap. Whatever is rare (a ruling, a conflict, a halt, an end) goes to `Run._step`,
+so this loop holds no rule and no second meaning of the chart.
+"""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+from zlib import crc32
+
+from rulechart.events import limits
+from rulechart.events.event import Decision, TurnBegan
+from rulechart.model.chart.chart import Chart, Node
+from rulechart.model.chart.outline import Edge
+from rulechart.model.chart.prompt import CHANCE
+from rulechart.model.chart.vocabulary import Chance, Choice, Guard
+from rulechart.model.runners.replayable import Emits, emitters, strict_emitters
+from rulechart.model.runners.run import Players, Run
+
+MOVE, DRAW, CHOOSE, TURN, RARE = range(5)
+
+Literals = list[tuple[Guard, bool]]
+
+
+class Step:
+    """A test with two branches, a question, or a transition with the step that follows it."""
+
+    __slots__ = (
+        "by_move",
+        "by_verb",
+        "emits",
+        "id",
+        "kind",
+        "no",
+        "options",
+        "seat",
+        "state",
+        "test",
+        "then",
+        "yes",
+    )
+    by_move: dict[str, "Step"]
+    by_verb: dict[str, "Step"]
+    emits: Any
+    id: str
+    no: "Step"
+    options: Any
+    seat: Any
+    then: "Step"
+    yes: "Step"
+
+    def __init__(self, state: str) -> None:
+        self.state = state
+        self.kind = RARE
+        self.test: Guard | None = None
+
+
+class _Compiler:
+    def __init__(self, chart: Chart, emits: Mapping[str, Emits | None]) -> None:
+        self.emits = emits
+        self.open = set(chart.rules.open)
+        self.steps = {path: Step(path) for path in chart.nodes}
+        for node in chart.nodes.values():
+            self.compile(node, self.steps[node.path])
+
+    def compile(self, node: Node, step: Step) -> None:
+        asks = node.state.asks
+        if node.open:
+            # Until the referee has picked, the state is rare.
+            step.test = lambda table: all(key in table.picks for key in node.open)
+            step.no = Step(node.path)
+            step.yes = step = Step(node.path)
+        if node.kind == "automatic":
+            literals = [
+                (edge, [(guard, True) for guard in edge.when] + [(g, False) for g in edge.unless])
+                for edge in node.edges
+            ]
+            self.branch(step, literals)
+        elif any(self.is_rare(edge) or edge.new_turn for edge in node.edges):
+            return
+        elif isinstance(asks, Choice):
+            step.kind, step.seat, step.options = CHOOSE, asks.seat, asks.moves
+            step.by_verb = {e.on: self.take(Step(node.path), e) for e in reversed(node.edges)}
+            step.by_move = {}
+        elif isinstance(asks, Chance) and node.edges:
+            self.take(step, node.edges[0])
+            step.kind, step.options = DRAW, asks.outcomes
+
+    def branch(self, step: Step, edges: Sequence[tuple[Edge, Literals]]) -> Step:
+        test = next((literals[0][0] for _, literals in edges if literals), None)
+        if test is not None:
+            step.test = test
+            step.yes = self.branch(Step(step.state), _given(edges, test, True))
+            step.no = self.branch(Step(step.state), _given(edges, test, False))
+        elif len(edges) == 1 and not self.is_rare(edges[0][0]):
+            self.take(step, edges[0][0])
+        return step
+
+    def take(self, step: Step, edge: Edge) -> Step:
+        step.kind = TURN if edge.new_turn else MOVE
+        step.id, step.emits, step.then = edge.id, self.emits[edge.id], self.steps[edge.leaf]
+        return step
+
+    def is_rare(self, edge: Edge) -> bool:
+        return not self.open.isdisjoint(edge.under)
+
+
+def _given(
+    edges: Sequence[tuple[Edge, Literals]], test: Guard, value: bool
+) -> list[tuple[Edge, Literals]]:
+    """The transitions that can still apply once a guard's value is known."""
+    return [
+        (edge, [literal for literal in literals if literal[0] is not test])
+        for edge, literals in edges
+        if (test, not value) not in literals
+    ]
+
+
+def compile_chart(chart: Chart) -> dict[str, Step]:
+    return _Compiler(chart, chart.derived(emitters)).steps
+
+
+def _compile_strictly(chart: Chart) -> dict[str, Step]:
+    return _Compiler(chart, chart.derived(strict_emitters)).steps
+
+
+class FastRun(Run):
+    def _advance(self, players: Players) -> None:
+        steps = self.chart.derived(_compile_strictly if self._strict else compile_chart)
+        while not self.over and self._sprint(steps[self.state], players) and self._step(players):
+            pass
+
+    def _sprint(self, step: Step, players: Players) -> bool:
+        """The one tuned loop. It returns True at a rare step, and False when a player pauses."""
+        table, events, trail = self.table, self.events, self.trail
+        seq, fuel = self.seq, self._fuel
+        chance = players.get(CHANCE)
+        self._prompt = None
+        try:
+            while fuel > 0:
+                while (test := step.test) is not None:
+                    step = step.yes if test(table) else step.no
+                kind = step.kind
+                if kind == MOVE:
+                    made = None if step.emits is None else step.emits(table)
+                elif kind == DRAW:
+                    options = step.options(table)
+                    if not options:
+                        break
+                    self.state = step.state
+                    index = None if chance is None else chance(self, options)
+                    if index is None:
+                        return False
+                    self._prompt = None
+                    made = None if step.emits is None else step.emits(table, options[index])
+                elif kind == CHOOSE:
+                    seat, options = step.seat(table), step.options(table)
+                    if not options:
+                        break
+                    self.state = step.state
+                    player = players.get(seat)
+                    if player is None:
+                        return seat not in self.seats  # `_step` refuses what is not a seat.
+                    index = player(self, options)
+                    if index is None:
+                        return False
+                    self._prompt = None
+                    move = options[index]
+                    taken = step.by_move.get(move)
+                    if taken is None:
+                        taken = step.by_verb.get(move.partition(" ")[0])
+                        if taken is None:
+                            self._accept(self._question_now(), move)
+                            return False
+                        step.by_move[move] = taken
+                    step = taken
+                    if len(options) > 1:
+                        self.decisions += 1
+                    decision = Decision(seat, move, crc32("\n".join(options).encode()))
+                    decision.seq = seq = seq + 1
+                    decision.transition = step.id
+                    events.append(decision)
+                    made = None if step.emits is None else step.emits(table, move)
+                elif kind == TURN and table.turn < self.chart.turn_limit:
+                    fuel = limits.STEPS_IN_A_TURN + 1
+                    seq += 1
+                    table.turn += 1
+                    events.append(TurnBegan(table.turn, seq=seq, transition=step.id))
+                    made = None if step.emits is None else step.emits(table)
+                else:
+                    break
+                trail.append(step.id)
+                if made is not None:
+                    for event in made if type(made) is list else (made,):
+                        event.seq = seq = seq + 1
+                        event.transition = step.id
+                        event.apply(table)
+                        events.append(event)
+                step = step.then
+                fuel -= 1
+            return True
+        finally:
+            self.state, self._fuel = step.state, fuel
+
+    def _question_now(self) -> Any:
+        return self._question(self.chart.nodes[self.state])
+
+
+class StrictRun(FastRun):
+    """For the search, which must refuse all that the reference runner would."""
+
+    _strict = True

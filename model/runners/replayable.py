@@ -1,0 +1,49 @@
+"""What a transition must emit for its log to be replayed. Bulk play does not stop to check it."""
+
+from collections.abc import Callable
+
+from rulechart.events.event import SHARED, Event, Outcome
+from rulechart.model.chart.chart import Chart
+from rulechart.model.chart.outline import Edge
+from rulechart.model.chart.table import Table
+from rulechart.model.chart.vocabulary import Chance, Emitted
+from rulechart.model.runners.crash import RuleCrash
+
+Emits = Callable[..., Emitted]
+
+
+def crash_in(function: object, message: str) -> RuleCrash:
+    """A fault in what one of the game's functions gave, placed where that function begins."""
+    code = getattr(function, "__code__", None)
+    return RuleCrash(message, code.co_filename, code.co_firstlineno) if code else RuleCrash(message)
+
+
+def emitters(chart: Chart) -> dict[str, Emits | None]:
+    return {id: edge.emits for id, edge in chart.edges.items()}
+
+
+def strict_emitters(chart: Chart) -> dict[str, Emits | None]:
+    """The same, but each raises a RuleCrash at events that could not be read back."""
+    return {id: _strict(chart, edge) for id, edge in chart.edges.items()}
+
+
+def _strict(chart: Chart, edge: Edge) -> Emits | None:
+    known, emits = {*SHARED, *chart.game.events}, edge.emits
+    asks = chart.nodes[edge.source].state.asks
+    chance = asks.outcomes if isinstance(asks, Chance) else None
+
+    def checked(table: Table, *answer: str) -> Emitted:
+        made = emits(table, *answer) if emits else None
+        events = [made] if isinstance(made, Event) else made or []
+        for event in events:
+            if type(event) not in known:
+                cause = f"emits {type(event).__name__}, which is not among the game's events"
+                raise crash_in(emits, f"{edge.id} {cause}")
+        if chance is not None:
+            first = events[0] if events and not edge.new_turn else None
+            if not isinstance(first, Outcome) or first.outcome != answer[0]:
+                cause = "must first emit the Draw or Roll that came up"
+                raise crash_in(emits or chance, f"{edge.id} {cause}")
+        return made
+
+    return checked if emits or chance else None

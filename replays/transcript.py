@@ -1,0 +1,157 @@
+"""A log, written as notation."""
+
+import json
+import re
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+import msgspec
+from msgspec.structs import replace
+
+from rulechart.events.errors import printable
+from rulechart.events.event import (
+    Decision,
+    Draw,
+    Ended,
+    Event,
+    Outcome,
+    Overruled,
+    Ruled,
+    TurnBegan,
+)
+from rulechart.events.header import PERSON, Header
+from rulechart.events.log import Log
+from rulechart.model.chart.cards import loose
+from rulechart.model.chart.chart import Chart
+from rulechart.model.chart.prompt import CHANCE, REFEREE
+from rulechart.model.chart.view import seat_named
+from rulechart.model.dialect.dialect import Dialect, Step, dialect_of
+from rulechart.model.dialect.quoting import in_quotes
+from rulechart.model.editions.editing import base_rules
+from rulechart.model.runners.engines import start_run
+from rulechart.replays.follow import answer_in
+from rulechart.replays.turns import effects_of
+
+Asked = tuple[Step, Sequence[str]]
+"""A step, and the options that it was picked from."""
+
+
+def write_notation(chart: Chart, log: Log, seat: str | None = None) -> str:
+    """Notation that reads back to the same events; with a `seat`, only what that seat knew."""
+    header, events = log.header, log.events
+    seat = seat and seat_named(seat, header.seat_names)
+    dialect = dialect_of(chart)
+    end = events[-1] if events and isinstance(events[-1], Ended) else None
+    steps = _needed(list(_steps(chart, log, dialect, seat)), dialect, is_whole=bool(end or seat))
+    lines = list(_heading(chart, header, is_private=seat is not None))
+    for turn, in_turn in groupby(steps, lambda step: step.turn):
+        lines += ["", f"turn {turn}"] if turn else [""]
+        for (who, _), group in groupby(in_turn, lambda step: (step.seat, step.kind)):
+            written = list(group)
+            texts = (step.text for step in written) if who == REFEREE else dialect.write(written)
+            lines += [f"{_subject(who, header.seat_names)} {text}" for text in texts]
+    closing = "unfinished" if end is None else f"{end.winner} wins" if end.winner else "draw"
+    lines += ["", closing]
+    return "".join(printable(" ".join(line.split())).replace("#", "\\#") + "\n" for line in lines)
+
+
+def _subject(who: str, seats: Sequence[str]) -> str:
+    """A seat's name, in quotes if a line that starts with it could mean something else."""
+    spelt = loose(who)
+    is_word = re.fullmatch(r"the|expects?|referee|chance|turn.*|", spelt)
+    is_shared = [loose(seat) for seat in seats].count(spelt) > 1
+    return in_quotes(who) if who in seats and (is_word or is_shared) else who
+
+
+def _heading(chart: Chart, header: Header, *, is_private: bool) -> Iterator[str]:
+    usual = base_rules(chart.game)
+    yield f"game: {header.game}"
+    if chart.game.players is not None:
+        yield f"players: {', '.join(header.seat_names)}"
+    yield from (f"{s.name} player: {s.player}" for s in header.seats if s.player != PERSON)
+    for key, value in chart.rules.values.items():
+        if value != usual[key]:
+            is_word = isinstance(value, str) and value.isidentifier()
+            yield f"{key}: {value if is_word else json.dumps(value)}"
+    if chart.rules.cards != usual.cards:
+        yield from _cards(chart)
+    if not is_private:
+        yield from [f"seed: {header.seed}"] * (header.seed is not None)
+        yield from [f"note: {header.note}"] * bool(header.note)
+        if header.start is not None:
+            yield f"position: {json.dumps(msgspec.to_builtins(header.start))}"
+
+
+def _cards(chart: Chart) -> Iterator[str]:
+    """Only the edited cards, unless cards have come, gone or moved."""
+    own, usual = chart.rules.cards, base_rules(chart.game).cards
+    if [(card.deck, card.name) for card in own] != [(card.deck, card.name) for card in usual]:
+        yield "cards: listed"
+        yield from (f"card: {json.dumps(row)}" for row in chart.rules.rows)
+        return
+    for card, former in zip(own, usual, strict=True):
+        old, new = (msgspec.structs.asdict(each) for each in (former, card))
+        if changed := {key: value for key, value in new.items() if value != old[key]}:
+            yield f"card: {json.dumps({'deck': card.deck, 'name': card.name, **changed})}"
+
+
+def _steps(chart: Chart, log: Log, dialect: Dialect, seat: str | None) -> Iterator[Asked]:
+    seats, start = log.header.seat_names, log.header.start
+    run, events, turn = start_run(chart, seats, start), log.events, chart.table(seats, start).turn
+    for event in events:
+        prompt, answer = run.prompt, answer_in(event)
+        turn = event.turn if isinstance(event, TurnBegan) else turn
+        if isinstance(event, Overruled):
+            yield Step("overrule", REFEREE, f"follows {event.transition}", turn=turn), ()
+            run.overrule(event.transition)
+        elif answer is None or prompt is None:
+            shown = dialect.shown(event) if seat is not None else []
+            yield from ((replace(step, turn=turn), ()) for step in shown if step.seat != seat)
+        else:
+            if seat is None or _is_known(event, events, dialect, seat):
+                step = _step(event, run.table, dialect, run.seats)
+                yield replace(step, turn=turn), prompt.options
+            run.answer(answer[1])
+
+
+def _step(event: Event, table: object, dialect: Dialect, seats: Sequence[str]) -> Step:
+    if isinstance(event, Ruled):
+        return Step("overrule", REFEREE, f"picks {event.ruling} = {event.option}")
+    if isinstance(event, Decision):
+        who = dialect.speaker(table, event.seat, event.move)
+        return Step("move", who, event.move, guessed=event.inferred)
+    assert isinstance(event, Outcome)
+    who = seat if (seat := getattr(event, "seat", "")) in seats else CHANCE
+    if isinstance(event, Draw):
+        return Step("draw", who, event.card, guessed=event.inferred)
+    return Step("roll", who, event.outcome, dialect.rolled_for(table), event.inferred)
+
+
+def _is_known(event: Event, events: Sequence[Event], dialect: Dialect, seat: str) -> bool:
+    """Another seat's move is known by its effects."""
+    if not isinstance(event, Decision) or event.seat == seat:
+        seen = event.seen_by(seat)
+        return seen is not None and answer_in(seen) == answer_in(event)
+    effects = effects_of(event, events)
+    is_quiet = event.move in dialect.passes or event.move.partition(" ")[0] in dialect.secrets
+    return bool(effects) and not is_quiet and all(e.seen_by(seat) == e for e in effects)
+
+
+def _needed(asked: Sequence[Asked], dialect: Dialect, *, is_whole: bool) -> list[Step]:
+    """A pass is left out unless the next line would then be taken for the answer.
+
+    In a game that stops short, the last pass also marks the spot.
+    """
+    kept: list[Step] = []
+    following: Step | None = None
+    for step, options in reversed(asked):
+        if step.kind == "move" and step.text in dialect.passes and (following or is_whole):
+            same = following is not None and (following.seat, following.turn) == (
+                step.seat,
+                step.turn,
+            )
+            if not (same and following is not None and following.text in options):
+                continue
+        kept.append(step)
+        following = following if step.seat == REFEREE else step
+    return kept[::-1]

@@ -1,0 +1,37 @@
+"""A game's events, cut into turns."""
+
+from collections.abc import Sequence
+from itertools import takewhile
+
+from rulechart.events.event import Battle, Decision, Ended, Event, TurnBegan
+
+
+def by_turn(events: Sequence[Event], first: int = 0) -> dict[int, Sequence[Event]]:
+    starts = {first: 0}
+    starts.update((e.turn, at) for at, e in enumerate(events) if type(e) is TurnBegan)
+    ends = [*list(starts.values())[1:], len(events)]
+    return {turn: events[at:end] for (turn, at), end in zip(starts.items(), ends, strict=True)}
+
+
+def turn_at(events: Sequence[Event], at: int, first: int = 0) -> int:
+    """The turn that the event at an index belongs to."""
+    return next((e.turn for e in reversed(events[: at + 1]) if type(e) is TurnBegan), first)
+
+
+def battles_in(events: Sequence[Event]) -> list[Battle]:
+    return [event for event in events if isinstance(event, Battle)]
+
+
+def end_of(events: Sequence[Event]) -> Ended | None:
+    return last if events and isinstance(last := events[-1], Ended) else None
+
+
+def effects_of(decision: Event, events: Sequence[Event]) -> list[Event]:
+    """The events that a logged move's own transition emitted."""
+    following = (events[at] for at in range(decision.seq, len(events)))
+    return list(
+        takewhile(
+            lambda event: event.transition == decision.transition and type(event) is not Decision,
+            following,
+        )
+    )
