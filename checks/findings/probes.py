@@ -13,6 +13,7 @@ from rulechart.model.chart.chart import Chart
 from rulechart.model.chart.claims import Always, CanEnd, Invariant
 from rulechart.model.chart.outline import Edge
 from rulechart.model.chart.prompt import REFEREE
+from rulechart.model.runners.crash import RuleCrash
 from rulechart.model.runners.run import Run
 
 Probe = Callable[[Walk], Finding | None]
@@ -33,7 +34,7 @@ def crash_finding(chart: Chart, crash: InputError, state: str = "", answer: str 
     details = [f"It fails at {problem.file}:{problem.line}."] * bool(problem.file)
     details += [f'The witness stops just short: the answer "{answer}" sets it off.'] * bool(answer)
     clauses = cited(chart, chart.nodes[state].edges) if state else {}
-    subject = f"crash.{problem.message.partition(' ')[0]}.{problem.line}"
+    subject = f"crash.{crash.culprit if isinstance(crash, RuleCrash) else 'log'}.{problem.line}"
     return Finding("gap", "witnessed", subject, message, clauses, tuple(details))
 
 

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from string import Formatter
+from typing import Literal
 
 from rulechart.events.errors import quoted, suggest
 from rulechart.events.event import SHARED, Event
@@ -13,8 +14,8 @@ from rulechart.model.chart.outline import Edge, Outline, kind_of, outline_of, pa
 from rulechart.model.chart.prompt import CHANCE, REFEREE
 from rulechart.model.chart.vocabulary import Go, State
 
-Mistake = tuple[str, str]
-"""The name or id that the author wrote, and what is wrong there."""
+Mistake = tuple[Literal["Go", "State", "Clause", ""], str, str]
+"""What the author declared, if it is one of those; its name or id; and what is wrong there."""
 
 
 def mistakes(game: Game) -> list[Mistake]:
@@ -31,77 +32,85 @@ def mistakes(game: Game) -> list[Mistake]:
 
 def _in_the_game(game: Game) -> Iterator[Mistake]:
     if not re.fullmatch(r"[\w-]+", game.name):
-        yield game.name, f"a game's name is one word, not {quoted(game.name)}"
+        yield "", game.name, f"a game's name is one word, not {quoted(game.name)}"
     for seat in game.seats if isinstance(game.seats, tuple) else ():
         if seat in (CHANCE, REFEREE) or not re.fullmatch(r"[\w-]+", seat):
-            yield seat, f"a seat is one word other than chance or referee, not {quoted(seat)}"
+            yield "", seat, f"a seat is one word other than chance or referee, not {quoted(seat)}"
     if not isinstance(game.seats, tuple) and not callable(game.seats):
-        yield "seats", 'write the seats as a tuple, such as ("first", "second")'
+        yield "", "seats", 'write the seats as a tuple, such as ("first", "second")'
     tags = [kind.__struct_config__.tag for kind in SHARED] + ["header"]
     for kind in game.events:
         if not (isinstance(kind, type) and issubclass(kind, Event)):
-            yield "events", f"{kind!r} is listed among the events, but is not a subclass of Event"
+            cause = f"{kind!r} is listed among the events, but is not a subclass of Event"
+            yield "", "events", cause
         elif (tag := kind.__struct_config__.tag) in tags:
-            yield kind.__name__, f"the event name {kind.__name__} is taken; choose another"
+            yield "", kind.__name__, f"the event name {kind.__name__} is taken; choose another"
         else:
             tags.append(tag)
     keys = Counter([r.key for r in game.rulings] + [s.key for s in game.all_settings])
     for key, count in keys.items():
         if count > 1 or key in ("game", "base", "cards"):
-            yield key, f"the key {quoted(key)} is taken; give this ruling or setting another"
+            yield "", key, f"the key {quoted(key)} is taken; give this ruling or setting another"
     for ruling in game.rulings:
         if len(ruling.options) < 2 or OPEN in ruling.options:
-            yield ruling.key, f"the ruling {ruling.key} needs two or more options, none called open"
+            cause = f"the ruling {ruling.key} needs two or more options, none called open"
+            yield "", ruling.key, cause
 
 
 def _in_the_states(root: State) -> Iterator[Mistake]:
     if not root.children:
-        yield root.name, "the chart has no states"
+        yield "State", root.name, "the chart has no states"
     for go in root.transitions:
-        yield go.id, f"the transition {go.id} must be inside the state that it leaves"
+        yield "Go", go.id, f"the transition {go.id} must be inside the state that it leaves"
     paths: set[str] = set()
     for path, state in walk(root):
         if not re.fullmatch(r"\w+", state.name):
-            yield state.name, f"a state's name is letters, digits and _, not {quoted(state.name)}"
+            cause = f"a state's name is letters, digits and _, not {quoted(state.name)}"
+            yield "State", state.name, cause
         if path in paths:
-            yield state.name, f"two states are called {path}"
+            yield "State", state.name, f"two states are called {path}"
         paths.add(path)
         if not all(isinstance(part, State | Go) for part in state.parts):
-            yield state.name, f"the state {path} can hold only State(...) and Go(...)"
+            yield "State", state.name, f"the state {path} can hold only State(...) and Go(...)"
         if state.children and (state.asks or state.ends or state.consults):
             yield (
+                "State",
                 state.name,
                 f"{path} has states inside it, so one of those must ask, consult or end",
             )
         if state.ends and (state.asks or state.transitions):
-            yield state.name, f"{path} ends the game, so it can neither ask nor be left"
+            yield "State", state.name, f"{path} ends the game, so it can neither ask nor be left"
 
 
 def _in_the_transitions(game: Game, outline: Outline) -> Iterator[Mistake]:
     targets = {go.id: go.to for state in outline.states.values() for go in state.transitions}
     for id, count in Counter(edge.id for edge in outline.edges).items():
         if count > 1:
-            yield id, f"{count} transitions have the id {id}; logs need each to be unique"
+            yield "Go", id, f"{count} transitions have the id {id}; logs need each to be unique"
     for edge in outline.edges:
         if not edge.target:
-            yield edge.id, f"the transition {edge.id} {_lost(outline, targets[edge.id])}"
+            yield "Go", edge.id, f"the transition {edge.id} {_lost(outline, targets[edge.id])}"
         if not edge.cites or not all(isinstance(clause, Clause) for clause in edge.cites):
-            yield edge.id, f"the transition {edge.id} cites no clause; give it cites=Clause(...)"
+            cause = f"the transition {edge.id} cites no clause; give it cites=Clause(...)"
+            yield "Go", edge.id, cause
         if not all(map(callable, (*edge.when, *edge.unless, edge.emits or print))):
-            yield edge.id, f"when, unless and emits of {edge.id} must be functions of the table"
+            cause = f"when, unless and emits of {edge.id} must be functions of the table"
+            yield "Go", edge.id, cause
         for message in (*_misfits(edge, outline), *_unknown_options(game, edge)):
-            yield edge.id, f"the transition {edge.id} {message}"
+            yield "Go", edge.id, f"the transition {edge.id} {message}"
     rulings = [ruling.key for ruling in game.rulings]
     for path, state in outline.states.items():
         for key in state.consults:
             if key not in rulings:
-                yield state.name, f"{path} consults no ruling {quoted(key)}{suggest(key, rulings)}"
+                cause = f"{path} consults no ruling {quoted(key)}{suggest(key, rulings)}"
+                yield "State", state.name, cause
         edges = outline.leaving(path) if state.asks else []
         for at, edge in enumerate(edges):
             for rival in edges[:at]:
                 if rival.on == edge.on and not _exclusive(rival, edge):
                     both = f"{rival.id} and {edge.id} both take the same answer in {path}"
-                    yield edge.id, f"{both}; keep one, and branch in an automatic state after it"
+                    cause = f"{both}; keep one, and branch in an automatic state after it"
+                    yield "Go", edge.id, cause
 
 
 def _lost(outline: Outline, name: str) -> str:
@@ -144,23 +153,24 @@ def _in_the_clauses(game: Game, outline: Outline) -> Iterator[Mistake]:
     cited = dict.fromkeys(c for edge in outline.edges for c in edge.cites if isinstance(c, Clause))
     for id, count in Counter(clause.id for clause in cited).items():
         if count > 1:
-            yield id, f"{count} different clauses have the id {id}"
+            yield "Clause", id, f"{count} different clauses have the id {id}"
     for clause in cited:
         try:
             fields = [
                 field for _, field, _, _ in Formatter().parse(clause.text) if field is not None
             ]
         except ValueError:
-            yield clause.id, f"the clause {clause.id} has a stray brace; write it twice to keep it"
+            cause = f"the clause {clause.id} has a stray brace; write it twice to keep it"
+            yield "Clause", clause.id, cause
             continue
         for field in fields:
             if field not in keys:
                 unknown = f"mentions {{{field}}}, which is no setting{suggest(field, keys)}"
-                yield clause.id, f"the clause {clause.id} {unknown}"
+                yield "Clause", clause.id, f"the clause {clause.id} {unknown}"
 
 
 def _unreachable(outline: Outline) -> Iterator[Mistake]:
     reached = set(outline.reachable(lambda edge: True))
     for path, state in outline.states.items():
         if path not in reached and (not parent_of(path) or parent_of(path) in reached):
-            yield state.name, f"no transition leads to the state {path}"
+            yield "State", state.name, f"no transition leads to the state {path}"

@@ -18,7 +18,6 @@ from rulechart.events.errors import InputError, Problem
 from rulechart.events.files import reason
 from rulechart.model.chart.game import Game
 from rulechart.model.chart.lint import mistakes
-from rulechart.model.chart.outline import walk
 
 _SHEETS = (".csv", ".tsv", ".xlsx", ".ods")
 
@@ -88,17 +87,13 @@ def check_game(game: Game, files: Iterable[Path] = ()) -> None:
     """Raise every mistake in a game's chart, each placed where the files mention its name."""
     if found := mistakes(game):
         code = [file for file in files if file.suffix == ".py"]
-        states = (game.chart, *(state for _, state in walk(game.chart)))
-        ids = {go.id for state in states for go in state.transitions}
-        raise InputError.of(
-            _placed("Go" if name in ids else "State", name, message, code)
-            for name, message in found
-        )
+        raise InputError.of(_placed(*mistake, code) for mistake in found)
 
 
 def _placed(declares: str, name: str, message: str, files: list[Path]) -> Problem:
     texts = {file: file.read_text(encoding="utf-8", errors="replace") for file in files}
-    for mention in (f'{declares}("{name}"', f'"{name}"', f"'{name}'", name):
+    declarations = [f'{declares}("{name}"'] * bool(declares)
+    for mention in (*declarations, f'"{name}"', f"'{name}'", name):
         for file, text in texts.items():
             if name and mention in text:
                 return Problem(message, str(file), text.partition(mention)[0].count("\n") + 1)

@@ -21,6 +21,9 @@ MISTAKES = (
 class RuleCrash(InputError):
     """A guard, a move list or an event raised an exception."""
 
+    culprit = ""
+    """The function, the state or the transition that is at fault."""
+
     @classmethod
     def at(cls, state: str, error: BaseException) -> Self:
         file, line, function = "", 0, ""
@@ -31,4 +34,6 @@ class RuleCrash(InputError):
             trace = trace.tb_next
         what = f"{type(error).__name__}: {error}"
         where = f" in the state {state}" if state else ""
-        return cls(f"{function} failed{where}: {what}", file, line)
+        crash = cls(f"{function} failed{where}: {what}", file, line)
+        crash.culprit = function
+        return crash

@@ -12,10 +12,13 @@ from rulechart.model.runners.crash import RuleCrash
 Emits = Callable[..., Emitted]
 
 
-def crash_in(function: object, message: str) -> RuleCrash:
+def crash_in(function: object, culprit: str, cause: str) -> RuleCrash:
     """A fault in what one of the game's functions gave, placed where that function begins."""
     code = getattr(function, "__code__", None)
-    return RuleCrash(message, code.co_filename, code.co_firstlineno) if code else RuleCrash(message)
+    file, line = (code.co_filename, code.co_firstlineno) if code else ("", 0)
+    crash = RuleCrash(f"{culprit} {cause}", file, line)
+    crash.culprit = culprit
+    return crash
 
 
 def emitters(chart: Chart) -> dict[str, Emits | None]:
@@ -38,12 +41,12 @@ def _strict(chart: Chart, edge: Edge) -> Emits | None:
         for event in events:
             if type(event) not in known:
                 cause = f"emits {type(event).__name__}, which is not among the game's events"
-                raise crash_in(emits, f"{edge.id} {cause}")
+                raise crash_in(emits, edge.id, cause)
         if chance is not None:
             first = events[0] if events and not edge.new_turn else None
             if not isinstance(first, Outcome) or first.outcome != answer[0]:
                 cause = "must first emit the Draw or Roll that came up"
-                raise crash_in(emits or chance, f"{edge.id} {cause}")
+                raise crash_in(emits or chance, edge.id, cause)
         return made
 
     return checked if emits or chance else None

@@ -262,8 +262,8 @@ class Run:
         if isinstance(asks, Choice):
             seat = asks.seat(self.table)
             if seat not in self.seats:
-                cause = f"{node.path} asks {seat!r}, which is not a seat in this game"
-                raise crash_in(asks.seat, cause)
+                cause = f"asks {seat!r}, which is not a seat in this game"
+                raise crash_in(asks.seat, node.path, cause)
             return Prompt("choice", seat, tuple(asks.moves(self.table)), seat)
         if isinstance(asks, Chance):
             seat = asks.seat(self.table) if asks.seat else ""

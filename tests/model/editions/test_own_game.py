@@ -41,6 +41,7 @@ def test_the_shipped_charts_have_no_mistake(name):
             "mentions {stake}, which is no setting",
         ),
         ('rc.State("checked",', 'rc.State("has checked",', "a state's name is letters"),
+        ('rc.State("over",', 'rc.State("bet.call"), rc.State("over",', "a state's name is letters"),
         ("def to_act(table):", "def to_act(table)", "SyntaxError"),
         ("RANKS = (", "RANKS = nonsense, (", "NameError"),
     ],
