@@ -7,6 +7,8 @@ TEXT_BYTES = 8 * 2**20
 RULES_BYTES = 2**20
 LINE_BYTES = 4 * 2**20
 NESTING = 32
+NOTED_STEPS = 1_000_000
+"""The lines in one game's notes, and also their moves, draws and rolls. No log holds more."""
 
 UNPACKED_BYTES = 32 * 2**20
 """The contents of an xlsx or ods file, and also the text of all its cells."""

@@ -9,7 +9,6 @@ import msgspec
 from rulechart.events.errors import InputError, Problem, quoted, suggest
 from rulechart.events.header import FORMAT, Fork, Header, Position, Seat
 from rulechart.events.problems import caution
-from rulechart.events.shell import shell_line
 from rulechart.model.chart.claims import Always
 from rulechart.model.chart.clauses import OPEN, Clause
 from rulechart.model.chart.fingerprint import fingerprint
@@ -102,6 +101,8 @@ class Chart:
     def _caution_of_spare_decks(self) -> None:
         most, offered = self.player_counts[-1], self.seats_on_offer
         if spare := [seat for seat in offered[most:] if seat in self.rules.decks]:
+            from rulechart.events.shell import shell_line
+
             example = ",".join([*offered[: self.player_counts[0] - 1], spare[0]])
             doubt = (
                 f"{self.game.name} seats at most {most}, so a number of players never reaches "

@@ -101,9 +101,3 @@ def stems(verb: str) -> list[str]:
     word = loose(verb)
     endings = (("", ""), ("s", ""), ("es", ""), ("ies", "y"))
     return [word.removesuffix(end) + stem for end, stem in endings if word.endswith(end)]
-
-
-def plain(name: str) -> str:
-    """A name without the marks that notation gives a meaning to. It still finds its card."""
-    spelt = re.sub("[+\uff0b]", " plus ", name)
-    return " ".join(re.sub(r"[,;#?\\\uff0c\uff1f]|\.\.\.|…", " ", spelt).split())

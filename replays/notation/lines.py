@@ -21,8 +21,6 @@ _ENTRY = re.compile(
 )
 _JOINT = re.compile(r" (?:on|onto|to|as)(?= )", re.IGNORECASE)
 TURN = re.compile(r"turn ?(\d{1,9})\W*", re.IGNORECASE)
-MOST_STEPS = 1_000_000
-"""The lines in one game's notes, and also their moves, draws and rolls. No log holds more."""
 
 
 class NotationError(InputError):
@@ -77,8 +75,8 @@ def lines_of(text: str, file: str) -> list[Line]:
         if len(raw) > limits.LINE_BYTES:
             most = limits.LINE_BYTES // 2**20
             raise NotationError(f"the line is longer than the limit of {most} MB", file, number)
-        if len(lines) == MOST_STEPS:
-            raise NotationError(f"more than the limit of {MOST_STEPS} lines", file, number)
+        if len(lines) == limits.NOTED_STEPS:
+            raise NotationError(f"more than the limit of {limits.NOTED_STEPS} lines", file, number)
         if re.search(r"[^\W_]|[?\uff1f]", before_comment(raw)):
             lines.append(Line.of(number, raw))
     return lines

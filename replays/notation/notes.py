@@ -15,7 +15,7 @@ from rulechart.model.chart.prompt import CHANCE, REFEREE
 from rulechart.model.dialect.dialect import Dialect, Step
 from rulechart.model.dialect.quoting import sealed
 from rulechart.model.dialect.spelling import Lexicon, Misread
-from rulechart.replays.notation.lines import MOST_STEPS, TURN, Faults, Line, within_limit
+from rulechart.replays.notation.lines import TURN, Faults, Line, within_limit
 
 _WINS = re.compile(r"(?:the )?(.{1,130}?) (?:wins?|won)(?: the game)?\W*", re.IGNORECASE)
 _DRAWN = ("draw", "adraw", "drawn", "drawngame", "thegameisadraw", "nobodywins")
@@ -70,8 +70,9 @@ def read_notes(
             _read(notes, line, dialect, seats)
         except Misread as error:
             faults.add(error, line)
-        if len(notes.steps) > MOST_STEPS:
-            faults.add(Misread(f"more than the limit of {MOST_STEPS} moves, draws and rolls"), line)
+        if len(notes.steps) > limits.NOTED_STEPS:
+            cause = f"more than the limit of {limits.NOTED_STEPS} moves, draws and rolls"
+            faults.add(Misread(cause), line)
             break
     return notes
 
