@@ -18,9 +18,11 @@ class Problem(Struct, frozen=True):
     message: str
     file: str = ""
     line: int = 0
+    column: int = 0
 
     def __str__(self) -> str:
         place = f"{self.file}:{self.line}" if self.line else self.file
+        place += f":{self.column}" if self.column else ""
         return f"{place}: {self.message}" if place else self.message
 
 

@@ -168,20 +168,30 @@ class Ruled(Event):
 
 
 class Halted(Event):
-    """Play stopped short of an end. At a conflict, `competing` lists the transitions."""
+    """Play stopped short of an end. At a conflict, `competing` lists the transitions.
+
+    A rulebook's halt may give its `cause` in words, and the `clauses` that disagree.
+    """
 
     reason: Literal["conflict", "gap", "turn_limit", "endless"]
     state: str
     competing: tuple[str, ...] = ()
+    cause: str = ""
+    clauses: tuple[str, ...] = ()
 
-    def tell(self) -> str:
-        why = {
+    @property
+    def why(self) -> str:
+        if self.cause:
+            return f"{' and '.join(self.clauses)} apply, and " * bool(self.clauses) + self.cause
+        return {
             "conflict": f"{' and '.join(self.competing)} apply at once, with different results",
             "gap": "no rule says what happens next",
             "turn_limit": "the game has reached its turn limit",
             "endless": "this turn goes round and round without an end",
         }[self.reason]
-        return f"Play halts at {self.state}: {why}."
+
+    def tell(self) -> str:
+        return f"Play halts at {self.state}: {self.why}."
 
 
 class Overruled(Event):

@@ -34,6 +34,22 @@ class Fork(Struct, frozen=True, forbid_unknown_fields=True):
     seq: int
 
 
+class Text(Struct, frozen=True, forbid_unknown_fields=True):
+    """A file in the rule language, and the name by which errors call it."""
+
+    name: str
+    text: str
+
+
+class Rulebook(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    """All that a game in the rule language is, but for its settings and its cards."""
+
+    language: int
+    name: str
+    text: str
+    amendments: tuple[Text, ...] = ()
+
+
 class Header(
     Struct,
     frozen=True,

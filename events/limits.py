@@ -35,5 +35,27 @@ TURNS = 10_000
 STEPS_IN_A_TURN = 20_000
 """A turn that takes more transitions than this is halted as endless."""
 
+RULEBOOK_BYTES = 256 * 2**10
+RULEBOOK_LINES = 5_000
+RULEBOOK_LINE = 2_000
+"""Letters on a line, and words on a line with those that carry it on."""
+RULEBOOK_NESTING = 16
+RULEBOOK_SIZE = 10_000
+"""Instructions, with each action and move spelt out where it is used."""
+RULEBOOK_CODE = 60_000
+RULEBOOK_CARDS = 2_000
+RULEBOOK_CALLS = 50
+"""Sequences and triggers inside each other, and values that read each other."""
+RULES = 400
+AMENDMENTS = 20
+SEATS = 20
+NUMBER = 1_000_000_000
+LIST = 10_000
+WAITING = 200
+ORDERS = 30
+"""Orders of waiting rules that are tried, to see whether they agree."""
+WORK = 2_000_000
+"""From one question to the next. Reading one value is 1, and an event about 20."""
+
 PROBLEMS = 200
 """Reading a file stops once it has shown this many faults."""

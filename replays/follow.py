@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from rulechart.events.event import Decision, Draw, Event, Outcome, Overruled, Ruled
 from rulechart.model.chart.prompt import CHANCE, REFEREE
-from rulechart.model.runners.run import Run, as_list
+from rulechart.model.runners.run import Run
 
 
 def answer_in(event: Event) -> tuple[str, str] | None:
@@ -19,7 +19,7 @@ def answer_in(event: Event) -> tuple[str, str] | None:
 def drawer(run: Run, outcomes: Sequence[str]) -> str | None:
     """Whose draw chance is being asked for; None if it is a roll."""
     for edge in run.chart.nodes[run.state].edges[:1]:
-        for event in as_list(edge.emits(run.table, outcomes[0]) if edge.emits else None):
+        for event in run.preview(edge, outcomes[0]):
             if isinstance(event, Draw):
                 return event.seat
     return None

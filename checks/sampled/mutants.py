@@ -15,9 +15,8 @@ from rulechart.checks.walks.effort import Effort
 from rulechart.events.event import SHARED, Event
 from rulechart.model.chart.chart import Chart, chart_of
 from rulechart.model.chart.outline import Edge
-from rulechart.model.chart.vocabulary import Emitted, Go, State
+from rulechart.model.chart.vocabulary import Emitted, Go, State, each_event
 from rulechart.model.runners.crash import RuleCrash
-from rulechart.model.runners.run import as_list
 
 SAMPLE_GAMES = 200
 
@@ -70,7 +69,7 @@ def _guard_mutants(edge: Edge) -> Iterator[Mutant]:
 
 def _without(edge: Edge, kind: type[Event]) -> Callable[..., Emitted]:
     def emits(*given: Any) -> Emitted:
-        made = as_list(edge.emits(*given) if edge.emits else None)
+        made = each_event(edge.emits(*given) if edge.emits else None)
         return [event for event in made if type(event) is not kind]
 
     return emits

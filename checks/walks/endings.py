@@ -9,8 +9,9 @@ from rulechart.checks.walks.walk import after, options_of
 from rulechart.events import limits
 from rulechart.model.chart.chart import Chart
 from rulechart.model.chart.prompt import CHANCE, REFEREE
+from rulechart.model.chart.vocabulary import Stop, each_event
 from rulechart.model.runners.luck import stream
-from rulechart.model.runners.run import Player, Run, as_list
+from rulechart.model.runners.run import Player, Run
 
 MOOD = 250
 """A temper that has not ended the game in this many moves gives way to another."""
@@ -91,8 +92,11 @@ def spin(run: Run, effort: Effort) -> Spin | None:
         effort.spend(1)
         seen[key] = len(trail)
         trail.append(edges[0].id)
-        for event in as_list(edges[0].emits(other.table) if edges[0].emits else None):
-            event.apply(other.table)
+        try:
+            for event in each_event(edges[0].emits(other.table) if edges[0].emits else None):
+                event.apply(other.table)
+        except Stop:
+            return None
         other.state = edges[0].leaf
     return Spin(trail[seen[key] :], repeats=True)
 

@@ -12,11 +12,15 @@ OPEN = "open"
 
 
 class Clause(Struct, frozen=True):
-    """One rule in our own words. `{hand_size}` in the text stands for that setting's value."""
+    """One rule in our own words. `{hand_size}` in the text stands for that setting's value.
+
+    `place` is its file and line, if it is written in a rulebook.
+    """
 
     id: str
     text: str
     section: str = ""
+    place: str = ""
 
 
 class Ruling(Struct, frozen=True):

@@ -16,6 +16,8 @@ def fingerprint(game: Game) -> str:
 
     Rulings, settings and cards are left out, since a log holds its own.
     """
+    if game.plan is not None:
+        return str(game.plan.fingerprint)
     return sha256(gist(tuple(_parts(game)), game.name).encode()).hexdigest()[:12]
 
 

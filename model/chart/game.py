@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from rulechart.events import limits
 from rulechart.events.event import Event
+from rulechart.events.header import Rulebook
 from rulechart.model.chart.cards import Card, Sheet
 from rulechart.model.chart.claims import Claim
 from rulechart.model.chart.clauses import Omission, Ruling, Setting
@@ -60,6 +61,10 @@ class Game(Struct, frozen=True, eq=False, kw_only=True, dict=True):
     readings: tuple[str, ...] = ()
     """Plain readings of the rulebook that need no ruling."""
     omissions: tuple[Omission, ...] = ()
+    rulebook: Rulebook | None = None
+    """For a game in the rule language: its texts, which its logs carry."""
+    plan: Any = None
+    """For a game in the rule language: what the compiler made of it."""
 
     @cached_property
     def all_settings(self) -> tuple[Setting, ...]:

@@ -29,6 +29,7 @@ class Edge(Struct, frozen=True):
     under: dict[str, tuple[Value, ...]]
     emits: Callable[..., Emitted] | None
     new_turn: bool
+    minor: bool = False
 
 
 class Outline(Struct, frozen=True):
@@ -126,6 +127,7 @@ def _edge(states: dict[str, State], source: str, go: Go) -> Edge:
         under={key: _several(value) for key, value in go.under.items()},
         emits=go.emits,
         new_turn=go.new_turn,
+        minor=go.minor,
     )
 
 

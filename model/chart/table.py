@@ -26,7 +26,8 @@ class Zone(msgspec.Struct, frozen=True):
     the cards belong to, or one deck for each card; it defaults to the seat. `masked_as` hides
     even the zone's size: other seats count its cards as part of the zone of that name.
     `stacked` shows the first card with the others attached to it. `lost` marks cards that their
-    owner has lost, such as casualties or captives.
+    owner has lost, such as casualties or captives. `ordered` says that the order of the cards
+    counts. `known` has the zone as a seat knows it, where that is more than its size.
 
     A zone that somebody cannot see must hold the table's own list, kept sorted.
     """
@@ -40,6 +41,8 @@ class Zone(msgspec.Struct, frozen=True):
     stacked: bool = False
     note: str = ""
     lost: bool = False
+    ordered: bool = False
+    known: dict[str, list[str]] = {}
 
     def shows(self, seat: str) -> bool:
         return self.seen_by == "everyone" or (self.seen_by == "seat" and seat == self.seat)
@@ -51,13 +54,17 @@ class Zone(msgspec.Struct, frozen=True):
 
 
 class Gauge(msgspec.Struct, frozen=True):
-    """A number that everyone can see, such as a score. `most` is its top, if it has one."""
+    """A number that everyone can see, such as a score. `most` is its top, if it has one.
+
+    One with a `text` shows that in place of its number.
+    """
 
     name: str
     value: int
     most: int | None = None
     seat: str = ""
     plotted: bool = False
+    text: str = ""
 
 
 class Table(msgspec.Struct, kw_only=True):
@@ -93,6 +100,10 @@ class Table(msgspec.Struct, kw_only=True):
     def key(self) -> bytes:
         """Equal for tables that play alike. The turn number is left out."""
         return _ENCODER.encode(replace(self, rules=None, kit=None, turn=0))
+
+    def place(self) -> bytes:
+        """Where the rules have got to, if the chart's state does not say it all."""
+        return b""
 
     def saved(self) -> dict[str, Any]:
         """The table as plain data, for a log's starting position."""

@@ -44,9 +44,10 @@ def zones_seen(table: Table, seat: str | None) -> list[Zone]:
     seen = []
     for zone in zones:
         if zone.shows(seat):
-            seen.append(replace(zone, cards=list(zone.cards)))
+            seen.append(replace(zone, cards=list(zone.cards), known={}))
         elif not zone.masked_as:
-            backs = [UNKNOWN] * (len(zone.cards) + masked[zone.seat, zone.name])
+            backs = zone.known.get(seat) or [UNKNOWN] * len(zone.cards)
+            backs = backs + [UNKNOWN] * masked[zone.seat, zone.name]
             owner = zone.owner if isinstance(zone.owner, str) else ""
-            seen.append(replace(zone, cards=backs, owner=owner, note=""))
+            seen.append(replace(zone, cards=backs, owner=owner, note="", known={}))
     return seen

@@ -1,7 +1,7 @@
 """The words that a chart is written in."""
 
-from collections.abc import Callable, Mapping, Sequence
-from typing import Any
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from typing import Any, Literal
 
 from msgspec import Struct
 
@@ -10,7 +10,21 @@ from rulechart.events.header import Value
 from rulechart.model.chart.clauses import Clause
 
 Guard = Callable[[Any], object]
-Emitted = Event | list[Event] | None
+Emitted = Event | list[Event] | Iterator[Event] | None
+
+
+def each_event(emitted: Emitted) -> Iterable[Event]:
+    return () if emitted is None else (emitted,) if isinstance(emitted, Event) else emitted
+
+
+class Stop(Exception):
+    """Raised where the rules cannot say what happens. Play halts there."""
+
+    def __init__(
+        self, reason: Literal["conflict", "gap", "endless"], why: str, clauses: tuple[str, ...] = ()
+    ) -> None:
+        super().__init__(reason, why, clauses)
+        self.reason, self.why, self.clauses = reason, why, clauses
 
 
 class Refusal(Struct, frozen=True):
@@ -55,7 +69,9 @@ class Go(Struct, frozen=True):
     From an automatic state it applies when every `when` guard holds and no `unless` guard does.
     From a Choice it takes the moves whose first word is `on`. `under` keeps it in the chart only
     for the given options of rulings, or values of settings. `emits` is given the table, then the
-    move or the outcome if there is one, and returns an event or a list of them.
+    move or the outcome if there is one, and returns an event or a list of them. If it yields
+    them instead, each is applied before it goes on. A `minor` transition is mere bookkeeping,
+    which coverage does not count.
     """
 
     id: str
@@ -68,6 +84,7 @@ class Go(Struct, frozen=True):
     under: Mapping[str, Value] = {}
     emits: Callable[..., Emitted] | None = None
     new_turn: bool = False
+    minor: bool = False
 
 
 class State:
@@ -75,8 +92,9 @@ class State:
 
     Play enters a nested state by its first child. A state that `asks` waits for a seat or for
     chance, one that `ends` gives the result, and any other takes an automatic step. `consults`
-    names rulings that its functions read with `table.option`. A transition on a nested state
-    applies to every state of the matching kind inside it.
+    names rulings that its functions read with `table.option`; `reads` can say which open one, if
+    any, they would read this time. A transition on a nested state applies to every state of the
+    matching kind inside it. A state with a `rule` is that one rule, with all that is inside it.
     """
 
     def __init__(
@@ -87,6 +105,8 @@ class State:
         asks: Choice | Chance | None = None,
         ends: Callable[[Any], Result] | None = None,
         consults: tuple[str, ...] = (),
+        reads: Callable[[Any], str] | None = None,
+        rule: Clause | None = None,
     ) -> None:
         self.name = name
         self.parts = parts
@@ -94,6 +114,8 @@ class State:
         self.asks = asks
         self.ends = ends
         self.consults = consults
+        self.reads = reads
+        self.rule = rule
 
     @property
     def children(self) -> list["State"]:
@@ -111,4 +133,6 @@ class State:
             asks=self.asks,
             ends=self.ends,
             consults=self.consults,
+            reads=self.reads,
+            rule=self.rule,
         )

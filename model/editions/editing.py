@@ -39,7 +39,7 @@ def base_rules(game: Game, base: str = "default") -> Rules:
         for ruling in game.rulings
     }
     values.update({setting.key: setting.default for setting in game.all_settings})
-    if game.sheet is None:
+    if game.sheet is None or game.rulebook is not None:
         return Rules(game.name, values, game.cards)
     cards = load_decks(game, game.sheet, game.sheet.path, Rules(game.name, values, ()))
     return Rules(game.name, values, cards)

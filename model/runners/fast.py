@@ -10,7 +10,7 @@ from typing import Any
 from zlib import crc32
 
 from rulechart.events import limits
-from rulechart.events.event import Decision, TurnBegan
+from rulechart.events.event import Decision, Event, TurnBegan
 from rulechart.model.chart.chart import Chart, Node
 from rulechart.model.chart.outline import Edge
 from rulechart.model.chart.prompt import CHANCE
@@ -76,7 +76,9 @@ class _Compiler:
                 (edge, [(guard, True) for guard in edge.when] + [(g, False) for g in edge.unless])
                 for edge in node.edges
             ]
-            self.branch(step, literals)
+            # Guards that do not exclude each other double the tree.
+            if sum(not edge.unless for edge in node.edges) <= 10:
+                self.branch(step, literals)
         elif any(self.is_rare(edge) or edge.new_turn for edge in node.edges):
             return
         elif isinstance(asks, Choice):
@@ -143,6 +145,7 @@ class FastRun(Run):
                     step = step.yes if test(table) else step.no
                 kind = step.kind
                 if kind == MOVE:
+                    trail.append(step.id)
                     made = None if step.emits is None else step.emits(table)
                 elif kind == DRAW:
                     options = step.options(table)
@@ -153,6 +156,7 @@ class FastRun(Run):
                     if index is None:
                         return False
                     self._prompt = None
+                    trail.append(step.id)
                     made = None if step.emits is None else step.emits(table, options[index])
                 elif kind == CHOOSE:
                     seat, options = step.seat(table), step.options(table)
@@ -181,18 +185,19 @@ class FastRun(Run):
                     decision.seq = seq = seq + 1
                     decision.transition = step.id
                     events.append(decision)
+                    trail.append(step.id)
                     made = None if step.emits is None else step.emits(table, move)
                 elif kind == TURN and table.turn < self.chart.turn_limit:
                     fuel = limits.STEPS_IN_A_TURN + 1
                     seq += 1
                     table.turn += 1
                     events.append(TurnBegan(table.turn, seq=seq, transition=step.id))
+                    trail.append(step.id)
                     made = None if step.emits is None else step.emits(table)
                 else:
                     break
-                trail.append(step.id)
                 if made is not None:
-                    for event in made if type(made) is list else (made,):
+                    for event in (made,) if isinstance(made, Event) else made:
                         event.seq = seq = seq + 1
                         event.transition = step.id
                         event.apply(table)

@@ -1,12 +1,12 @@
 """What a transition must emit for its log to be replayed. Bulk play does not stop to check it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 from rulechart.events.event import SHARED, Event, Outcome
 from rulechart.model.chart.chart import Chart
 from rulechart.model.chart.outline import Edge
 from rulechart.model.chart.table import Table
-from rulechart.model.chart.vocabulary import Chance, Emitted
+from rulechart.model.chart.vocabulary import Chance, Emitted, each_event
 from rulechart.model.runners.crash import RuleCrash
 
 Emits = Callable[..., Emitted]
@@ -30,23 +30,27 @@ def strict_emitters(chart: Chart) -> dict[str, Emits | None]:
     return {id: _strict(chart, edge) for id, edge in chart.edges.items()}
 
 
+def _is_outcome(event: Event, answer: str) -> bool:
+    return isinstance(event, Outcome) and event.outcome == answer
+
+
 def _strict(chart: Chart, edge: Edge) -> Emits | None:
     known, emits = {*SHARED, *chart.game.events}, edge.emits
     asks = chart.nodes[edge.source].state.asks
     chance = asks.outcomes if isinstance(asks, Chance) else None
 
-    def checked(table: Table, *answer: str) -> Emitted:
-        made = emits(table, *answer) if emits else None
-        events = [made] if isinstance(made, Event) else made or []
-        for event in events:
+    def checked(table: Table, *answer: str) -> Iterator[Event]:
+        is_due = chance is not None
+        for event in each_event(emits(table, *answer) if emits else None):
             if type(event) not in known:
                 cause = f"emits {type(event).__name__}, which is not among the game's events"
                 raise crash_in(emits, edge.id, cause)
-        if chance is not None:
-            first = events[0] if events and not edge.new_turn else None
-            if not isinstance(first, Outcome) or first.outcome != answer[0]:
-                cause = "must first emit the Draw or Roll that came up"
-                raise crash_in(emits or chance, edge.id, cause)
-        return made
+            if is_due and (edge.new_turn or not _is_outcome(event, answer[0])):
+                break
+            is_due = False
+            yield event
+        if is_due:
+            cause = "must first emit the Draw or Roll that came up"
+            raise crash_in(emits or chance, edge.id, cause)
 
     return checked if emits or chance else None

@@ -1,7 +1,8 @@
 """One game in progress. The meaning of a chart is here; the two runners supply its motion."""
 
 import copy
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from typing import Literal, Self
 
 from rulechart.events import limits
@@ -22,7 +23,7 @@ from rulechart.model.chart.clauses import OPEN
 from rulechart.model.chart.outline import Edge
 from rulechart.model.chart.prompt import CHANCE, REFEREE, IllegalMove, Prompt, digest
 from rulechart.model.chart.table import Random, Table
-from rulechart.model.chart.vocabulary import Chance, Choice, Emitted
+from rulechart.model.chart.vocabulary import Chance, Choice, Stop, each_event
 from rulechart.model.runners.crash import MISTAKES, RuleCrash
 from rulechart.model.runners.replayable import crash_in, emitters, strict_emitters
 
@@ -76,13 +77,18 @@ class Run:
     @property
     def prompt(self) -> Prompt | None:
         if self._prompt is None and not self.over:
-            self._prompt = self._question(self.chart.nodes[self.state])
+            try:
+                self._prompt = self._question(self.chart.nodes[self.state])
+            except Stop as stop:
+                self._stop(stop)
         return self._prompt
 
     def play(self, players: Players) -> None:
         """Play on until the game is over, or waits for someone who does not answer."""
         try:
             self._advance(players)
+        except Stop as stop:
+            self._stop(stop)
         except MISTAKES as error:
             raise RuleCrash.at(self.state, error) from error
 
@@ -110,6 +116,8 @@ class Run:
         self._record(Overruled(), transition)
         try:
             self._take(self.chart.edges[transition])
+        except Stop as stop:
+            self._stop(stop)
         except MISTAKES as error:
             raise RuleCrash.at(self.state, error) from error
         self.play({})
@@ -149,7 +157,7 @@ class Run:
 
     def key(self) -> tuple[str, bytes]:
         """Equal for positions that play alike."""
-        return self.state, self.table.key()
+        return self.state, self.table.key() + self.table.place()
 
     def position(self) -> Position:
         return Position(self.state, self.table.saved())
@@ -164,6 +172,10 @@ class Run:
             and all(guard(table) for guard in edge.when)
             and not any(guard(table) for guard in edge.unless)
         ]
+
+    def preview(self, edge: Edge, *answer: str) -> list[Event]:
+        """The events that a transition would emit here. Nothing changes."""
+        return _emitted(edge, self.table.copy(), *answer)
 
     def _advance(self, players: Players) -> None:
         while self._step(players):
@@ -189,7 +201,7 @@ class Run:
             return self._halt("endless")
         prompt = self.prompt
         if prompt is None:
-            return self._step_alone()
+            return not self.over and self._step_alone()
         if not prompt.options:
             return self._halt("gap")
         player = players.get(prompt.who)
@@ -232,7 +244,7 @@ class Run:
             self._fuel = limits.STEPS_IN_A_TURN
             self._record(TurnBegan(self.table.turn + 1), edge.id)
         emits = self.chart.derived(strict_emitters if self._strict else emitters)[edge.id]
-        for event in as_list(emits(self.table, *answer) if emits else None):
+        for event in each_event(emits(self.table, *answer) if emits else None):
             self._record(event, edge.id)
 
     def _record(self, event: Event, transition: str) -> None:
@@ -251,8 +263,15 @@ class Run:
         self._record(self.halted, self._latest())
         return False
 
+    def _stop(self, stop: Stop) -> None:
+        self._prompt = None
+        self.halted = Halted(stop.reason, self.state, (), stop.why, stop.clauses)
+        self._record(self.halted, self._latest())
+
     def _question(self, node: Node) -> Prompt | None:
         unsettled = self._unsettled(node.open)
+        if unsettled and node.state.reads is not None:
+            unsettled = node.state.reads(self.table)
         if not unsettled and node.kind == "automatic" and self.chart.rules.open:
             unsettled = self._unsettled([key for edge in self.enabled() for key in edge.under])
         if unsettled:
@@ -277,13 +296,20 @@ class Run:
         return all(self.table.option(key) in (*values, OPEN) for key, values in edge.under.items())
 
     def _effect(self, edge: Edge) -> object:
-        return edge.leaf, edge.new_turn, as_list(edge.emits(self.table) if edge.emits else None)
+        table = self.table.copy()
+        return edge.leaf, edge.new_turn, _emitted(edge, table), table.place()
 
     def _latest(self) -> str:
         return self.trail[-1] if self.trail else self._earlier_transition
 
 
-def as_list(emitted: Emitted) -> list[Event]:
-    if emitted is None:
-        return []
-    return [emitted] if isinstance(emitted, Event) else emitted
+def _emitted(edge: Edge, table: Table, *answer: str) -> list[Event]:
+    """Events that are yielded are applied to the table, as the next may depend on the last."""
+    events = []
+    with suppress(Stop):
+        made = edge.emits(table, *answer) if edge.emits else None
+        for event in each_event(made):
+            events.append(event)
+            if isinstance(made, Iterator):
+                event.apply(table)
+    return events

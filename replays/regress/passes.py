@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from rulechart.events.event import Decision, Event
 from rulechart.model.chart.prompt import digest
-from rulechart.model.runners.run import Run, as_list
+from rulechart.model.runners.run import Run
 from rulechart.replays.follow import drawer
 from rulechart.replays.turns import effects_of
 
@@ -32,8 +32,7 @@ def idle_answer(run: Run) -> str | None:
     passes = [
         edge.on
         for edge in run.chart.nodes[run.state].edges
-        if edge.on in prompt.options
-        and _is_pass(edge.on, as_list(edge.emits(run.table, edge.on) if edge.emits else None))
+        if edge.on in prompt.options and _is_pass(edge.on, run.preview(edge, edge.on))
     ]
     return passes[0] if len(passes) == 1 else None
 

@@ -46,7 +46,7 @@ def end_shift(old: Sequence[Event], new: Sequence[Event], first: int) -> Shift |
     if now is None:
         if was is None or not new or not isinstance(new[-1], Halted):
             return None
-        why = new[-1].tell().partition(": ")[2].rstrip(".")
+        why = new[-1].why
         return Shift(turn, was, f"play now halts{when}, as {why}; it {_ended(was)}")
     if was is None or was.winner != now.winner:
         result = f"goes to {titled(now.winner)}" if now.winner else "is a draw"

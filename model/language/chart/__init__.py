@@ -1,0 +1,1 @@
+"""From the core to states, transitions and the Python that they run."""

@@ -1,0 +1,1 @@
+"""From the text of a rulebook and its amendments to one tree."""

@@ -1,0 +1,1 @@
+"""From rules that stand alone to one program in the core."""

@@ -1,0 +1,1 @@
+"""What a rulebook declares, and what its expressions mean."""

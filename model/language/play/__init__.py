@@ -1,0 +1,1 @@
+"""What a compiled rulebook needs while it is played. None of it needs the compiler."""

@@ -1,0 +1,28 @@
+"""In play, each copy of a card has an id. That is its name, unless something else has that."""
+
+from collections.abc import Sequence
+
+_MARK = "  #"
+"""No name has two spaces together."""
+
+
+def copy_of(name: str, number: int) -> str:
+    return f"{name}{_MARK}{number}" if number else name
+
+
+def name_of(card: str) -> str:
+    return card.partition(_MARK)[0]
+
+
+def number_of(card: str) -> int:
+    return int(card.partition(_MARK)[2] or 0)
+
+
+def apart(cards: Sequence[str]) -> tuple[tuple[str, ...], tuple[int, ...]]:
+    """The names, and the numbers of the copies unless they are all the first."""
+    names = tuple(map(name_of, cards))
+    return names, () if names == tuple(cards) else tuple(map(number_of, cards))
+
+
+def together(names: Sequence[str], numbers: Sequence[int]) -> Sequence[str]:
+    return [copy_of(*pair) for pair in zip(names, numbers, strict=True)] if numbers else names

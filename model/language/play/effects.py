@@ -1,0 +1,241 @@
+"""The instructions that change the table. Each makes events, and only those change it."""
+
+from collections.abc import Iterator, Sequence
+from itertools import takewhile
+from typing import Any
+
+from msgspec.structs import replace
+
+from rulechart.events.event import Event
+from rulechart.model.chart.prompt import CHANCE
+from rulechart.model.language.play import events
+from rulechart.model.language.play.copies import apart, name_of, number_of
+from rulechart.model.language.play.functions import words
+from rulechart.model.language.play.menus import name_for
+from rulechart.model.language.play.stops import gap, spend
+from rulechart.model.language.play.table import Tabletop
+
+Hidden = dict[str, tuple[int, ...]] | None
+_EVENT = 20
+"""What making an event costs, as work."""
+
+
+def _unseen(table: Tabletop, cards: Sequence[str | None]) -> Hidden:
+    """For each seat, which of these cards it cannot see where they lie."""
+    secret = [(at, card) for at, card in enumerate(cards) if card and not table.is_public(card)]
+    spend(table, _EVENT * len(cards))
+    found = {s: tuple(at for at, card in secret if not table.sees(s, card)) for s in table.seats}
+    return {seat: unseen for seat, unseen in found.items() if unseen} or None
+
+
+def _runs(
+    table: Tabletop, cards: Sequence[str], home: str | None
+) -> Iterator[tuple[str, list[str]]]:
+    """The cards by the zone that they lie in, which is looked up only when their turn comes."""
+    left = list(dict.fromkeys(cards))
+    if None in left:
+        gap("none is among the cards to move or to show")
+    while left:
+        source = table.find(left[0], home)
+        run = [left[0], *takewhile(table.piles[source].__contains__, left[1:])]
+        spend(table, _EVENT + len(run) * (2 + len(table.piles[source]) // 16))
+        yield source, run
+        del left[: len(run)]
+
+
+def _moved(
+    table: Tabletop, me: str | None, cards: list[str], source: str, to: str, onto: str = ""
+) -> events.CardsMoved:
+    zones, hidden = table.kit.zones, {}
+    if to not in table.piles:
+        gap("cards are due to a seat that nobody has taken")
+    for seat in table.seats if not zones[to].is_open else ():
+        watched = {*table.watched(seat, cards, source, to)}
+        hidden[seat] = tuple(at for at, card in enumerate(cards) if card not in watched)
+        hidden[seat] += (len(cards),) * bool(onto and not table.sees(seat, onto))
+        spend(table, len(cards) * 5)
+    names, copies = ((*cards,), ()) if table.kit.is_plain else apart([*cards, *[onto] * bool(onto)])
+    secrets = {seat: unseen for seat, unseen in hidden.items() if unseen} or None
+    return events.CardsMoved(
+        names[: len(cards)], source, to, me or "", name_of(onto), copies, secrets
+    )
+
+
+def do_put(
+    table: Tabletop, me: str | None, cards: Sequence[str], home: str | None, to: str, quiet: bool
+) -> Iterator[Event]:
+    for source, run in _runs(table, cards, home):
+        if source != to or table.kit.zones[to].ordered or table.loads:
+            event = _moved(table, me, run, source, to)
+            event.quiet = quiet
+            yield event
+
+
+def do_attach(
+    table: Tabletop, me: str | None, cards: Sequence[str], home: str | None, host: str, quiet: bool
+) -> Iterator[Event]:
+    if host in table.with_loads(cards):
+        gap("a card cannot be attached to itself")
+    for source, run in _runs(table, cards, home):
+        yield replace(_moved(table, me, run, source, table.find(host), host), quiet=quiet)
+
+
+def do_show(
+    table: Tabletop, cards: Sequence[str], home: str | None, seats: Sequence[str], quiet: bool
+) -> Iterator[Event]:
+    to = tuple(seat for seat in table.seats if seat in seats)
+    for source, run in _runs(table, cards, home) if to else ():
+        names, copies = apart(run)
+        spend(table, len(run) * len(to) * 5)
+        yield events.CardsShown(names, source, () if to == table.seats else to, copies, quiet)
+
+
+def drawn(table: Tabletop, me: str | None, card: str, source: str, to: str) -> Event:
+    kit = table.kit
+    origin, goal, name = kit.zones[source], kit.zones[to], kit.names[card]
+    if goal.viewer and not (origin.viewer or origin.is_open or card in table.known):
+        return events.CardDrawn(goal.viewer, name, source, to)
+    seen = tuple(seat for seat in table.seats if table.watched(seat, [card], source, to))
+    return events.CardDealt(goal.seat or me or CHANCE, name, source, to, seen)
+
+
+def do_make(
+    table: Tabletop, me: str, move: str, row: tuple[Any, ...], said: str, quiet: bool
+) -> Event:
+    slots = table.kit.plan.moves[move].slots
+    cards = [each if slot.type == "card" else None for slot, each in zip(slots, row, strict=True)]
+    unseen = (_unseen(table, cards) if any(cards) else None) or {}
+    hidden = {s: name_for(table.kit, move, row, at) for s, at in unseen.items()}
+    return events.MoveMade(me, said, hidden or None, quiet)
+
+
+def do_play(
+    table: Tabletop,
+    me: str,
+    move: str,
+    row: tuple[Any, ...],
+    said: str,
+    quiet: bool,
+    card: str,
+    home: str | None,
+    to: str,
+) -> Event:
+    kit, source, hidden = table.kit, table.find(card, home), None
+    if not kit.zones[to].is_open:
+        blind = [seat for seat in table.seats if not table.watched(seat, [card], source, to)]
+        hidden = dict.fromkeys(blind, name_for(kit, move, row, (row.index(card),))) or None
+    if to not in table.piles:
+        gap("a card is due to a seat that nobody has taken")
+    name, copy = (card, 0) if kit.is_plain else (name_of(card), number_of(card))
+    return events.CardPlayed(me, said, name, source, to, kit.decks[card], copy, hidden, quiet)
+
+
+def do_assign(
+    table: Tabletop, name: str, whose: str | None, value: Any, quiet: bool
+) -> list[Event]:
+    variable = table.kit.plan.variables[name]
+    key = f"{whose}.{name}" if variable.of == "seat" else name
+    start, low, high = table.kit.starts(table)[key]
+    if variable.type.startswith("list"):
+        value = tuple(value)
+        spend(table, len(value))
+    now = (
+        table.marks.get(whose or "", {}).get(name, start)
+        if variable.of == "card"
+        else table.values[key]
+    )
+    if value == now:
+        return []
+    if variable.type == "number" and not low <= value <= high:
+        gap(f"{name} would be {value:,}, and it goes from {low:,} to {high:,}")
+    if (
+        variable.among
+        and value is not None
+        and variable.type == "name"
+        and value not in variable.among
+    ):
+        gap(f"{name} would be something other than {', '.join(variable.among)}")
+    table.work -= _EVENT
+    kind = variable.type if variable.shown or variable.type == "card" else ""
+    quiet = bool(kind) and (quiet or not variable.shown)
+    if variable.of != "card" and variable.type != "card":
+        return [events.VariableSet(name, value, whose or "", kind=kind, quiet=quiet)]
+    seat, card = ("", whose or "") if variable.of == "card" else (whose or "", "")
+    held = value if variable.type == "card" else None
+    (card_name, held_name), copies = apart([card, held or ""])
+    hidden = _unseen(table, [card, held])
+    value = held_name if held else value
+    return [events.VariableSet(name, value, seat, card_name, kind, copies, hidden, quiet)]
+
+
+def do_afresh(table: Tabletop, phase: str) -> Iterator[Event]:
+    starts = table.kit.starts(table)
+    for name in table.kit.phase_variables.get(phase, ()):
+        of = table.kit.plan.variables[name].of
+        for whose in {"seat": table.seats, "card": tuple(table.marks)}.get(of) or (None,) * (
+            not of
+        ):
+            start = starts[f"{whose}.{name}" if of == "seat" else name][0]
+            yield from do_assign(table, name, whose, start, True)
+
+
+def do_unwind(table: Tabletop, target: str, is_afresh: bool) -> Iterator[Event]:
+    """Leave each call and each phase that does not hold the target."""
+    phases = table.kit.plan.phases
+    sequence, depth = phases[target].sequence if target else "", 0
+    if sequence:
+        called = [at for at, frame in enumerate(table.calls, 1) if frame[2] == sequence]
+        depth = called[-1] if called else gap(f"play is not in {sequence}, to jump there")
+    table.calls, table.sealed = table.calls[:depth], ()
+    table.waiting = tuple(each for each in table.waiting if each[0] < depth)
+    spend(table, _EVENT + len(phases))
+    kept, outer = set() if is_afresh else {target}, target
+    while outer:
+        kept.add(outer := phases[outer].parent)
+    callers = {"", *(frame[2] for frame in table.calls)} - {sequence} if sequence else ()
+    for id in table.kit.phase_variables:
+        if id and id not in kept and phases[id].sequence not in callers:
+            yield from do_afresh(table, id)
+
+
+def do_tell(table: Tabletop, name: str, given: tuple[Any, ...]) -> Event:
+    event: events.Declared = table.kit.events[name](*given)
+    cards: list[str] = []
+
+    def named(at: int, card: str) -> str:
+        cards.append(card)
+        return name_of(card)
+
+    fields = events.recarded(event, named)
+    spend(table, _EVENT + len(repr(given)) // 4)
+    return replace(event, **fields, copies=apart(cards)[1], hidden=_unseen(table, cards))
+
+
+def do_reach(table: Tabletop, moment: str) -> Event:
+    return events.MomentReached(moment)
+
+
+def do_use(table: Tabletop, ability: tuple[str, str | None, int]) -> Event:
+    card, seat, part = ability
+    text = table.kit.parts[part][-1]
+    return events.AbilityUsed(seat or "", name_of(card), text, tuple(_unseen(table, [card]) or ()))
+
+
+def do_gap(table: Tabletop, why: str) -> None:
+    gap(why)
+
+
+def result(
+    table: Tabletop, won: tuple[str | None] | None, paid: Sequence[int] | None
+) -> tuple[str | None, tuple[int, ...]]:
+    """With no payoffs, winners get 1 and the others -1. With no winner, the best paid seat wins."""
+    if won is None:
+        assert paid is not None
+        best = [seat for seat, each in zip(table.seats, paid, strict=True) if each == max(paid)]
+        return best[0] if len(best) == 1 else None, tuple(paid)
+    (winner,), sides = won, table.kit.plan.sides
+    if winner is not None and winner not in sides and winner not in table.seats:
+        gap(f"{words(winner, 'seat')} would win, and is not at the table")
+    team = table.kit.functions[sides[winner]](table) if winner in sides else [winner]
+    plain = (0 if winner is None else 1 if seat in team else -1 for seat in table.seats)
+    return winner, tuple(plain if paid is None else paid)

@@ -1,0 +1,134 @@
+"""The operations that are too long to spell out in the compiled code."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache
+from itertools import chain
+from typing import Any, TypeVar
+
+from rulechart.events import limits
+from rulechart.events.event import UNKNOWN, titled
+from rulechart.model.chart.vocabulary import Stop
+from rulechart.model.language.play.copies import name_of
+from rulechart.model.language.play.stops import gap, spend
+
+T = TypeVar("T")
+
+
+def otherwise(first: Callable[[], T], second: Callable[[], T]) -> T:
+    try:
+        return first()
+    except KeyError:
+        return second()
+    except Stop as stop:
+        if stop.reason != "gap":
+            raise
+    return second()
+
+
+def times(one: int, other: int, why: str) -> int:
+    return one * other if abs(one * other) <= limits.NUMBER else gap(why)
+
+
+def _fits(table: Any, length: int) -> None:
+    if length > limits.LIST:
+        gap(f"a list grows past the limit of {limits.LIST:,} items")
+    spend(table, length + 5)
+
+
+def span(table: Any, low: int, high: int) -> range:
+    _fits(table, max(0, high - low + 1))
+    return range(low, high + 1)
+
+
+def joined(table: Any, lists: Sequence[Sequence[T]]) -> list[T]:
+    _fits(table, sum(map(len, lists)))
+    return [*chain.from_iterable(lists)]
+
+
+def without(items: Iterable[T], less: Iterable[T]) -> list[T]:
+    """Each item of `less` takes away one of its like."""
+    owed, kept = Counter(less), []
+    for each in items:
+        owed[each] -= 1
+        kept += [each] * (owed[each] < 0)
+    return kept
+
+
+def distinct(items: Iterable[T]) -> list[T]:
+    return list(dict.fromkeys(items))
+
+
+def nth(items: Sequence[T], number: int, why: str) -> T:
+    return items[number - 1] if 1 <= number <= len(items) else gap(why)
+
+
+def place_in(items: Sequence[T], sought: T, why: str) -> int:
+    return items.index(sought) if sought in items else gap(why)
+
+
+def round_from(items: Sequence[T], first: T, why: str) -> tuple[T, ...]:
+    at = place_in(items, first, why)
+    return (*items[at:], *items[:at])
+
+
+def next_seat(table: Any, seat: str, steps: int, why: str) -> str:
+    seats: tuple[str, ...] = table.seats
+    return seats[(place_in(seats, seat, why) + steps) % len(seats)]
+
+
+def in_order(table: Any, pairs: Sequence[tuple[Any, T]], type: str) -> list[T]:
+    """Seats go in their order round the table, cards as a hand is kept, and none last."""
+    ranks = {"card": table.kit.order, "seat": {s: at for at, s in enumerate(table.seats)}}.get(type)
+
+    def key(pair: tuple[Any, T]) -> tuple[bool, Any]:
+        by = pair[0] if ranks is None else ranks.get(pair[0])
+        return by is None, 0 if by is None else by
+
+    return [each for _, each in sorted(pairs, key=key)]
+
+
+def the(items: Sequence[T], what: str) -> T:
+    if len(items) != 1:
+        gap(f"{'more than one fits' if items else 'nothing fits'} {what}")
+    return items[0]
+
+
+def best(pick: Callable[[Iterable[int]], int], pairs: Sequence[tuple[int, T]], what: str) -> T:
+    extreme = pick([score for score, _ in pairs] or [0])
+    return the([each for score, each in pairs if score == extreme], what)
+
+
+@lru_cache(maxsize=4096)
+def pips(face: str) -> int:
+    """The number on a face of a die, or 0 if it shows only symbols."""
+    return next((int(w) for w in face.split() if w.isascii() and w.isdigit() and len(w) < 10), 0)
+
+
+def has_symbol(face: str | None, symbol: str) -> bool:
+    return face is not None and symbol in face.split()
+
+
+def mark(table: Any, card: str, variable: str) -> object:
+    own = table.marks.get(card, {})
+    return own[variable] if variable in own else table.kit.starts(table)[variable][0]
+
+
+def words(value: Any, type: str) -> str:
+    """A value as a sentence shows it."""
+    if type.startswith("list of"):
+        inner = type.removeprefix("list of ")
+        parts = [words(each, inner) for each in value]
+        if inner.startswith("list of"):
+            parts = [" + ".join(words(e, inner.removeprefix("list of ")) for e in v) for v in value]
+        text = ", ".join(parts) or "nothing"
+        return text if len(text) <= limits.CELL_LENGTH else f"{text[: limits.CELL_LENGTH]}..."
+    if value is None or type == "flag":
+        return {None: "nobody" if type == "seat" else "none", True: "yes", False: "no"}[value]
+    if type == "card":
+        return "a card" if value == UNKNOWN else name_of(value)
+    if type == "zone":
+        seat, _, zone = value.rpartition(".")
+        whose = f"{titled(seat)}'s" if seat else "the"
+        return f"{whose} {zone.replace('_', ' ')}"
+    return titled(value) if type == "seat" else str(value).replace("_", " ")

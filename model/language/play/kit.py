@@ -1,0 +1,285 @@
+"""A compiled rulebook under one set of rules: its code, bound to their settings and cards."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from types import CodeType
+from typing import Any
+
+from msgspec import Struct
+
+from rulechart.events import limits
+from rulechart.events.errors import InputError, Problem, quoted, suggest
+from rulechart.model.chart.cards import Card
+from rulechart.model.chart.clauses import OPEN
+from rulechart.model.chart.prompt import CHANCE
+from rulechart.model.chart.ruleset import Rules
+from rulechart.model.chart.vocabulary import Stop
+from rulechart.model.language.plan import Menu, Order, Place, Plan
+from rulechart.model.language.play import effects, functions, menus, orders, phrases, stops, waiting
+from rulechart.model.language.play.cards import ability_of, kinds_of, phrasebook
+from rulechart.model.language.play.copies import copy_of
+from rulechart.model.language.play.events import Declared, DieRolled
+from rulechart.model.language.play.table import Spot, Tabletop
+
+RUNTIME: dict[str, Any] = {
+    name: value
+    for module in (stops, functions, orders, waiting, menus, phrases, effects)
+    for name, value in vars(module).items()
+    if getattr(value, "__module__", "") == module.__name__ and not name.startswith("_")
+}
+RUNTIME |= {"do_spend": stops.spend, "DieRolled": DieRolled, "CHANCE": CHANCE}
+
+
+class Compiled(Struct, frozen=True, eq=False):
+    """`files` names the texts that the plan's places are in."""
+
+    plan: Plan
+    code: CodeType
+    files: Sequence[str]
+    events: dict[str, type[Declared]] = {}
+
+    def namespace(self, **more: object) -> dict[str, Any]:
+        constants = {f"c{at}": text for at, text in enumerate(self.plan.constants)}
+        exec(self.code, names := RUNTIME | constants | more)
+        return names
+
+    def problem(self, message: str, place: Place) -> Problem:
+        return Problem(message, self.files[place.text], place.line, place.column)
+
+
+def seats_of(made: Plan, rules: Rules) -> tuple[str, ...]:
+    return made.seats or tuple(rules.decks)
+
+
+class Kit:
+    def __init__(self, compiled: Compiled, rules: Rules) -> None:
+        self.compiled, self.rules = compiled, rules
+        self.plan = made = compiled.plan
+        self.file, self.events = compiled.files[0], compiled.events
+        self.seats = seats_of(made, rules)
+        self.zones = {
+            f"{seat}.{name}".lstrip("."): Spot(
+                name,
+                seat,
+                zone.seen_by == "everyone",
+                seat * (zone.seen_by == "seat"),
+                zone.ordered,
+            )
+            for seat in ("", *self.seats)
+            for name, zone in made.zones.items()
+            if zone.each_seat == bool(seat)
+        }
+        self.tracks_players = made.tracks_players
+        self.options = {key: "" if rules[key] == OPEN else rules[key] for key in made.rulings}
+        self.orders: dict[tuple[str, str, str], list[Order]] = {}
+        for order in made.orders:
+            self.orders.setdefault((order.kind, order.first[0], order.then[0]), []).append(order)
+        self.phase_variables: dict[str, list[str]] = {}
+        for name, variable in made.variables.items():
+            self.phase_variables.setdefault(variable.phase, []).append(name)
+        self._number_cards()
+        self._read_abilities()
+        self._bind()
+        self._fresh: dict[tuple[str, ...], Tabletop] = {}
+        self._starts: dict[tuple[str, ...], dict[str, tuple[Any, int, int]]] = {}
+        self._check_rules()
+
+    def _number_cards(self) -> None:
+        made, cards = self.plan, self.rules.cards
+        if sum(card.count for card in cards) > limits.RULEBOOK_CARDS:
+            cause = f"more than the limit of {limits.RULEBOOK_CARDS:,} cards, counting copies"
+            raise InputError(cause, self.file)
+        if len(self.seats) > limits.SEATS:
+            raise InputError(f"more than the limit of {limits.SEATS} seats", self.file)
+        words = {*made.words, *made.moves, *made.variables, *made.phases, *made.triggers}
+        words |= {*self.zones, *self.seats, *made.sides, *(card.deck for card in cards)}
+        self.copies = Counter[str]()
+        self.rows: dict[str, Card] = {}
+        for card in cards if made.has_pack else sorted(cards, key=lambda each: each.name):
+            for _ in range(card.count):
+                self.rows[copy_of(card.name, self.copies[card.name] + (card.name in words))] = card
+                self.copies[card.name] += 1
+        self.cards = tuple(self.rows)
+        self.order = {card: at for at, card in enumerate(self.cards)}
+        self.rank: Callable[[str], int] = self.order.__getitem__
+        self.names = {card: row.name for card, row in self.rows.items()}
+        self.decks = {card: row.deck for card, row in self.rows.items()}
+        self.named = {name: card for card, name in reversed(self.names.items())}
+        self.is_plain = all(card == name for card, name in self.names.items())
+        self.only_deck = next(iter(self.rules.decks)) if len(self.rules.decks) == 1 else ""
+        absent = {name: at for name, at in made.named_cards.items() if name not in self.named}
+        if absent:
+            causes = {
+                f"no card {quoted(n)}{suggest(n, self.named)}": at for n, at in absent.items()
+            }
+            raise InputError.of(self.compiled.problem(*each) for each in causes.items())
+
+    def _read_abilities(self) -> None:
+        self.parts: list[phrases.Part] = []
+        self.holders: dict[int, dict[str, list[int]]] = {}
+        self.used: dict[str, list[int]] = {}
+        if not self.plan.phrases:
+            return
+        book, numbers = phrasebook(self.plan, self.rules.cards), dict[str, range]()
+        for card, row in self.rows.items():
+            if (cell := ability_of(self.plan, row)) not in numbers:
+                parts = book.parts(cell)
+                numbers[cell] = range(len(self.parts), len(self.parts) + len(parts))
+                self.parts += parts
+            for number in numbers[cell]:
+                effect, _, trigger = self.parts[number][:3]
+                if trigger < 0 and self.plan.phrases[effect].kind == "acts":
+                    self.used.setdefault(card, []).append(number)
+                else:
+                    holders = self.holders.setdefault(effect if trigger < 0 else trigger, {})
+                    holders.setdefault(card, []).append(number)
+
+    def _bind(self) -> None:
+        made = self.plan
+        kinds = {card: {row.name, *kinds_of(made, row)} for card, row in self.rows.items()}
+        self.code = self.compiled.namespace(
+            **{f"b{at}": self._bound(*binding) for at, binding in enumerate(made.bindings)},
+            CARDS=self.cards,
+            NAMES=self.names,
+            NAMED=self.named,
+            KINDS=kinds | {None: set()},
+            ZONES=self.zones,
+            PLAIN=self.is_plain,
+            PARTS=self.parts,
+            PHRASES=made.phrases,
+        )
+        self.functions = {
+            int(n[1:]): f for n, f in self.code.items() if n[0] == "f" and n[1:].isdigit()
+        }
+        self.steps = {
+            s.point: self.code[f"s{s.point}"] for s in made.states if s.kind == "automatic"
+        }
+        self.namers = {move: menus.Namer(self, move) for move in made.moves}
+        self.simple_menus = {index: self._simple(menu) for index, menu in made.menus.items()}
+
+    def _simple(self, menu: Menu) -> Callable[[str], str] | None:
+        """Most choices are of one card from one zone, and no two such moves have one name."""
+        slots = self.plan.moves[menu.moves[0]].slots if len(menu.moves) == 1 else ()
+        is_simple = self.is_plain and len(slots) == 1 and slots[0].zone and not menu.by_card
+        return self.namers[menu.moves[0]].__getitem__ if is_simple else None
+
+    def _bound(self, kind: str, name: str) -> object:
+        if kind == "column":
+            is_name = name in self.plan.columns and self.plan.columns[name].type == "one of"
+            cells = {card: getattr(row, name) for card, row in self.rows.items()}
+            return {card: cell or None for card, cell in cells.items()} if is_name else cells
+        if kind in ("setting", "ruling"):
+            return self.options[name] if kind == "ruling" else self.rules[name]
+        return {seat: f"{seat}.{name}" for seat in self.seats}
+
+    def type_of(self, variable: str) -> str:
+        return self.plan.variables[variable].type
+
+    choose_afresh = staticmethod(menus.choose_afresh)
+
+    def evaluate(self, table: Tabletop, function: int, *given: object) -> tuple[Any, ...]:
+        """A value for onlookers, which disturbs no game: nothing if the rules cannot say."""
+        work, picks = table.work, table.picks
+        table.work = limits.WORK
+        table.picks = {key: next(iter(r.options)) for key, r in self.plan.rulings.items()} | picks
+        try:
+            return (self.functions[function](table, *given),)
+        except (Stop, KeyError):
+            return ()
+        finally:
+            table.work, table.picks = work, picks
+
+    # Laying the table
+
+    def lay(self, seats: tuple[str, ...]) -> Tabletop:
+        if seats not in self._fresh:
+            if len(self._fresh) > 64:
+                self._fresh.clear()
+            self._fresh[seats] = self._laid(seats)
+        return self._fresh[seats].copy()
+
+    def starts(self, table: Tabletop) -> dict[str, tuple[Any, int, int]]:
+        """Each variable's first value, its lowest and its highest."""
+        if table.seats not in self._starts:
+            self.lay(table.seats)
+        return self._starts[table.seats]
+
+    def _laid(self, seats: tuple[str, ...]) -> Tabletop:
+        piles: dict[str, list[str]] = {
+            k: [] for k, z in self.zones.items() if z.seat in ("", *seats)
+        }
+        starts = self._starts[seats] = {}
+        table = Tabletop(rules=self.rules, kit=self, seats=seats, piles=piles, values={})
+        placed: set[str] = set()
+        for key, pile in piles.items():
+            spot, zone = self.zones[key], self.plan.zones[self.zones[key].name]
+            if zone.starts is not None:
+                cards = dict.fromkeys(self._needed(table, zone.starts, zone.place, spot.seat))
+                if twice := next((card for card in cards if card in placed or not card), None):
+                    cause = f"{self.names[twice]} starts in another zone too"
+                    raise InputError.of([self.compiled.problem(cause, zone.place)])
+                pile += (
+                    filter(None, cards)
+                    if spot.ordered
+                    else sorted(filter(None, cards), key=self.rank)
+                )
+                placed.update(pile)
+                table.owners.update(dict.fromkeys(pile if spot.seat else (), spot.seat))
+        for name, variable in self.plan.variables.items():
+            for seat in seats if variable.of == "seat" else ("",):
+                key = f"{seat}.{name}".lstrip(".")
+                start, low, high = starts[key] = self._needed(
+                    table, variable.start, variable.place, seat
+                )
+                if variable.type == "number" and not low <= start <= high:
+                    cause = f"{name} starts at {start}, which is not from {low} to {high}"
+                    raise InputError.of([self.compiled.problem(cause, variable.place)])
+                if variable.of != "card":
+                    table.values[key] = start
+        return table
+
+    def _needed(self, table: Tabletop, function: int, place: Place, *seat: str) -> Any:
+        try:
+            return self.functions[function](table, *seat)
+        except Stop as stop:
+            cause = stop.why
+        except (KeyError, stops.Unsettled):
+            cause = "it reads something that has no value yet"
+        raise InputError.of([self.compiled.problem(f"the table cannot be laid: {cause}", place)])
+
+    def _check_rules(self) -> None:
+        fewest, most = self.plan.players or (len(self.seats),) * 2
+        if len(self.seats) < max(fewest, 1):
+            raise InputError(f"the cards have too few decks to seat {max(fewest, 1)}", self.file)
+        table = self.lay(self.seats[:most])
+        faults = [(c, at) for check, at in self.plan.checks for c in self._needed(table, check, at)]
+        if faults:
+            raise InputError.of(self.compiled.problem(*each) for each in faults[: limits.PROBLEMS])
+
+    def check(self, table: Tabletop) -> None:
+        """Raise ValueError unless a stated position holds just this game's cards and variables."""
+        if not {*table.seats} <= {*self.seats}:
+            raise ValueError("its seats are not the game's")
+        if table.seats not in self._fresh and not table.values and not any(table.piles.values()):
+            return
+        fresh = self.lay(table.seats)
+        held = [card for pile in (*table.piles.values(), *table.loads.values()) for card in pile]
+        if sorted(held) != sorted(card for pile in fresh.piles.values() for card in pile):
+            raise ValueError("its cards are not the game's")
+        if table.piles.keys() != fresh.piles.keys() or table.values.keys() != fresh.values.keys():
+            raise ValueError("its zones or variables are not the game's")
+        if len(table.with_loads([c for pile in table.piles.values() for c in pile])) != len(held):
+            raise ValueError("its cards are attached in a circle")
+        for key, value in table.values.items():
+            type, (_, low, high) = self.type_of(key.rpartition(".")[2]), self.starts(table)[key]
+            if not self._is_a(value, type) or (type == "number" and not low <= value <= high):
+                raise ValueError(f"{key} cannot be {quoted(value)}")
+        table.owners, table.offer, table.trial, table.work = fresh.owners, None, None, limits.WORK
+
+    def _is_a(self, value: object, type: str) -> bool:
+        if type.startswith("list of"):
+            return isinstance(value, tuple) and all(self._is_a(v, type[8:]) for v in value)
+        if type in ("number", "flag"):
+            return value.__class__ is (int if type == "number" else bool)
+        known = {"seat": (*self.seats, *self.plan.sides), "card": self.cards}.get(type)
+        return value is None or (isinstance(value, str) and (known is None or value in known))

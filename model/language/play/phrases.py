@@ -1,0 +1,156 @@
+"""A card's cell, read as the rulebook's phrases; and the abilities that are acting."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from rulechart.events.errors import quoted, suggest
+from rulechart.model.chart.cards import Names, loose
+from rulechart.model.language import plan
+from rulechart.model.language.play.stops import spend
+
+Use = tuple[int, tuple[Any, ...]]
+"""A phrase by its number, and what fills its slots."""
+Part = tuple[int, tuple[Any, ...], int, tuple[Any, ...], int, tuple[Any, ...], str]
+"""One ability: its effect, its trigger and its condition, and then its words."""
+
+_NO_PHRASE: Use = (-1, ())
+_COUNTS = "no one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
+_NUMBER = rf"([+-]? ?[0-9]{{1,9}}|an?|{'|'.join(_COUNTS)})"
+_LONGEST = 200
+
+
+def word_for(text: str) -> str:
+    """A trait as the rules name it."""
+    return "_".join(text.casefold().replace("-", " ").split())
+
+
+def _singulars(word: str) -> list[str]:
+    return [word, *(re.sub(*each, word) for each in (("s$", ""), ("es$", ""), ("ies$", "y")))]
+
+
+def _either_number(word: str) -> str:
+    if not word.isalpha() or len(word) < 3:
+        return re.escape(word)
+    stem = re.sub("(ies|y)$|(?<=[sxzho])es$|(?<!s)s$", "", word)
+    return f"{re.escape(stem)}(?:e?s|y|ies)?"
+
+
+class Phrasebook:
+    def __init__(self, made: plan.Plan, names: Sequence[str], kinds: Sequence[str]) -> None:
+        self.plan, self.names = made, Names(names)
+        self.kinds = {loose(kind): kind for kind in kinds}
+        self._patterns = [
+            (index, pattern, self._compiled(phrase, pattern))
+            for index, phrase in enumerate(made.phrases)
+            for pattern in phrase.patterns
+        ]
+
+    def _compiled(self, phrase: plan.Phrase, pattern: plan.Pattern) -> re.Pattern[str]:
+        pieces = [
+            (_NUMBER if phrase.slots[piece].type == "number" else "(.+?)")
+            if isinstance(piece, int)
+            else "".join(
+                map(_either_number, re.findall(r"\w+|\W", re.sub(r"\s+", " ", piece.lower())))
+            )
+            for piece in pattern
+        ]
+        return re.compile("".join(pieces), re.IGNORECASE)
+
+    def parts(self, cell: str) -> list[Part]:
+        """It raises ValueError with the reason."""
+        return [self._part(text) for each in cell.split(";") if (text := each.strip(" ."))]
+
+    def _part(self, text: str) -> Part:
+        if len(text) > _LONGEST:
+            raise ValueError(f"an ability is longer than the limit of {_LONGEST} letters")
+        found, faults = [], []
+        for trigger, rest in self._cuts(text, ":"):
+            for condition, effect in self._cuts(rest, " if ", backwards=True):
+                try:
+                    when = self._use(trigger, "trigger") if trigger else _NO_PHRASE
+                    what = self._use(effect, "acts", "lasts")
+                    only = self._use(condition, "condition") if condition else _NO_PHRASE
+                    found.append((*what, *when, *only, text))
+                except ValueError as error:
+                    faults.append(error)
+            if found:
+                break
+        if not found:
+            raise faults[-1]
+        kind, is_triggered = self.plan.phrases[found[0][0]].kind, found[0][2] >= 0
+        if kind == "lasts" and is_triggered:
+            raise ValueError(f"{quoted(text)} holds all the time, so nothing can set it off")
+        if kind == "acts" and not is_triggered and not self.plan.uses_cards:
+            raise ValueError(f"{quoted(text)} must say when, as no rule uses a card's ability")
+        return found[0]
+
+    def _cuts(self, text: str, mark: str, *, backwards: bool = False) -> Iterator[tuple[str, str]]:
+        """The text whole, and then cut at the mark: the frame first, and then the effect."""
+        yield "", text
+        at = text.lower().rfind(mark) if backwards else text.find(mark)
+        if at > 0:
+            halves = text[:at].strip(" ,"), text[at + len(mark) :].strip()
+            yield (halves[1], halves[0]) if backwards else halves
+
+    def _use(self, text: str, *kinds: str) -> Use:
+        found: dict[Use, None] = {}
+        fault = None
+        known = [each for each in self._patterns if self.plan.phrases[each[0]].kind in kinds]
+        for index, pattern, compiled in known:
+            if match := compiled.fullmatch(text):
+                order = [at for at in pattern if isinstance(at, int)]
+                typed, slots = (
+                    dict(zip(order, match.groups(), strict=True)),
+                    self.plan.phrases[index].slots,
+                )
+                try:
+                    found[
+                        index, tuple(self._filled(s, typed[at]) for at, s in enumerate(slots))
+                    ] = None
+                except ValueError as error:
+                    fault = error
+        if len({index for index, _ in found}) > 1:
+            raise ValueError(f"{quoted(text)} fits more than one of the rulebook's phrases")
+        if found:
+            return next(iter(found))
+        wordings = [self._wording(index, pattern) for index, pattern, _ in known]
+        what = "ability" if "acts" in kinds else kinds[0]
+        raise fault or ValueError(f"no {what} {quoted(text)}{suggest(text, wordings)}")
+
+    def _wording(self, index: int, pattern: plan.Pattern) -> str:
+        slots = self.plan.phrases[index].slots
+        return "".join(p if isinstance(p, str) else slots[p].name.upper() for p in pattern)
+
+    def _filled(self, slot: plan.Slot, text: str) -> int | str:
+        if slot.type == "number":
+            word = text.lower().replace(" ", "")
+            return _COUNTS.index(word) if word in _COUNTS else 1 if word.isalpha() else int(word)
+        kinds = {loose(each): each for each in slot.among} or self.kinds
+        for each in _singulars(text.lower()):
+            if slot.type != "card" and loose(each) in kinds:
+                return kinds[loose(each)]
+            if not slot.among and (name := self.names.find(each)):
+                return name
+        if slot.type == "card":
+            raise ValueError(f"no card {quoted(text)}{self.names.suggest(text)}")
+        raise ValueError(f"no {slot.name} {quoted(text)}{suggest(text, kinds.values())}")
+
+
+def abilities(table: Any, phrase: int) -> list[tuple[str, str | None, int]]:
+    """Each card that has the phrase and lies where it acts: with its seat, and which part it is."""
+    kit, found = table.kit, []
+    if holders := kit.holders.get(phrase):
+        for key, pile in table.piles.items():
+            spot = kit.zones[key]
+            if kit.plan.phrases[phrase].anywhere or spot.name in kit.plan.ability_zones:
+                spend(table, len(pile) + 1)
+                for card in table.with_loads(pile) if table.loads else pile:
+                    for part in holders.get(card, ()):
+                        seat = spot.seat or table.players.get(card) or table.owners.get(card)
+                        found.append((card, seat, part))
+    return found
+
+
+def uses(table: Any, card: str, seat: str | None) -> list[tuple[str, str | None, int]]:
+    return [(card, seat, part) for part in table.kit.used.get(card, ())]

@@ -1,0 +1,300 @@
+"""The table of a game that has a rulebook: its zones, its variables, and who knows what."""
+
+from bisect import insort
+from collections.abc import Iterator, Sequence
+from copy import copy
+from typing import Any, Self
+
+import msgspec
+
+from rulechart.events import limits
+from rulechart.events.event import UNKNOWN
+from rulechart.model.chart.table import Gauge, Random, Table, Zone
+from rulechart.model.language.play.copies import name_of
+from rulechart.model.language.play.functions import without, words
+from rulechart.model.language.play.stops import gap
+
+_ENCODER = msgspec.msgpack.Encoder(order="deterministic")
+_PLAYED = ("seats", "piles", "values", "loads", "players", "marks", "known", "picks")
+_PLACE = ("live", "calls", "waiting", "later", "raised", "sealed", "clash")
+
+
+class Spot(msgspec.Struct, frozen=True):
+    """One zone on the table. `viewer` is the seat that sees a private one."""
+
+    name: str
+    seat: str
+    is_open: bool
+    viewer: str
+    ordered: bool
+
+    def shows(self, seat: str) -> bool:
+        return self.is_open or seat == self.viewer
+
+
+class Tabletop(Table, kw_only=True):
+    """A seat's zone or variable has a key such as `north.hand`.
+
+    The fields down to `mixed` are what events change. Those from `next` on are where the rules
+    have got to, such as a loop's count: like the chart's state, they are not in the log.
+    """
+
+    seats: tuple[str, ...]
+    piles: dict[str, list[str]]
+    values: dict[str, Any]
+    owners: dict[str, str] = {}
+    loads: dict[str, tuple[str, ...]] = {}
+    """The cards attached to a card. They are in its zone, but not in its pile."""
+    players: dict[str, str] = {}
+    marks: dict[str, dict[str, Any]] = {}
+    """Each card's variables, where they have changed."""
+    known: dict[str, tuple[str, ...]] = {}
+    """For a card: the seats that know where it is, though they cannot see there."""
+    mixed: frozenset[tuple[str, str]] = frozenset()
+    """Pairs of zones, neither open, between which cards have gone."""
+
+    next: int = 0
+    live: tuple[Any, ...] = ()
+    calls: tuple[Any, ...] = ()
+    waiting: tuple[Any, ...] = ()
+    later: tuple[Any, ...] = ()
+    raised: tuple[Any, ...] = ()
+    sealed: tuple[Any, ...] = ()
+    clash: tuple[Any, ...] = ()
+
+    work: int = limits.WORK
+    offer: Any = None
+    trial: Any = None
+    asking: tuple[Any, ...] = ()
+
+    def __post_init__(self) -> None:
+        """A starting position comes from JSON, and may be anything."""
+        for name in _PLACE:
+            setattr(self, name, _frozen(getattr(self, name)))
+        self.values = {key: _frozen(value) for key, value in self.values.items()}
+        self.kit.check(self)
+
+    def copy(self) -> Self:
+        other: Self = copy(self)
+        other.piles = {key: pile.copy() for key, pile in self.piles.items()}
+        other.values, other.loads = self.values.copy(), self.loads.copy()
+        other.players, other.marks = self.players.copy(), self.marks.copy()
+        other.known, other.offer = self.known.copy(), None
+        return other
+
+    def key(self) -> bytes:
+        return _ENCODER.encode([getattr(self, name) for name in _PLAYED])
+
+    def place(self) -> bytes:
+        return _ENCODER.encode([getattr(self, name) for name in _PLACE])
+
+    def saved(self) -> dict[str, Any]:
+        fields = {
+            name: getattr(self, name) for name in ("turn", *_PLAYED, "owners", "next", *_PLACE)
+        }
+        fields["mixed"] = sorted(self.mixed)
+        kept = {k: v for k, v in fields.items() if v or k in ("piles", "values")}
+        saved: dict[str, Any] = msgspec.json.decode(msgspec.json.encode(kept))
+        return saved
+
+    # Finding and moving cards
+
+    def find(self, card: str, likely: str | None = None) -> str:
+        """The key of the zone that a card is in."""
+        if likely in self.piles and card in self.piles[likely]:
+            return likely
+        return self.where(card) or gap("a card is needed that is in no zone")
+
+    def where(self, card: str) -> str:
+        """Empty for a card that is out of the game."""
+        self.work -= len(self.kit.cards) // 4
+        while (host := self.carrier(card)) is not None:
+            card = host
+        return next((key for key, pile in self.piles.items() if card in pile), "")
+
+    def carrier(self, card: str) -> str | None:
+        return next((host for host, load in self.loads.items() if card in load), None)
+
+    def with_loads(self, cards: Sequence[str]) -> list[str]:
+        found = list(cards)
+        for card in found:
+            found += self.loads.get(card, ())
+        return found
+
+    def copy_in(self, zone: str, name: str) -> str:
+        return next(card for card in self.piles[zone] if name_of(card) == name)
+
+    def shift(self, cards: Sequence[str], source: str, to: str, seat: str, onto: str = "") -> None:
+        """Attached cards go along, and come loose unless the zone is ordered."""
+        kit, pile, target = self.kit, self.piles[source], self.piles[to]
+        origin, goal = kit.zones[source], kit.zones[to]
+        if not (goal.is_open or origin.is_open) and (source, to) not in self.mixed:
+            self.mixed |= {(source, to)}
+        if self.known or not goal.is_open and (origin.is_open or origin.viewer):  # noqa: RUF021
+            self._follow(self.with_loads(cards), source, to)
+        if self.loads or self.marks or onto:
+            cards = self._lift(cards, source, to, onto)
+        else:
+            for card in cards:
+                pile.remove(card)
+        if onto:
+            self.loads[onto] = (*self.loads.get(onto, ()), *cards)
+        elif goal.ordered:
+            target += cards
+        elif len(cards) == 1:
+            insort(target, cards[0], key=kit.rank)
+        else:
+            target += cards
+            target.sort(key=kit.rank)
+        if seat and kit.tracks_players and not goal.seat:
+            for card in cards:
+                self.players[card] = seat
+        elif self.players:
+            for card in cards:
+                self.players.pop(card, None)
+
+    def _lift(self, cards: Sequence[str], source: str, to: str, onto: str) -> Sequence[str]:
+        for card in cards:
+            if (host := self.carrier(card)) is None:
+                self.piles[source].remove(card)
+            elif load := tuple(each for each in self.loads[host] if each != card):
+                self.loads[host] = load
+            else:
+                del self.loads[host]
+        moving = self.with_loads(cards)
+        for card in moving if source != to else ():
+            self.marks.pop(card, None)
+        if onto or self.kit.zones[to].ordered:
+            return cards
+        for card in moving:
+            self.loads.pop(card, None)
+        return moving
+
+    # What the seats know
+
+    def sees(self, seat: str, card: str) -> bool:
+        return seat in self.known.get(card, ()) or self.kit.zones[self.find(card)].shows(seat)
+
+    def watched(self, seat: str, cards: Sequence[str], source: str, to: str) -> list[str]:
+        """Those of the cards that the seat would see go from one zone to another."""
+        if self.kit.zones[source].shows(seat) or self.kit.zones[to].shows(seat):
+            return list(cards)
+        can_follow = self._can_follow(cards, source)
+        return [card for card in cards if can_follow and seat in self.known.get(card, ())]
+
+    def _can_follow(self, cards: Sequence[str], source: str) -> bool:
+        return self.kit.zones[source].ordered or {*self.piles[source]} <= {*cards}
+
+    def learn(self, card: str, seat: str, *, knows: bool = True) -> None:
+        others = {*self.known.pop(card, ())} - {seat}
+        if seats := tuple(s for s in self.seats if s in others or (s == seat and knows)):
+            self.known[card] = seats
+
+    def _follow(self, cards: Sequence[str], source: str, to: str) -> None:
+        origin, goal = self.kit.zones[source], self.kit.zones[to]
+        if goal.is_open and self.kit.is_plain:
+            for card in cards:
+                self.known.pop(card, None)
+            return
+        staying = [c for c in self.piles[source] if c in self.known and c not in cards]
+        for seat in self.seats:
+            watched = self.watched(seat, cards, source, to)
+            if not origin.shows(seat) and not self._can_follow(cards, source):
+                # Any card that left unseen may be one that it knew; one that it saw leave may be
+                # the copy that it knew.
+                left = [name_of(c) for c in watched if seat not in self.known.get(c, ())]
+                for card in (each for each in staying if seat in self.known.get(each, ())):
+                    if not watched or name_of(card) in left:
+                        self.learn(card, seat, knows=False)
+                        left = without(left, [name_of(card)])
+            for card in cards:
+                self.learn(card, seat, knows=card in watched and not goal.shows(seat))
+
+    def redeal(self, seat: str, random: Random) -> None:
+        """Cards are mixed only among zones between which some have gone out of the seat's sight."""
+        pools = {key: [key] for key in self.piles if not self.kit.zones[key].shows(seat)}
+        for one, other in sorted(self.mixed):
+            if one in pools and other in pools and pools[one] is not pools[other]:
+                pools.update(dict.fromkeys(pool := sorted(pools[one] + pools[other]), pool))
+        swaps: dict[str, str] = {}
+        for pool in (pool for key, pool in pools.items() if key == pool[0]):
+            cards = self.with_loads([card for key in pool for card in self.piles[key]])
+            slots = [card for card in cards if seat not in self.known.get(card, ())]
+            left = sorted(slots, key=self.kit.rank)
+            swaps.update((slot, left.pop(int(random() * len(left)))) for slot in slots)
+        for key in pools:
+            self.piles[key] = pile = [swaps.get(card, card) for card in self.piles[key]]
+            if not self.kit.zones[key].ordered:
+                pile.sort(key=self.kit.rank)
+        for name in ("values", "loads", "players", "marks", "known", *_PLACE):
+            if value := getattr(self, name):
+                setattr(self, name, _swapped(value, swaps))
+        self.offer = None
+        if self.sealed:
+            self.kit.choose_afresh(self, seat, random)
+
+    # What is shown
+
+    def zones(self) -> Iterator[Zone]:
+        for key, pile in self.piles.items():
+            apart = [card for card in pile if card in self.loads or card in self.marks]
+            if not (apart and self.kit.zones[key].is_open):
+                yield self._zone(key, self.with_loads(pile))
+                continue
+            for card in pile:
+                marks = self.marks.get(card, {}).items()
+                told = (f"{words(n, 'name')} {words(v, self.kit.type_of(n))}" for n, v in marks)
+                yield self._zone(key, self.with_loads([card]), ", ".join(told))
+
+    def _zone(self, key: str, cards: list[str], note: str | None = None) -> Zone:
+        kit, spot = self.kit, self.kit.zones[key]
+        declared = kit.plan.zones[spot.name]
+        known = {}
+        for seat in {s: None for card in cards for s in self.known.get(card, ())}:
+            seen = [name_of(c) if seat in self.known.get(c, ()) else UNKNOWN for c in cards]
+            known[seat] = seen if spot.ordered else sorted(seen, key=UNKNOWN.__eq__)
+        return Zone(
+            words(spot.name, "name"),
+            spot.seat,
+            [*map(name_of, cards)],
+            declared.seen_by,
+            kit.only_deck or tuple(kit.decks[card] for card in cards),
+            stacked=note is not None,
+            note=note or "",
+            lost=declared.lost,
+            ordered=spot.ordered,
+            known=known,
+        )
+
+    def gauges(self) -> Iterator[Gauge]:
+        for gauge in self.kit.plan.gauges:
+            for seat in self.seats if gauge.each_seat else ("",):
+                found = self.kit.evaluate(self, gauge.value, seat or None)
+                if not found:
+                    continue
+                name, value = words(gauge.name, "name").capitalize(), found[0]
+                if gauge.type == "number":
+                    key = f"{seat}.{gauge.name}".lstrip(".")
+                    most = self.kit.starts(self)[key][2] if gauge.is_bounded else None
+                    yield Gauge(name, value, most, seat, gauge.plotted)
+                    continue
+                if gauge.type == "card" and value and not self.is_public(value):
+                    value = UNKNOWN
+                yield Gauge(name, int(bool(value)), seat=seat, text=words(value, gauge.type))
+
+    def is_public(self, card: str) -> bool:
+        key, known = self.where(card), self.known.get(card, ())
+        return not key or all(s in known or self.kit.zones[key].shows(s) for s in self.seats)
+
+
+def _frozen(value: Any) -> Any:
+    return tuple(map(_frozen, value)) if isinstance(value, list | tuple) else value
+
+
+def _swapped(value: Any, swaps: dict[str, str]) -> Any:
+    """No other word on the table is also the id of a card, so each that is one is one."""
+    if isinstance(value, str):
+        return swaps.get(value, value)
+    if isinstance(value, dict):
+        return {_swapped(key, swaps): _swapped(each, swaps) for key, each in value.items()}
+    return tuple(_swapped(each, swaps) for each in value) if isinstance(value, tuple) else value
