@@ -4,7 +4,8 @@ from typing import Any
 
 from msgspec import Struct
 
-FORMAT = 1
+FORMAT = 2
+"""Format 2 adds the `rulebook`. A log with none is still written as format 1."""
 
 Value = bool | int | str | tuple[str, ...]
 """What a ruling or a setting can be."""
@@ -71,6 +72,7 @@ class Header(
     forked_from: Fork | None = None
     view: str | None = None
     note: str = ""
+    rulebook: Rulebook | None = None
 
     @property
     def seat_names(self) -> tuple[str, ...]:

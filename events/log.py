@@ -90,7 +90,7 @@ def decode_header(data: bytes, file: str) -> Header:
         header = msgspec.json.decode(line, type=Header)
     except _UNREADABLE as error:
         raise InputError(f"the header cannot be read: {error}", file, 1) from None
-    if header.format != FORMAT:
+    if not 1 <= header.format <= FORMAT:
         raise InputError(f"there is no log format {header.format}", file, 1)
     return header
 

@@ -60,7 +60,7 @@ def chart_for(header: Header, file: str, game: GameSpec = None) -> Chart:
         rules_only = msgspec.structs.replace(
             header, chart="", seats=(), seed=None, start=None, forked_from=None, note=""
         )
-        chart = _chart(own or game_named(header.game), msgspec.json.encode(rules_only))
+        chart = _chart(own or _game_of(header), msgspec.json.encode(rules_only))
         seats = chart.seats(header.seat_names)
         if header.start is not None:
             chart.table(seats, header.start)
@@ -68,6 +68,14 @@ def chart_for(header: Header, file: str, game: GameSpec = None) -> Chart:
         placed = (each if each.file else Problem(each.message, file, 1) for each in error.problems)
         raise InputError.of(placed) from None
     return chart
+
+
+def _game_of(header: Header) -> Game:
+    if header.rulebook is None:
+        return game_named(header.game)
+    from rulechart.model.language.loading import game_of
+
+    return game_of(header.rulebook)
 
 
 @lru_cache(maxsize=64)

@@ -1,5 +1,7 @@
+import os
 import subprocess
 import sys
+from tempfile import TemporaryDirectory
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -17,6 +19,14 @@ settings.register_profile(
     "thorough", settings.get_profile("quick"), derandomize=False, max_examples=1000
 )
 settings.load_profile("quick")
+
+
+def pytest_configure(config):
+    """Compiled rulebooks stay out of the user's own cache. Workers and commands inherit this."""
+    if not hasattr(config, "workerinput"):
+        cache = TemporaryDirectory(prefix="rulechart-cache-")
+        config.add_cleanup(cache.cleanup)
+        os.environ["RULECHART_CACHE"] = cache.name
 
 
 @pytest.fixture

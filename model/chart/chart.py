@@ -142,7 +142,7 @@ class Chart:
         note: str = "",
     ) -> Header:
         return Header(
-            format=FORMAT,
+            format=1 if self.game.rulebook is None else FORMAT,
             game=self.game.name,
             chart=fingerprint(self.game),
             seats=tuple(seats),
@@ -152,6 +152,7 @@ class Chart:
             start=start,
             forked_from=forked_from,
             note=note,
+            rulebook=self.game.rulebook,
         )
 
 

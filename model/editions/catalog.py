@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from rulechart.model.editions.owngame import Source
 
 ENTRY_POINTS = "rulechart.games"
+_GAMES = Path(__file__).parent.with_name("games")
 
 Named: TypeAlias = "str | Path | Game | Source"
 """Any way to say which game is meant."""
@@ -20,8 +21,13 @@ Named: TypeAlias = "str | Path | Game | Source"
 
 @lru_cache(maxsize=1)
 def shipped_games() -> tuple[str, ...]:
-    games = Path(__file__).parent.with_name("games")
-    return tuple(sorted(file.parent.name for file in games.glob("*/game.py")))
+    return tuple(sorted(file.parent.name for file in _GAMES.glob("*/game.py")))
+
+
+@lru_cache(maxsize=1)
+def shipped_rulebooks() -> dict[str, Path]:
+    """A user's own folder or installed game wins over one of these of the same name."""
+    return {file.stem: file for file in sorted(_GAMES.glob("*/*.rules"))}
 
 
 def _installed() -> dict[str, Any]:
@@ -63,11 +69,21 @@ def load_game(spec: Named) -> Game:
     if isinstance(spec, owngame.Source):
         return owngame.game_from(spec)
     path = Path(spec)
+    if path.suffix.lower() == ".rules":
+        return _rulebook_at(path)
     if isinstance(spec, str) and spec in _installed() and not (path / "game.py").is_file():
         return game_named(spec)
     if isinstance(spec, Path) or path.suffix or len(path.parts) != 1 or _exists(path):
         return owngame.game_at(path)
+    if spec.lower() in shipped_rulebooks():
+        return _rulebook_at(shipped_rulebooks()[spec.lower()])
     raise InputError(f"no game {quoted(spec)}{suggest(spec, known_games())}")
+
+
+def _rulebook_at(path: Path) -> Game:
+    from rulechart.model.editions.rulebooks import rulebook_at
+
+    return rulebook_at(path)
 
 
 def _exists(path: Path) -> bool:
@@ -81,7 +97,8 @@ def _exists(path: Path) -> bool:
 def _checked(game: Game) -> Game:
     from rulechart.model.editions.owngame import check_game
 
-    check_game(game)
+    if game.rulebook is None:
+        check_game(game)
     return game
 
 

@@ -131,7 +131,7 @@ def test_line_ends_and_a_mark_from_a_windows_editor_change_nothing():
 @pytest.mark.parametrize(
     ("change", "words"),
     [
-        ({"format": 2, "hologram": True}, "upgrade"),
+        ({"format": 3, "hologram": True}, "upgrade"),
         ({"format": 0}, "format 0"),
         ({"game": "chess"}, "chess"),
         ({"rules": {"hand_size": 0}}, "hand_size"),
