@@ -149,7 +149,7 @@ class Environment(AECEnv):  # type: ignore[misc]
                 self._move(move)
 
     def _begin(self, seed: int) -> None:
-        self._dice = {who: dice(seed, who) for who in (CHANCE, REFEREE)}
+        self._dice = {who: dice(self.chart.game, seed, who) for who in (CHANCE, REFEREE)}
         self.run = start_run(self.chart, self.possible_agents)
         self._play_on()
 

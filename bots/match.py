@@ -8,16 +8,17 @@ from rulechart.events.log import Log
 from rulechart.model.chart.chart import Chart
 from rulechart.model.chart.prompt import CHANCE, REFEREE
 from rulechart.model.runners.engines import start_run
-from rulechart.model.runners.luck import stream, uniform
+from rulechart.model.runners.luck import dice, uniform
 from rulechart.model.runners.run import Player, Run
 from rulechart.replays.record import Record
 
 
 def seat_bots(run: Run, bots: str | Sequence[str], seed: int) -> dict[str, Player]:
     """Bots for every seat, with chance and a referee. Each has its own stream of luck."""
-    players = {who: uniform(stream(seed, who)) for who in (CHANCE, REFEREE)}
+    game = run.chart.game
+    players = {who: uniform(dice(game, seed, who).random) for who in (CHANCE, REFEREE)}
     for seat, kind in zip(run.seats, kinds_for(bots, run.seats), strict=True):
-        players[seat] = make_bot(kind, run.chart.game, seat, stream(seed, "seat", seat))
+        players[seat] = make_bot(kind, game, seat, dice(game, seed, "seat", seat).random)
     return players
 
 

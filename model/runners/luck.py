@@ -1,12 +1,22 @@
 """Seeded randomness that gives the same games in every version of Python."""
 
 import random
+import struct
 from collections.abc import Sequence
 from hashlib import sha256
 from math import floor
+from zlib import crc32
 
+from rulechart.model.chart.game import Game
 from rulechart.model.chart.table import Random
 from rulechart.model.runners.run import Player, Run
+
+_WORD, _STEP = 2**64 - 1, 0x9E3779B97F4A7C15
+_LANES = 16
+_ONES = sum(1 << 128 * lane for lane in range(_LANES))
+_WORDS = _WORD * _ONES
+_STEPS = sum((_LANES - lane) * _STEP << 128 * lane for lane in range(_LANES))
+_TOP_HALVES = struct.Struct("<" + "4xI8x" * _LANES).unpack
 
 
 def derive_seed(seed: int, *labels: object) -> int:
@@ -18,13 +28,43 @@ def derive_seed(seed: int, *labels: object) -> int:
     return int.from_bytes(sha256(text.encode()).digest()[:6])
 
 
-def dice(seed: int, *labels: object) -> random.Random:
-    """Keep this, and not its stream, where it may be copied: copies of a stream share its dice."""
-    return random.Random(derive_seed(seed, *labels))
+def _mix(z: int, words: int = _WORD) -> int:
+    """SplitMix64's scramble. Each word has 128 bits of room, so no product reaches the next."""
+    z = ((z ^ z >> 30) & words) * 0xBF58476D1CE4E5B9 & words
+    z = ((z ^ z >> 27) & words) * 0x94D049BB133111EB & words
+    return z ^ z >> 31
+
+
+class CountedDice:
+    """SplitMix64, which needs only 64-bit integers. docs/simulation.md gives the formula."""
+
+    def __init__(self, key: int) -> None:
+        self._counter = key
+        self._ready: list[int] = []
+
+    def random(self) -> float:
+        if not self._ready:
+            # Python pays for each operation, so sixteen draws are worked out in one long integer.
+            words = _mix((self._counter * _ONES + _STEPS) & _WORDS, _WORDS)
+            self._ready += _TOP_HALVES(words.to_bytes(16 * _LANES, "little"))
+            self._counter = (self._counter + _LANES * _STEP) & _WORD
+        return self._ready.pop() * 2**-32
+
+
+def dice(game: Game, seed: int, *labels: str | int) -> random.Random | CountedDice:
+    """The luck of one participant in a game. A game in Python has the generator it always had.
+
+    Keep this, and not its `random`, where it may be copied.
+    """
+    if game.rulebook is None:
+        return random.Random(derive_seed(seed, *labels))
+    label = crc32("/".join(map(str, labels)).encode())
+    return CountedDice(_mix(seed & _WORD) ^ label)
 
 
 def stream(seed: int, *labels: object) -> Random:
-    return dice(seed, *labels).random
+    """Luck for a search, which no seeded game depends on."""
+    return random.Random(derive_seed(seed, *labels)).random
 
 
 def uniform(luck: Random) -> Player:
