@@ -14,6 +14,8 @@ _WORD = re.compile(
     rf'(?P<STRING>"[^"]*"|[{_QUOTES}][^{_QUOTES}"]*[{_QUOTES}"]|"[^{_QUOTES}"]*[{_QUOTES}])'
     r"|(?P<NUMBER>[0-9]+(?!\w))|(?P<NAME>\w+)|(?P<comment>#.*)|(?P<sign>[<>+\-=!]=|<>|\S)"
 )
+_NOTE = re.compile(r'("[^"]*")|\s#\s.*')
+"""In a table of cards a comment has a space on each side of its #, so that `Unit #9` is a name."""
 _DASHES = "\N{MINUS SIGN}\N{EN DASH}"
 _OPENERS = frozenset(
     """game each phase turn sequence rule move action event ruling option claim ability trigger
@@ -84,7 +86,7 @@ def lines_in(text: str, file: str, mistakes: Mistakes) -> list[Line]:
             continue
         indent, last = len(raw[: words[0].column - 1].expandtabs(4)), open_lines[-1]
         if last.words and indent > last.indent and last.is_table:
-            last.rows.append((number, raw.strip()))
+            last.rows.append((number, _NOTE.sub(r"\1", raw).strip()))
         elif last.words and _carries_on(last, words[0], indent):
             last.words += words
             if len(last.words) > limits.RULEBOOK_LINE:

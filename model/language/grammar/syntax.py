@@ -26,6 +26,8 @@ _INSTEAD = {
     "'": "text goes in double quotes",
     ";": "give each instruction a line of its own",
 }
+_ASSIGNS = ("=", "+=", "-=", ".")
+"""Before one of these, even a word that could start a line is a name."""
 _WANTED = {"NAME": "a name", "NUMBER": "a number", "STRING": "text in quotes"}
 
 
@@ -134,16 +136,23 @@ def _unfolded(node: Node) -> tuple[Node, Node | None]:
 def _tree(words: Sequence[Word], start: str) -> Node:
     parser, terminals = _grammar()
     reading: Any = parser.parse_interactive(start=start)
+    tokens = []
     for at, word in enumerate([*words, None]):
         allowed = reading.choices()
         kind = "$END" if word is None else terminals.get(word.text, "")
-        if word is not None and kind not in allowed:
+        is_assigned = "RULE" in allowed and any(w.text in _ASSIGNS for w in words[at + 1 : at + 2])
+        if word is not None and (kind not in allowed or (is_assigned and word.kind == "NAME")):
             kind = word.kind
             _check(word)
+        tokens.append(Token(kind, "", at, 1, at, 1, at + 1, at + 1))
         try:
-            tree = reading.feed_token(Token(kind, "", at, 1, at, 1, at + 1, at + 1))
-        except UnexpectedToken as error:
-            raise _unexpected(words, at, {*error.expected}) from None
+            tree = reading.feed_token(tokens[-1])
+        except UnexpectedToken:
+            # The parser has gone too far to say exactly what would have fitted.
+            reading = parser.parse_interactive(start=start)
+            for token in tokens[:-1]:
+                reading.feed_token(token)
+            raise _unexpected(words, at, reading.accepts()) from None
     return _node(tree, words, 0)
 
 

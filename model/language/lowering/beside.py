@@ -17,8 +17,8 @@ _TAKEN_TYPES = """header decision turn_began ruled halted overruled ended card_d
     card_played cards_moved cards_shown move_made variable_set die_rolled moment_reached
     ability_used""".split()  # noqa: SIM905
 _TAKEN_FIELDS = {*dir(Event), "hidden", "copies", "sentence", "kinds"}
-_NEEDS_NO_TABLE = """constant local item row list text words if and or not is in lt le gt ge plus minus
-    times over abs mod count sum min max any all filled each first top nth distinct flat join
+_NEEDS_NO_TABLE = """constant local item row list text words if and or not is in lt le gt ge plus
+    minus times over abs mod count sum min max any all filled each first top nth distinct flat join
     without same_items range otherwise present pips has_symbol""".split()  # noqa: SIM905
 
 

@@ -187,16 +187,24 @@ def _ordered(context: Context, ref: Node, kind: str) -> tuple[str, str]:
 def _circles(
     orders: list[plan.Order], path: list[plan.Order], effort: list[int]
 ) -> Iterator[list[plan.Order]]:
-    """Chains that come back to their start, of orders that can be in force together."""
+    """Chains that come back to their start, of orders that can be in force together.
+
+    A longer one that mixes kinds is no paradox, since each kind is obeyed in turn, and real rules
+    have them: sunrise overrides a tie, which overrides the Key, which comes before a loss, which
+    postpones sunrise.
+    """
 
     def meets(one: tuple[str, str], other: tuple[str, str]) -> bool:
         return one[0] == other[0] and (one[1] == other[1] or "" in (one[1], other[1]))
 
     if meets(path[-1].then, path[0].first):
         yield path
+    if len({order.kind for order in path}) > 1:
+        return
     picks = dict(order.under for order in path if order.under)
     for order in orders:
         fits = order.under is None or picks.get(order.under[0], order.under[1]) == order.under[1]
+        fits &= len(path) == 1 or order.kind == path[0].kind
         if fits and effort[0] > 0 and meets(path[-1].then, order.first) and order not in path:
             effort[0] -= 1
             yield from _circles(orders, [*path, order], effort)

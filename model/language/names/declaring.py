@@ -111,8 +111,7 @@ class _Declaring:
 
     def name(self, node: Node, at: Node | None = None) -> str:
         at = at or node.parts[0]
-        is_assigned = node.kind == "variable" and not self.book.homes[node][1]
-        if at.text in (*BUILT_IN, *keywords("line" if is_assigned else "expr")):
+        if at.text in (*BUILT_IN, *keywords("expr")):
             raise Mistake(at, f"{quoted(at.text)} is a word of the language; choose another name")
         if node.kind in ("setting_of", "ruling") and at.text in _KEYS:
             raise Mistake(at, f"rules files keep the key {quoted(at.text)}; choose another name")
