@@ -123,7 +123,7 @@ def met_in_eights(game, players, play_limit=100):
     if said[start - 1][0] in "2QA":
         yield f"{said[start - 1][0]} turned up"
     held, owed, played = dealt - 1, 2 * (said[start - 1][0] == "2"), set()
-    for at, answer in enumerate(said[start:], start):
+    for answer in said[start:]:
         if answer in PACK:
             held += 1
             if answer in played:
