@@ -9,7 +9,7 @@ from rulechart.bots.match import play_game, seat_bots
 from rulechart.events.errors import InputError
 from rulechart.model.chart.chart import Chart
 from rulechart.model.editions.catalog import Named
-from rulechart.model.editions.loading import Changes, load
+from rulechart.model.editions.loading import Amendments, Changes, edits_of, load
 from rulechart.model.runners.engines import start_run
 from rulechart.model.runners.run import Run
 from rulechart.replays.opening import open_record
@@ -65,12 +65,13 @@ def diff(
     *,
     game: "Named | None" = None,
     set: Changes = (),
+    amend: Amendments = (),
     rules_only: bool = False,
 ) -> "GamesDiff | RulesDiff":
     """Two games, or two rule sets, compared. The result is true if they differ."""
     from rulechart.replays.diff.sides import compare, open_sides
 
-    return compare(*open_sides(a, b, game, set, rules_only=rules_only))
+    return compare(*open_sides(a, b, game, edits_of(set, amend), rules_only=rules_only))
 
 
 def regress(
@@ -182,6 +183,7 @@ def state_machine(
     rules: str | Path = "default",
     set: Changes = (),
     *,
+    amend: Amendments = (),
     players: Players = None,
     games: int = 100,
     allow_declared: bool = False,
@@ -189,7 +191,8 @@ def state_machine(
     """A Hypothesis state machine. Its `TestCase` fails at a conflict, gap, broken claim or trap."""
     from rulechart.checks.sampled.for_pytest import machine_for
 
-    return machine_for(load(game, rules, set), players, games, allow_declared=allow_declared)
+    chart = load(game, rules, set, amend=amend)
+    return machine_for(chart, players, games, allow_declared=allow_declared)
 
 
 def env(game: Charted, players: Players = None, *, render_mode: str | None = None) -> "Environment":

@@ -6,7 +6,7 @@ from string import Template
 
 from rulechart.events.errors import InputError, quoted
 from rulechart.events.files import write_file
-from rulechart.model.editions.catalog import known_games
+from rulechart.model.editions.catalog import installed_games
 
 _TEMPLATES = Path(__file__).with_name("templates")
 
@@ -16,7 +16,7 @@ def write_game(folder: Path) -> list[Path]:
     name = folder.name
     if not re.fullmatch(r"[^\W\d_][\w-]{0,60}", name):
         raise InputError(f"a game's name is one word that starts with a letter, not {quoted(name)}")
-    if name.lower() in known_games():
+    if name.lower() in installed_games():
         raise InputError(f"a game called {name.lower()} is already installed; choose another name")
     if folder.is_dir() and any(folder.iterdir()):
         raise InputError("this folder is not empty; choose another name", folder)

@@ -16,8 +16,8 @@ from rulechart.events.errors import InputError, Problem, quoted
 from rulechart.events.files import check_report, write_report
 from rulechart.model.chart.chart import Chart
 from rulechart.model.chart.game import Game
-from rulechart.model.editions.catalog import known_games
-from rulechart.model.editions.loading import Changes, load
+from rulechart.model.editions.catalog import is_a_games_name, is_rulebook
+from rulechart.model.editions.loading import Amendments, Changes, load, revised
 from rulechart.model.editions.typed_edits import game_of
 from rulechart.replays.opening import open_record
 from rulechart.replays.record import GameSpec, Record
@@ -83,6 +83,7 @@ def diagram(
     out: str | Path | None = None,
     rules: str | Path | None = None,
     set: Changes = (),
+    amend: Amendments = (),
     focus: str | None = None,
     depth: int | None = None,
     against: str | Path | Chart | None = None,
@@ -101,6 +102,7 @@ def diagram(
         for_rules: dict[str, object] = {
             "--rules": rules,
             "--set": set,
+            "--amend": amend,
             "--focus": focus,
             "--against": against,
             "--heat": heat,
@@ -116,10 +118,10 @@ def diagram(
         if other is not None:
             raise InputError("only two played games have a fork; to compare rules, use --against")
         _refuse({"--as": seat}, "is for a game that was played; the rules hold no secrets")
-        chart, caption = _chart(subject, rules, set, game)
+        chart, caption = _chart(subject, rules, set, amend, game)
         if against is not None and not isinstance(against, Chart):
             caption += f", against {_rules_name(against)}"
-            against = load(chart.game, against)
+            against = revised(chart, against)
         paths = [heat] if isinstance(heat, str | Path) else heat
         counts = heat_at(map(Path, paths), chart) if paths else None
         picture = chart_picture(
@@ -135,7 +137,7 @@ def _is_a_game_played(subject: str | Path) -> bool:
     path = Path(subject)
     if path.suffix.lower() in (".py", ".toml") or os.path.isdir(path):  # noqa: PTH112
         return False
-    if str(subject).lower() in known_games():
+    if is_rulebook(subject) or is_a_games_name(subject):
         return False
     return bool(path.suffix) or os.path.exists(path)  # noqa: PTH110
 
@@ -151,11 +153,18 @@ def _told(file: str | Path | Record, game: GameSpec, seat: str | None) -> Told:
 
 
 def _chart(
-    subject: str | Path | Game | Chart, rules: str | Path | None, set: Changes, own: GameSpec
+    subject: str | Path | Game | Chart,
+    rules: str | Path | None,
+    set: Changes,
+    amend: Amendments,
+    own: GameSpec,
 ) -> tuple[Chart, str]:
     """The chart, and a caption that says under which rules."""
     if isinstance(subject, Chart):
-        _refuse({"rules": rules, "set": set}, "cannot change a chart that is loaded already")
+        _refuse(
+            {"rules": rules, "set": set, "amend": amend},
+            "cannot change a chart that is loaded already",
+        )
         return subject, ""
     if not isinstance(subject, Game) and Path(subject).suffix.lower() == ".toml":
         _refuse({"--rules": rules}, "cannot be given beside a rules file")
@@ -163,9 +172,14 @@ def _chart(
         if named is None:
             raise InputError('it names no game: add a line such as game = "NAME"', subject)
         subject, rules = named, str(subject)
-    chart = load(subject, rules or "default", set)
-    base = load(chart.game, rules or "default").rules if set else chart.rules
-    edits = [f"{k} = {shown(v)}" for k, v in chart.rules.values.items() if base[k] != v]
+    chart = load(subject, rules or "default", set, amend=amend)
+    base = load(subject, rules or "default", amend=amend).rules if set else chart.rules
+    edits = (
+        [text.name for text in chart.game.rulebook.as_logged().amendments]
+        if chart.game.rulebook
+        else []
+    )
+    edits += [f"{k} = {shown(v)}" for k, v in chart.rules.values.items() if base.values.get(k) != v]
     edits += ["other cards"] if base.cards != chart.rules.cards else []
     caption = f"Under {_rules_name(rules or 'default')}"
     return chart, f"{caption}, with {', '.join(edits)}" if edits else caption

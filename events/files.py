@@ -5,6 +5,7 @@ import os
 import re
 import stat
 import sys
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 from typing import IO
@@ -60,6 +61,19 @@ def make_folder(path: Path) -> None:
         raise InputError("a file is in the way of this folder", path) from None
     except OSError as error:
         raise InputError(f"cannot make this folder: {reason(error)}", path) from None
+
+
+def scratch_folder(files: Iterable[tuple[str, bytes]]) -> Path:
+    """A folder with these files in it, which lasts as long as this process."""
+    import atexit
+    import shutil
+    import tempfile
+
+    folder = Path(tempfile.mkdtemp(prefix="rulechart-"))
+    atexit.register(shutil.rmtree, folder, ignore_errors=True)
+    for name, content in files:
+        (folder / name).write_bytes(content)
+    return folder
 
 
 def refuse_to_overwrite(path: Path) -> InputError:

@@ -1,8 +1,11 @@
 """Line 1 of a log: all that a replay needs besides the game's chart."""
 
+from pathlib import PurePath
 from typing import Any
 
 from msgspec import Struct
+
+from rulechart.events.errors import printable
 
 FORMAT = 2
 """Format 2 adds the `rulebook`. A log with none is still written as format 1."""
@@ -49,6 +52,15 @@ class Rulebook(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=Tr
     name: str
     text: str
     amendments: tuple[Text, ...] = ()
+
+    @property
+    def texts(self) -> tuple[Text, ...]:
+        return (Text(self.name, self.text), *self.amendments)
+
+    def as_logged(self) -> "Rulebook":
+        """With no folder in any name, so that a log says nothing of where the files lay."""
+        first, *rest = (Text(printable(PurePath(each.name).name), each.text) for each in self.texts)
+        return Rulebook(self.language, first.name, first.text, tuple(rest))
 
 
 class Header(

@@ -92,6 +92,8 @@ def decode_header(data: bytes, file: str) -> Header:
         raise InputError(f"the header cannot be read: {error}", file, 1) from None
     if not 1 <= header.format <= FORMAT:
         raise InputError(f"there is no log format {header.format}", file, 1)
+    if header.format == 1 and header.rulebook is not None:
+        raise InputError("a log of format 1 carries no rulebook", file, 1)
     return header
 
 

@@ -6,13 +6,13 @@ from pathlib import Path
 import msgspec
 
 from rulechart.events import limits
-from rulechart.events.errors import InputError, Problem, quoted
+from rulechart.events.errors import InputError, Problem
 from rulechart.events.files import read_bytes
 from rulechart.events.header import Header
 from rulechart.events.log import decode_header, decode_log, looks_like_a_log
 from rulechart.model.chart.chart import Chart, chart_of
 from rulechart.model.chart.game import Game
-from rulechart.model.editions.catalog import game_named, load_game
+from rulechart.model.editions.catalog import game_logged, load_game
 from rulechart.model.editions.editing import rules_of
 from rulechart.replays.record import GameSpec, Record
 
@@ -31,7 +31,7 @@ def game_in(path: str | Path) -> Game:
     """The shipped or installed game that a file is of. No event of it is read."""
     data, file = read_bytes(Path(path), limits.LOG_BYTES), str(path)
     if is_log(data, file):
-        return game_named(decode_header(data, file).game)
+        return game_logged(decode_header(data, file))
     from rulechart.replays.notation.heading import game_of_notes
     from rulechart.replays.notation.lines import read_lines
 
@@ -55,27 +55,22 @@ def chart_for(header: Header, file: str, game: GameSpec = None) -> Chart:
     try:
         if header.view is not None:
             raise InputError(f"this is only {header.view}'s view, and cannot be replayed")
-        if own is not None and own.name != header.game:
-            raise InputError(f"this is a game of {quoted(header.game)}, not of {own.name}")
-        rules_only = msgspec.structs.replace(
-            header, chart="", seats=(), seed=None, start=None, forked_from=None, note=""
-        )
-        chart = _chart(own or _game_of(header), msgspec.json.encode(rules_only))
+        rules_only = Header(header.format, header.game, "", (), header.rules, header.cards)
+        chart = _chart(game_logged(header, own), msgspec.json.encode(rules_only))
         seats = chart.seats(header.seat_names)
         if header.start is not None:
             chart.table(seats, header.start)
     except InputError as error:
-        placed = (each if each.file else Problem(each.message, file, 1) for each in error.problems)
-        raise InputError.of(placed) from None
+        raise InputError.of(_placed(each, header, file) for each in error.problems) from None
     return chart
 
 
-def _game_of(header: Header) -> Game:
-    if header.rulebook is None:
-        return game_named(header.game)
-    from rulechart.model.language.loading import game_of
-
-    return game_of(header.rulebook)
+def _placed(problem: Problem, header: Header, file: str) -> Problem:
+    if not problem.file:
+        return Problem(problem.message, file, 1)
+    if header.rulebook is None or not file:
+        return problem
+    return Problem(f"in the rulebook that this log carries, {problem}", file, 1)
 
 
 @lru_cache(maxsize=64)

@@ -14,6 +14,7 @@ def command(
     game: options.GameArgument,
     rules: options.RulesSource = "default",
     sets: options.Sets = None,
+    amend: options.Amend = None,
     seed: options.Seed = 0,
     budget: options.Budget = None,
     players: options.Players = None,
@@ -38,7 +39,7 @@ def command(
 
     if html is not None:
         check_report(html, force=force)
-    chart = load(game, rules, sets or ())
+    chart = load(game, rules, sets or (), amend=amend or ())
     with progress_bar("Searching") as progress:
         report = api.check(
             chart,

@@ -34,6 +34,7 @@ def command(
         str | None, Option("--rules", metavar="RULES", help="default, printed, or a rules file.")
     ] = None,
     sets: options.Sets = None,
+    amend: options.Amend = None,
     against: Annotated[
         str | None, Option(metavar="RULES", help="Mark what has changed since these rules.")
     ] = None,
@@ -54,6 +55,7 @@ def command(
         out=out,
         rules=rules,
         set=sets or (),
+        amend=amend or (),
         focus=focus,
         depth=depth,
         against=against,

@@ -11,7 +11,7 @@ from rulechart.commands.output import finish, say, say_json, warn
 if TYPE_CHECKING:
     from rulechart.model.chart.chart import Chart
 
-_SIDE = "A log, a game in notation, a rules file, default or printed."
+_SIDE = "A log, a game in notation, a game, an amendment, a rules file, default or printed."
 
 
 def command(
@@ -20,6 +20,7 @@ def command(
     sets: Annotated[
         list[str] | None, Option("--set", metavar="KEY=VALUE", help="Edit B's rules.")
     ] = None,
+    amend: options.Amend = None,
     rules_only: Annotated[
         bool, Option("--rules-only", help="Compare the rules inside two logs.")
     ] = False,
@@ -37,12 +38,14 @@ def command(
 ) -> None:
     """Compare two games, or two rule sets."""
     from rulechart.events.errors import InputError
+    from rulechart.model.editions.loading import edits_of
     from rulechart.replays.diff.sides import compare, open_sides
     from rulechart.replays.record import Record
 
     if out is not None and not witness:
         raise InputError("--out needs --witness")
-    one, other = open_sides(a, b, game, sets or (), rules_only=rules_only or witness)
+    edits = edits_of(sets or (), amend or ())
+    one, other = open_sides(a, b, game, edits, rules_only=rules_only or witness)
     found = compare(one, other)
     report, text = found.report(), found.text()
     if witness and found and not isinstance(one, Record) and not isinstance(other, Record):

@@ -8,7 +8,7 @@ from typer import Argument, Option
 from rulechart.events.errors import InputError, quoted
 
 GameArgument = Annotated[
-    str, Argument(metavar="GAME", help="A game's name, or the path of your own game.")
+    str, Argument(metavar="GAME", help="A game's name, a .rules file, or your game in Python.")
 ]
 OwnGame = Annotated[
     str | None, Option("--game", metavar="PATH", help="Your own game, if the file is of one.")
@@ -19,6 +19,10 @@ RulesSource = Annotated[
 Sets = Annotated[
     list[str] | None,
     Option("--set", metavar="KEY=VALUE", help="Change one ruling or number. Repeat for more."),
+]
+Amend = Annotated[
+    list[str] | None,
+    Option("--amend", metavar="FILE", help="Apply an amendment to the rulebook. Repeat for more."),
 ]
 Seed = Annotated[
     int | None,

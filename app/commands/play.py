@@ -15,7 +15,8 @@ if TYPE_CHECKING:
 
 def command(
     game: Annotated[
-        str | None, Argument(metavar="GAME", help="A game's name, or the path of your own game.")
+        str | None,
+        Argument(metavar="GAME", help="A game's name, a .rules file, or your game in Python."),
     ] = None,
     seed: options.Seed = None,
     players: options.Players = None,
@@ -34,11 +35,13 @@ def command(
         str | None, Option("--rules", metavar="RULES", help="default, printed, or a rules file.")
     ] = None,
     sets: options.Sets = None,
+    amend: options.Amend = None,
     engine: options.Engine = "reference",
     own_game: options.OwnGame = None,
     force: options.Force = False,
 ) -> None:
     """Play one game: bots alone, against bots, or hot-seat."""
+    from rulechart.model.editions.flattoml import toml_value
     from rulechart.model.editions.loading import load
     from rulechart.terminal import opening
 
@@ -47,22 +50,25 @@ def command(
     if at is not None and source is None:
         raise InputError("--at needs --from FILE")
     if resume is not None:
-        if any(given is not None for given in (source, log, rules, sets, players, seed)):
+        if any(given is not None for given in (source, log, rules, sets, amend, players, seed)):
             raise InputError("--resume keeps the log's file, rules, seats and seed; try --from")
         sitting = opening.resumed_game(resume, game, seating)
     elif source is not None:
         if players is not None:
             raise InputError("a fork keeps the seats of the game that it comes from")
-        sitting = opening.forked_game(source, at, game, rules, sets or (), seating)
+        changes = [*(f"amend={toml_value(file)}" for file in amend or ()), *(sets or ())]
+        sitting = opening.forked_game(source, at, game, rules, changes, seating)
     elif game is None:
         raise InputError("name a game to play, or use --resume FILE or --from FILE")
     elif human:
-        sitting = opening.new_game(load(game, rules or "default", sets or ()), seats, seating)
+        chart = load(game, rules or "default", sets or (), amend=amend or ())
+        sitting = opening.new_game(chart, seats, seating)
     else:
         from rulechart.bots.match import play_game
 
         seed = opening.fresh_seed() if seed is None else seed
-        record = play_game(load(game, rules or "default", sets or ()), seed, seats, bots, engine)
+        chart = load(game, rules or "default", sets or (), amend=amend or ())
+        record = play_game(chart, seed, seats, bots, engine)
         if log is not None:
             record.save(log, overwrite=force)
         _tell(record, f"Seed {seed}." + (f" The log is in {log}." if log else ""))

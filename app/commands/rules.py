@@ -15,6 +15,7 @@ def command(
     game: options.GameArgument,
     rules: options.RulesSource = "default",
     sets: options.Sets = None,
+    amend: options.Amend = None,
     as_json: options.AsJson = False,
     markdown: Annotated[bool, Option("--markdown", help="Print a Markdown page.")] = False,
     export: Annotated[
@@ -31,7 +32,7 @@ def command(
 
     if markdown and (as_json or export is not None):
         raise InputError(f"choose one of --markdown and {'--json' if as_json else '--export'}")
-    chart = load(game, rules, sets or ())
+    chart = load(game, rules, sets or (), amend=amend or ())
     if export is not None:
         files = [str(path) for path in export_rules(chart, export, overwrite=force)]
         if as_json:

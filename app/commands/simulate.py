@@ -18,6 +18,7 @@ def command(
     players: options.Players = None,
     rules: options.RulesSource = "default",
     sets: options.Sets = None,
+    amend: options.Amend = None,
     against: Annotated[
         str | None, Option(metavar="RULES", help="Compare with these rules, on the same seeds.")
     ] = None,
@@ -56,7 +57,10 @@ def command(
     if csv is not None and html is not None and csv.resolve() == html.resolve():
         raise InputError("--csv and --html need a file each", csv)
     seats = options.players_of(players)
-    chart, swept = load(game, rules, sets or ()), [read_sweep(each) for each in sweep or ()]
+    chart, swept = (
+        load(game, rules, sets or (), amend=amend or ()),
+        [read_sweep(each) for each in sweep or ()],
+    )
     if measure is not None:
         api.simulate(chart, 1, players=seats, bots="random").measure_named(measure)
     with progress_bar("Playing") as progress:

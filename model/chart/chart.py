@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 import msgspec
 
 from rulechart.events.errors import InputError, Problem, quoted, suggest
-from rulechart.events.header import FORMAT, Fork, Header, Position, Seat
+from rulechart.events.header import FORMAT, Fork, Header, Position, Rulebook, Seat
 from rulechart.events.problems import caution
 from rulechart.model.chart.claims import Always
 from rulechart.model.chart.clauses import OPEN, Clause
@@ -132,6 +132,16 @@ class Chart:
             raise InputError(f"the starting position cannot be used: {error}") from None
         return table
 
+    @cached_property
+    def _logged_rulebook(self) -> Rulebook | None:
+        return self.game.rulebook and self.game.rulebook.as_logged()
+
+    def rewritten(self, header: Header) -> Header:
+        """The header of the same seats and start, for a game under this chart."""
+        own = self.header(())
+        fields = ("format", "chart", "rules", "cards", "rulebook")
+        return msgspec.structs.replace(header, **{name: getattr(own, name) for name in fields})
+
     def header(
         self,
         seats: Sequence[Seat],
@@ -152,7 +162,7 @@ class Chart:
             start=start,
             forked_from=forked_from,
             note=note,
-            rulebook=self.game.rulebook,
+            rulebook=self._logged_rulebook,
         )
 
 

@@ -20,6 +20,8 @@ from rulechart.model.sheets.decks import load_decks
 from rulechart.model.sheets.reading import split_path
 
 BASES = ("default", "printed")
+AMEND = "amend"
+"""The key that names amendments. It changes the game, so it is read before any other."""
 
 
 class Edit(msgspec.Struct, frozen=True):
@@ -56,7 +58,7 @@ def edited(game: Game, rules: Rules, *layers: Iterable[Edit]) -> Rules:
     for edit in edits:
         try:
             if edit.key == "cards" and game.sheet is not None:
-                sheet = str(_sheet_path(edit))
+                sheet = str(path_in(edit, "card sheet"))
                 so_far = Rules(game.name, values, rules.cards)
                 cards = load_decks(game, game.sheet, Path(sheet), so_far)
             else:
@@ -85,19 +87,23 @@ def _in_order(game: Game, layers: Iterable[Iterable[Edit]]) -> list[Edit]:
     return sorted(edits, key=lambda edit: (edit.key != "base", edit.key == "cards"))
 
 
-def _sheet_path(edit: Edit) -> Path:
+def path_in(edit: Edit, what: str) -> Path:
+    """The file that an edit names."""
+    place = edit.file, edit.line
     if not isinstance(edit.value, str | Path) or not str(edit.value).strip():
-        raise ValueError("cards must be the path of a card sheet")
+        article = "an" if what[0] == "a" else "a"
+        raise InputError(f"{edit.key} must be the path of {article} {what}", *place)
     typed = str(edit.value)
     if re.search(r"[\x00-\x1f]", typed):
-        raise ValueError("the path of the cards has a backslash or a control character; write /")
+        named = "cards" if edit.key == "cards" else what
+        cause = f"the path of the {named} has a backslash or a control character; write /"
+        raise InputError(cause, *place)
     # Rules files travel from Windows to other systems.
     path = edit.folder / os.path.expanduser(typed.replace("\\", "/"))  # noqa: PTH111
     file, _ = split_path(path)
     if edit.line and not os.path.exists(file):  # noqa: PTH110
-        raise ValueError(
-            f"no card sheet {quoted(file, 200)}; a path starts from this file's folder"
-        )
+        cause = f"no {what} {quoted(file, 200)}; a path starts from this file's folder"
+        raise InputError(cause, *place)
     return path
 
 

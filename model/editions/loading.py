@@ -1,24 +1,50 @@
 """From what a user names to a chart."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from rulechart.model.chart.chart import Chart, chart_of
 from rulechart.model.editions.catalog import Named, load_game
-from rulechart.model.editions.editing import Edit
-from rulechart.model.editions.typed_edits import load_rules, read_sets
+from rulechart.model.editions.editing import AMEND, Edit, edited
+from rulechart.model.editions.typed_edits import game_under, load_rules, read_sets, settings_in
 
 Changes = Mapping[str, object] | Iterable[str]
 """Keys and values, or `KEY=VALUE` texts as `--set` takes them."""
+Amendments = str | Path | Iterable[str | Path]
+"""One file, or several that apply in turn."""
 
 
-def edits_of(changes: Changes) -> list[Edit]:
+def edits_of(changes: Changes, amend: Amendments = ()) -> list[Edit]:
+    files = [amend] if isinstance(amend, str | Path) else amend
+    amendments = [Edit(AMEND, file, "--amend") for file in files]
     if isinstance(changes, Mapping):
-        return [Edit(key, value) for key, value in changes.items()]
-    return read_sets([changes] if isinstance(changes, str) else changes)
+        return amendments + [Edit(key, value) for key, value in changes.items()]
+    return amendments + read_sets([changes] if isinstance(changes, str) else changes)
 
 
-def load(game: Named, rules: str | Path = "default", set: Changes = ()) -> Chart:
-    """A game's chart under `default`, `printed` or a rules file, with `set` on top."""
-    found = load_game(game)
-    return chart_of(found, load_rules(found, rules, edits_of(set)))
+def load(
+    game: Named, rules: str | Path = "default", set: Changes = (), *, amend: Amendments = ()
+) -> Chart:
+    """A game's chart under `default`, `printed` or a rules file, with `amend` and `set` on top."""
+    edits = edits_of(set, amend)
+    found = game_under(load_game(game), rules, edits)
+    return chart_of(found, load_rules(found, rules, edits))
+
+
+def revised(chart: Chart, rules: str | Path | None = None, edits: Sequence[Edit] = ()) -> Chart:
+    """The edits on top of a chart's own rules and amendments, unless `rules` replaces those."""
+    own = chart.game
+    if own.rulebook is None:
+        game_under(own, "default", edits)
+        found = edited(own, chart.rules, edits) if rules is None else load_rules(own, rules, edits)
+        return chart_of(own, found)
+    from rulechart.model.editions.carrying import amended_to
+    from rulechart.model.editions.rulebooks import lacks_its_cards, with_amendments
+
+    if rules is None:
+        game = game_under(own, "default", edits)
+        before = chart.rules if game is own else amended_to(chart, game)
+        return chart_of(game, edited(game, before, settings_in(game, edits)))
+    game = game_under(with_amendments(own, ()), rules, edits)
+    cards = amended_to(chart, game).cards if lacks_its_cards(game) else None
+    return chart_of(game, load_rules(game, rules, edits, cards))

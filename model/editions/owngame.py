@@ -1,10 +1,7 @@
 """Loading a user's own game from a file or a folder, here or in a worker."""
 
-import atexit
 import importlib.util
-import shutil
 import sys
-import tempfile
 import traceback
 from collections.abc import Iterable
 from hashlib import sha256
@@ -15,7 +12,7 @@ from msgspec import Struct
 
 from rulechart.events import limits
 from rulechart.events.errors import InputError, Problem
-from rulechart.events.files import reason
+from rulechart.events.files import reason, scratch_folder
 from rulechart.model.chart.game import Game
 from rulechart.model.chart.lint import mistakes
 
@@ -45,7 +42,7 @@ def game_at(path: Path) -> Game:
     if not main.is_file():
         raise InputError("this folder has no game.py" if path.is_dir() else "no such file", path)
     if main.suffix != ".py":
-        raise InputError("a game is a Python file, or a folder with a game.py in it", path)
+        raise InputError("a game is a .rules file, a Python file, or a folder with a game.py", path)
     source = source_of(main)
     key = (main.resolve(), source)
     if key not in _LOADED:
@@ -60,11 +57,7 @@ def game_from(source: Source) -> Game:
     for game, known in SOURCES.items():
         if known == source:
             return game
-    folder = Path(tempfile.mkdtemp(prefix="rulechart-"))
-    atexit.register(shutil.rmtree, folder, ignore_errors=True)
-    for name, content in source.files:
-        (folder / name).write_bytes(content)
-    return game_at(folder / source.main)
+    return game_at(scratch_folder(source.files) / source.main)
 
 
 def source_of(main: Path) -> Source:

@@ -16,9 +16,9 @@ from rulechart.model.chart.game import Game
 from rulechart.model.chart.ruleset import Rules
 from rulechart.model.dialect.dialect import dialect_of
 from rulechart.model.dialect.spelling import Misread
-from rulechart.model.editions.catalog import game_named, known_games, load_game
-from rulechart.model.editions.editing import BASES, Edit, rules_of
-from rulechart.model.editions.typed_edits import load_rules, read_value
+from rulechart.model.editions.catalog import game_named, is_rulebook, known_games, load_game
+from rulechart.model.editions.editing import AMEND, BASES, Edit, path_in, rules_of
+from rulechart.model.editions.typed_edits import game_under, load_rules, read_value
 from rulechart.replays.notation.comments import KnownNames, free_text, json_text
 from rulechart.replays.notation.lines import TURN, Faults, Line, NotationError, within_limit
 from rulechart.replays.notation.notes import is_play
@@ -86,6 +86,11 @@ class Heading:
         for line in self._pop("rules"):
             typed = str(read_value(_setting(line)))
             source = typed.lower() if typed.lower() in BASES else str(folder / typed)
+        try:
+            self.game = game_under(self.game, source, self._amendments(folder))
+        except InputError as error:
+            self.faults.refuse(error.problems)
+            raise
         edits = [
             Edit(_spelt(line.key), read_value(_setting(line)), self.file, line.number, folder)
             for line in self._pop("base", *self.game.keys)
@@ -98,6 +103,18 @@ class Heading:
             raise
         rows = self._pop("card", many=True)
         return self._with_cards(rules, rows, bool(afresh)) if rows or afresh else rules
+
+    def _amendments(self, folder: Path) -> list[Edit]:
+        """One file to a line, or a list. A game that is given with an amendment keeps its own."""
+        rulebook = self.game.rulebook
+        made = {text.name for text in rulebook.as_logged().amendments} if rulebook else set()
+        edits = []
+        for line in [] if AMEND in self.game.keys else self._pop(AMEND, many=True):
+            value = read_value(_setting(line))
+            for file in value if isinstance(value, list) else [value]:
+                if Path(str(file)).name not in made:
+                    edits.append(Edit(AMEND, file, self.file, line.number, folder))
+        return edits
 
     def _with_cards(self, rules: Rules, lines: Sequence[Line], afresh: bool) -> Rules:
         """Each `card` line changes the card of that deck and name, or adds it."""
@@ -217,7 +234,7 @@ class Heading:
 
     def _is_title(self, line: Line) -> bool:
         """A first line with a colon in it, unless it looks like a slip for a key."""
-        keys = [*OWN_KEYS, *self.game.keys]
+        keys = [*OWN_KEYS, *self.game.keys, *[AMEND] * bool(self.game.rulebook)]
         is_seat = loose(line.key.partition(" ")[0]) in map(loose, self.chart.seats_on_offer)
         is_near = get_close_matches(_spelt(line.key), keys, 1, 0.75)
         return line is self._first and not is_seat and not is_near
@@ -234,7 +251,7 @@ def _setting(line: Line) -> str:
 
 
 def game_of_notes(lines: Sequence[Line], file: str, given: GameSpec) -> Game:
-    """A name in a file is never taken as a path."""
+    """Notes may give the path of a rulebook, which is data, but never that of Python to run."""
     line = next((line for line in lines if line.key == "game"), None)
     if line is None:
         if given is None:
@@ -242,6 +259,14 @@ def game_of_notes(lines: Sequence[Line], file: str, given: GameSpec) -> Game:
             raise NotationError(cause, file, lines[0].number if lines else 1)
         return load_game(given)
     name = line.value.strip("\"' .")
+    if is_rulebook(path := read_value(_setting(line))):
+        edit = Edit("game", path, file, line.number, Path(file).parent)
+        if given is None:
+            return load_game(path_in(edit, "rulebook"))
+        try:
+            name = load_game(path_in(edit, "rulebook")).name
+        except InputError:
+            return load_game(given)
     if given is not None:
         game = load_game(given)
         if loose(game.name) != loose(name):

@@ -12,7 +12,7 @@ from rulechart.events.header import Value
 from rulechart.model.chart.chart import Chart, chart_of
 from rulechart.model.chart.game import Game
 from rulechart.model.editions.editing import BASES, Edit, edited, rules_of
-from rulechart.model.editions.typed_edits import game_of, load_rules
+from rulechart.model.editions.typed_edits import load_rules, name_in
 
 
 class Amendment(Struct, frozen=True, eq=False):
@@ -77,7 +77,7 @@ def _sources(games: Sequence[Game], rules: str | Path | None) -> Mapping[str, st
         return {}
     if rules in BASES or len(games) == 1:
         return {game.name: rules for game in games}
-    named = (game_of(rules) or "").strip().lower()
+    named = name_in(rules)
     meant = [game for game in games if game.name == named]
     return {game.name: rules for game in meant or _that_load(games, rules, ())}
 

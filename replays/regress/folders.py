@@ -13,7 +13,8 @@ ORIGINAL = re.compile(r"\.orig[0-9]*$")
 """What `--accept` adds to the name of a log that it replaces."""
 
 _ALWAYS = (".jsonl", ".txt")
-_NEVER = (".toml", ".xml", ".md", ".rst", ".html", ".py", ".yml", ".yaml", ".bak")
+_NEVER: tuple[str, ...] = (".toml", ".xml", ".md", ".rst", ".html", ".py", ".yml", ".yaml", ".bak")
+_NEVER += (".rules", ".strategy")
 _HEAD = 8192
 """How much of a file with any other name is looked at."""
 
