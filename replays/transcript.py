@@ -28,6 +28,8 @@ from rulechart.model.chart.view import seat_named
 from rulechart.model.dialect.dialect import Dialect, Step, dialect_of
 from rulechart.model.dialect.quoting import in_quotes
 from rulechart.model.editions.editing import base_rules
+from rulechart.model.language.notation.dialect import RulebookDialect
+from rulechart.model.language.notation.noting import steps_noted
 from rulechart.model.runners.engines import start_run
 from rulechart.replays.follow import answer_in
 from rulechart.replays.turns import effects_of
@@ -42,7 +44,12 @@ def write_notation(chart: Chart, log: Log, seat: str | None = None) -> str:
     seat = seat and seat_named(seat, header.seat_names)
     dialect = dialect_of(chart)
     end = events[-1] if events and isinstance(events[-1], Ended) else None
-    steps = _needed(list(_steps(chart, log, dialect, seat)), dialect, is_whole=bool(end or seat))
+    if isinstance(dialect, RulebookDialect):
+        first = chart.table(header.seat_names, header.start).turn
+        steps = steps_noted(events, dialect, seat, first)
+    else:
+        asked = list(_steps(chart, log, dialect, seat))
+        steps = _needed(asked, dialect, is_whole=bool(end or seat))
     lines = list(_heading(chart, header, is_private=seat is not None))
     for turn, in_turn in groupby(steps, lambda step: step.turn):
         lines += ["", f"turn {turn}"] if turn else [""]

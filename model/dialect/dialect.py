@@ -22,15 +22,18 @@ class Step(Struct, frozen=True):
 
     `card` is the card that it needs in hand, or that a roll is for. `guessed` marks one that an
     earlier reading inferred. `turn` is that of the `turn` line above it, if there is one.
+    `zone` is where a draw is said to go, and `others` are more moves that the words could be.
     """
 
-    kind: Literal["draw", "roll", "move", "overrule"]
+    kind: Literal["draw", "roll", "move", "show", "overrule"]
     seat: str
     text: str
     card: str = ""
     guessed: bool = False
     line: int = 0
     turn: int | None = None
+    zone: str = ""
+    others: tuple[str, ...] = ()
 
     @property
     def verb(self) -> str:
@@ -46,6 +49,8 @@ class Dialect:
 
     mixed = False
     """Whether the seats' lines may come in any order."""
+    keeps_seating = False
+    """Whether the seats keep their order, whoever acts first."""
     passes: tuple[str, ...] = ()
     """Moves that may be left out, besides forced ones."""
     idle: tuple[str, ...] = ()

@@ -11,15 +11,18 @@ from rulechart.model.chart.cards import loose
 from rulechart.model.chart.chart import Chart
 from rulechart.model.dialect.card_movement import Goal
 from rulechart.model.dialect.dialect import dialect_of
+from rulechart.model.language.notation.dialect import RulebookDialect
 from rulechart.model.runners.engines import start_run
 from rulechart.model.runners.luck import stream
 from rulechart.model.runners.run import Run
 from rulechart.replays.disagreement import Lack
 from rulechart.replays.notation.guessing import Guesser
+from rulechart.replays.notation.hunches import Groundwork, Reading
 from rulechart.replays.notation.notes import Notes
 from rulechart.replays.notation.plan import Plan
 from rulechart.replays.notation.referee import Referee
 from rulechart.replays.notation.refusing import Refused
+from rulechart.replays.notation.repair import Hunches, Repair
 
 TRIES = 200
 """Deals tried at random, for a game whose dialect does not say how its cards flow."""
@@ -39,6 +42,8 @@ class _Inference:
         self.dialect = dialect_of(chart)
 
     def best(self) -> Attempt:
+        if isinstance(self.dialect, RulebookDialect):
+            return self._repaired(Groundwork(self.notes, self.dialect, stream(0, "deal")))
         best = as_noted, found = self._attempt(None)
         # One draw too many may be a sign of discards that nobody noted.
         is_draw = found is not None and found.step is not None and found.step.kind == "draw"
@@ -62,6 +67,15 @@ class _Inference:
         reader = Referee(self._start(self.chart), self.notes, self.dialect, guesser)
         found = reader.play()
         return reader, found or (None if reader.needs_guesses else self._wrong_ending(reader))
+
+    def _repaired(self, ground: Groundwork) -> Attempt:
+        start = self._start(self.chart)
+
+        def read(hunches: Hunches) -> tuple[Reading, Refused | None]:
+            reading = Reading(start.copy(history=True), ground, hunches)
+            return reading, reading.play() or self._wrong_ending(reading)
+
+        return Repair(ground, read).best()
 
     def _wrong_ending(self, reader: Referee) -> Refused | None:
         closing, run = self.notes.closing, reader.run

@@ -15,6 +15,7 @@ from rulechart.model.chart.prompt import CHANCE, REFEREE
 from rulechart.model.dialect.dialect import Dialect, Step
 from rulechart.model.dialect.quoting import sealed
 from rulechart.model.dialect.spelling import Lexicon, Misread
+from rulechart.model.language.notation.dialect import RulebookDialect
 from rulechart.replays.notation.lines import TURN, Faults, Line, within_limit
 
 _WINS = re.compile(r"(?:the )?(.{1,130}?) (?:wins?|won)(?: the game)?\W*", re.IGNORECASE)
@@ -115,7 +116,7 @@ def read_action(line: Line, dialect: Dialect, seats: Sequence[str]) -> list[Step
     words = re.sub(r"^the ", "", line.text, flags=re.IGNORECASE).split(" ")
     for count in (1, 2, 3, 4):
         seat = subjects.get(loose("".join(words[:count])))
-        if seat is not None and (seat != CHANCE or type(dialect) is Dialect):
+        if seat is not None and (seat != CHANCE or type(dialect) in (Dialect, RulebookDialect)):
             return dialect.read(seat, " ".join(words[count:]))
     if line.key:
         raise Misread(f"a line such as {quoted(line.key + ': ...')} belongs at the top")
@@ -145,7 +146,8 @@ def _closing(line: Line, dialect: Dialect, seats: Sequence[str]) -> Closing | No
     wins = _WINS.fullmatch(line.text)
     if wins is None:
         return None
-    sides = dialect.sides or seats
+    is_any = isinstance(dialect, RulebookDialect)
+    sides = (*dialect.sides, *seats) if is_any else dialect.sides or seats
     if winner := Lexicon(sides, "side").exactly(wins[1]):
         return Closing(line.number, "ended", winner)
     if " " in wins[1]:

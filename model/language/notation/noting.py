@@ -1,0 +1,100 @@
+"""The steps that note a rulebook's game down: all of it, or what one seat saw of it."""
+
+from collections import defaultdict, deque
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from msgspec.structs import replace
+
+from rulechart.events.event import UNKNOWN, Decision, Event, Overruled, Ruled, TurnBegan
+from rulechart.model.chart.prompt import CHANCE, REFEREE
+from rulechart.model.dialect.dialect import Step
+from rulechart.model.language.notation.dialect import RulebookDialect
+from rulechart.model.language.play import events as kinds
+
+
+def steps_noted(
+    events: Sequence[Event], dialect: RulebookDialect, seat: str | None, turn: int
+) -> list[Step]:
+    """`turn` is the one that play starts in."""
+    seen = _moves_seen(events, seat) if seat else {}
+    steps = []
+    for at, event in enumerate(events):
+        turn = event.turn if isinstance(event, TurnBegan) else turn
+        known = seen.get(at) or (event.seen_by(seat) if seat else event)
+        steps += [replace(step, turn=turn) for step in _steps(known, dialect, seat)]
+    return _without_bare_moves(*_gathered(steps, dialect))
+
+
+def _moves_seen(events: Sequence[Event], seat: str) -> dict[int, Event]:
+    """Each other seat's decision, as its move was seen once it was made."""
+    due: dict[tuple[str, str], deque[int]] = defaultdict(deque)
+    seen: dict[int, Event] = {}
+    for at, event in enumerate(events):
+        if isinstance(event, Decision) and event.seat != seat:
+            due[event.seat, event.move].append(at)
+        elif isinstance(event, kinds.MoveMade | kinds.CardPlayed) and due[event.seat, event.move]:
+            seen[due[event.seat, event.move].pop()] = Decision(event.seat, event.seen_by(seat).move)
+    return seen
+
+
+def _steps(event: Event | None, dialect: RulebookDialect, seat: str | None) -> Iterator[Step]:
+    if isinstance(event, Decision):
+        yield Step("move", event.seat, event.move, guessed=event.inferred)
+    elif isinstance(event, kinds.CardDrawn):
+        yield Step("draw", event.seat, event.card, guessed=event.inferred, zone=event.to)
+    elif isinstance(event, kinds.DieRolled):
+        yield Step("roll", event.seat or CHANCE, event.face, guessed=event.inferred)
+    elif isinstance(event, Ruled):
+        yield Step("overrule", REFEREE, f"picks {event.ruling} = {event.option}")
+    elif isinstance(event, Overruled):
+        yield Step("overrule", REFEREE, f"follows {event.transition}")
+    elif seat and isinstance(event, kinds.CardsShown | kinds.CardsMoved):
+        source = dialect.chart.kit.zones[event.source]
+        cards = [] if source.shows(seat) else [card for card in event.cards if card != UNKNOWN]
+        yield from (Step("show", source.seat or CHANCE, card) for card in cards)
+
+
+def _gathered(steps: Sequence[Step], dialect: RulebookDialect) -> tuple[list[Step], set[str]]:
+    """Draws that follow each other share a line for each seat, and none if all are unseen.
+
+    It also gives the seats whose draws were left out.
+    """
+    kept: list[Step] = []
+    unseen = set()
+    goals = {(step.seat, step.zone) for step in steps if step.kind == "draw"}
+    for (kind, _), run in groupby(steps, lambda step: (step.kind, step.turn)):
+        lines: dict[object, list[Step]] = {}
+        for at, step in enumerate(run):
+            key = (step.seat, step.zone) if kind in ("draw", "show") else at
+            lines.setdefault(key, []).append(step)
+        for line in lines.values():
+            seat, zone = line[0].seat, line[0].zone
+            if kind == "draw" and all(step.text == UNKNOWN for step in line):
+                unseen.add(seat)
+            elif kind in ("draw", "roll", "show") and seat != CHANCE and dialect.is_mistaken(line):
+                kept += [
+                    replace(
+                        step,
+                        seat=CHANCE,
+                    )
+                    for step in line
+                ]
+            elif zone.startswith(f"{seat}.") and sum(who == seat for who, _ in goals) == 1:
+                kept += [replace(step, zone="") for step in line]
+            else:
+                kept += line
+    return kept, unseen
+
+
+def _without_bare_moves(steps: Sequence[Step], unseen: set[str]) -> list[Step]:
+    """`north draws 2S` says too that north chose to draw, and so for a roll."""
+    return [
+        step
+        for step, then in zip(steps, [*steps[1:], None], strict=False)
+        if then is None
+        or (step.kind, step.text, step.seat, step.turn) != ("move", then.kind, then.seat, then.turn)
+        or then.kind not in ("draw", "roll")
+        or step.guessed
+        or step.seat in unseen
+    ]

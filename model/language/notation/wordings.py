@@ -1,0 +1,192 @@
+"""A rulebook's moves in words: by their names, in the third person, and as it has them written."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+
+from msgspec import Struct
+
+from rulechart.events import limits
+from rulechart.events.errors import quoted, suggest
+from rulechart.events.event import UNKNOWN
+from rulechart.model.chart.cards import loose
+from rulechart.model.dialect.quoting import unsealed
+from rulechart.model.dialect.spelling import Lexicon, Misread, stems
+from rulechart.model.language.plan import Move, Pattern, Slot
+
+_COPY = re.compile(r"(.+?) ?\((\d{1,4})\)")
+_MOST_CUTS = 2000
+"""How many ways of cutting one line into a move's parts are tried."""
+
+
+class Said(Struct, frozen=True):
+    """A move, and the label of each slot that its name shows. UNKNOWN stands for any."""
+
+    move: Move
+    labels: dict[int, str]
+
+    @property
+    def name(self) -> str:
+        return self.worded(self.move.pattern)
+
+    def worded(self, pattern: Pattern, quote: Callable[[str], str] = str) -> str:
+        """`quote` is for the names of cards."""
+        return "".join(
+            piece
+            if isinstance(piece, str)
+            else (quote if self.move.slots[piece].type == "card" else str)(self.labels[piece])
+            for piece in pattern
+        )
+
+    def covers(self, other: "Said") -> bool:
+        return self.move is other.move and all(
+            label in (UNKNOWN, other.labels[at]) for at, label in self.labels.items()
+        )
+
+
+def third_person(pattern: Pattern) -> Pattern:
+    verb, space, rest = str(pattern[0]).partition(" ")
+    verb = re.sub(r"(?<=[^aeiou])y$", "ie", re.sub(r"(s|x|z|ch|sh|o)$", r"\1e", verb))
+    return [f"{verb}s{space}{rest}", *pattern[1:]]
+
+
+class Wordings:
+    def __init__(self, moves: Sequence[Move], cards: Lexicon, seats: Sequence[str]) -> None:
+        self.cards, self._names = cards, {*cards.names}
+        self._seats = Lexicon([*seats, "nobody"], "seat")
+        self._own = [(move, _cut(move.pattern)) for move in moves]
+        self._forms = self._own + [(m, _cut(pattern)) for m in moves for pattern in m.written]
+        self._named: dict[str, Said | None] = {}
+        self._cuts = 0
+
+    def read(self, text: str) -> list[Said]:
+        """The moves that a text could be; empty if it has the shape of none. It raises Misread."""
+        for find in (_exactly, Lexicon.find):
+            faults: list[Misread] = []
+            found = {said.name: said for said in self._readings(self._forms, text, find, faults)}
+            if found:
+                return [found.pop(text)] if text in found else [*found.values()]
+        if faults:
+            raise min(faults, key=lambda fault: (fault.kind != "ambiguous", len(str(fault))))
+        return []
+
+    def named(self, name: str) -> Said | None:
+        """The parts of a move that the rules have named."""
+        if name not in self._named:
+            every = [*self._readings(self._own, name, _exactly, [])]
+            self._named[name] = next((s for s in every if s.name == name), next(iter(every), None))
+        return self._named[name]
+
+    def like(self, verb: str) -> list[str]:
+        """How each move that starts with a verb is written."""
+        return [
+            Said(move, {at: s.name.upper() for at, s in enumerate(move.slots)}).worded(pattern)
+            for move, _ in self._own
+            for pattern in (third_person(move.pattern), *move.written)
+            if {*stems(str(pattern[0]).partition(" ")[0])} & {*stems(verb)}
+        ]
+
+    def apart(self, label: str) -> tuple[str, str]:
+        """A card's name, and the `(2)` that picks a copy of it, if there is one."""
+        copy = None if label in self._names else _COPY.fullmatch(label)
+        return (copy[1], f" ({int(copy[2])})" * (int(copy[2]) != 1)) if copy else (label, "")
+
+    def _readings(
+        self,
+        forms: Sequence[tuple[Move, list[re.Pattern[str] | int]]],
+        text: str,
+        find: Callable[[Lexicon, str], str],
+        faults: list[Misread],
+    ) -> Iterator[Said]:
+        def fit(move: Move, pieces: Sequence[re.Pattern[str] | int], at: int) -> Iterator[Said]:
+            if not pieces:
+                yield from [Said(move, {})] * (not text[at:].strip(" .!"))
+            elif not isinstance(slot := pieces[0], int):
+                if found := slot.match(text, at):
+                    yield from fit(move, pieces[1:], found.end())
+            else:
+                for end in self._ends(text, at, pieces[1:]):
+                    for rest in fit(move, pieces[1:], end):
+                        try:
+                            label = self._label(move.slots[slot], text[at:end].strip(), find)
+                        except Misread as fault:
+                            faults.append(fault)
+                        else:
+                            yield Said(move, {slot: label, **rest.labels})
+
+        for move, pieces in forms:
+            self._cuts = _MOST_CUTS
+            yield from fit(move, pieces, 0)
+
+    def _ends(self, text: str, at: int, rest: Sequence[re.Pattern[str] | int]) -> Iterator[int]:
+        """Where a slot that starts here may end. A name in quotes is sealed, and so is longer."""
+        for end in range(at + 1, len(text))[: limits.NAME_LENGTH * 9] if rest else [len(text)]:
+            is_cut = not rest or isinstance(rest[0], int) or rest[0].match(text, end)
+            if is_cut and end > at and text[end - 1] != " " and self._cuts > 0:
+                self._cuts -= 1
+                yield end
+
+    def _label(self, slot: Slot, typed: str, find: Callable[[Lexicon, str], str]) -> str:
+        if slot.type == "card":
+            return self._card(typed, find)
+        if typed == UNKNOWN:
+            return typed
+        if slot.type == "number":
+            if number := re.fullmatch(r"([-+]?\d{1,18})[.!]?", typed):
+                return str(int(number[1]))
+            raise Misread(f"{quoted(typed)} is not a number")
+        if slot.type == "seat":
+            return find(self._seats, unsealed(typed))
+        if names := ("yes", "no") if slot.type == "flag" else slot.among:
+            spoken = [name.replace("_", " ") for name in (*names, "none")]
+            return typed if typed in spoken else find(Lexicon(spoken, slot.name), unsealed(typed))
+        return unsealed(typed).rstrip(".!")
+
+    def _card(self, typed: str, find: Callable[[Lexicon, str], str]) -> str:
+        name, copy = self.apart(typed)
+        if unsealed(name) in self._names:
+            return unsealed(name) + copy
+        if not self.cards.exactly(typed):
+            if typed == UNKNOWN or loose(typed) in ("acard", "none"):
+                return "none" if loose(typed) == "none" else UNKNOWN
+        elif not copy or not self.cards.exactly(name):
+            return self.cards.exactly(typed)
+        return find(self.cards, name) + copy
+
+    def no_move(self, text: str, more: Sequence[str]) -> Misread:
+        verb = text.partition(" ")[0]
+        if not verb:
+            return Misread("the line names a seat, but not what it does")
+        if forms := self.like(verb):
+            return Misread(f"this is written like {' or '.join(map(quoted, forms))}")
+        verbs = [str(third_person(move.pattern)[0]).partition(" ")[0] for move, _ in self._own]
+        openings = (pattern[0] for move, _ in self._own for pattern in move.written)
+        verbs += [each.partition(" ")[0] for each in openings if isinstance(each, str)]
+        return Misread(f"no action {quoted(verb)}{suggest(verb, [*dict.fromkeys(verbs), *more])}")
+
+
+def _exactly(names: Lexicon, typed: str) -> str:
+    if found := names.exactly(typed):
+        return found
+    raise Misread(typed)
+
+
+def _cut(pattern: Pattern) -> list[re.Pattern[str] | int]:
+    return [
+        piece if isinstance(piece, int) else _plain(piece, is_first=not at)
+        for at, piece in enumerate(pattern)
+    ]
+
+
+def _plain(words: str, *, is_first: bool) -> re.Pattern[str]:
+    """Case and the spaces beside a sign are free, and so is the person of an opening verb."""
+    if not words.strip():
+        return re.compile(" ")
+    tokens = re.findall(r"\w+|\S", words)
+    parts = [re.escape(token) for token in tokens]
+    if is_first and tokens[0].isidentifier():
+        verb = tokens[0]
+        forms = {verb, str(third_person([verb])[0]), *filter(None, stems(verb)[1:])}
+        parts[0] = f"(?:{'|'.join(sorted(forms, key=len, reverse=True))})".replace("_", "[ _]?")
+    before = " " if re.match(r" \w", words) else " ?"
+    after = " " if re.search(r"\w $", words) else " ?"
+    return re.compile(before + " ?".join(parts) + after, re.IGNORECASE)

@@ -1,0 +1,214 @@
+"""Inferring the deal of a rulebook's game: play it on hunches, and mend them where a line is refused.
+
+Nothing here knows how a game's cards move. Two cards change places at the draws that brought
+them in, the notes are played again, and the change is kept unless it gets less far.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from rulechart.events.event import titled
+from rulechart.model.chart.cards import loose
+from rulechart.model.language.play.copies import name_of
+from rulechart.replays.notation.hunches import Groundwork, Hunch, Reading, Spot
+from rulechart.replays.notation.refusing import Refused
+
+PATIENCE = 150_000
+"""How many events are played without getting a line further, before the search gives up."""
+RESTART = 250
+"""How many changes in a row may gain nothing, before the search starts afresh."""
+_SETTING_UP = 40
+"""What starting a reading costs, in events."""
+
+Hunches = dict[Spot, Hunch]
+
+
+class Trial(Struct, frozen=True):
+    """`lacking` has the cards that the refused line names, and that are not where it needs them."""
+
+    reading: Reading
+    refused: Refused | None
+    lacking: Sequence[tuple[str, str]] = ()
+    score: tuple[float, ...] = ()
+
+
+class Repair:
+    def __init__(
+        self, ground: Groundwork, read: Callable[[Hunches], tuple[Reading, Refused | None]]
+    ) -> None:
+        self.ground, self.read = ground, read
+        self.noted = {step.text for step in ground.notes.steps if step.kind == "draw"}
+        self.blame: Counter[tuple[int, int, str, str]] = Counter()
+        """How often a line's card was found, but an earlier line was then refused for a reason."""
+
+    def best(self) -> tuple[Reading, Refused | None]:
+        best = now = self._try({})
+        spent = idle = 0
+        while now.refused is not None and now.reading.hunches and spent < PATIENCE:
+            trial = self._try(self._afresh(now) if idle == RESTART else self._changed(now))
+            spent += _SETTING_UP + len(trial.reading.run.events)
+            self._note_blame(now, trial)
+            idle = 0 if idle == RESTART or trial.score > now.score else idle + 1
+            if trial.refused is None or trial.score >= now.score or not idle:
+                now = trial
+            if trial.refused is None or trial.score > best.score:
+                spent *= trial.score[:1] == best.score[:1]
+                best = trial
+        return best.reading, best.refused and self._explained(best, best.refused)
+
+    def _try(self, hunches: Hunches) -> Trial:
+        reading, refused = self.read(hunches)
+        if refused is None:
+            return Trial(reading, None)
+        step, far = refused.step, len(reading.given)
+        if step is None:
+            return Trial(reading, refused, (), (far, 1, self._margin(reading)))
+        if step.kind == "move":
+            needs = reading.dialect.cards_in(step.seat, step.text)
+            lacking = [(c, zone) for c, zone in needs if c not in _lying(reading, zone)]
+        else:
+            lacking = [(step.text, "")] * (step.kind in ("draw", "show"))
+        # With the card in hand, fewer legal moves means fewer cards that get in its way.
+        rivals = len(refused.legal) if refused.was_asked and not lacking else 0
+        return Trial(reading, refused, lacking, (far, refused.was_asked, -len(lacking), -rivals))
+
+    def _margin(self, reading: Reading) -> float:
+        """How near the payoffs are to the closing line."""
+        result, closing = reading.run.result, self.ground.notes.closing
+        if result is None or closing is None:
+            return float("-inf")
+        paid = {loose(seat): payoff for seat, payoff in result.payoffs.items()}
+        top = sorted(paid.values())[-2:]
+        return (
+            paid.get(loose(closing.winner), top[-1]) - top[-1]
+            if closing.winner
+            else top[0] - top[-1]
+        )
+
+    # Changes
+
+    def _changed(self, trial: Trial) -> Hunches:
+        reading, pick = trial.reading, self.ground.any
+        hunches, luck = reading.hunches, self.ground.luck()
+        opens = [spot for spot, hunch in hunches.items() if hunch.is_open and hunch.options[1:]]
+        cards = [card for hunch in hunches.values() for card in hunch.cards]
+        if opens and (luck < 0.25 or not cards):
+            return self._otherwise(trial, pick(opens))
+        if not cards:
+            return hunches
+        if luck < 0.8 and (pair := self._telling_pair(trial, cards)):
+            return self._swapped(hunches, *pair)
+        return self._swapped(hunches, pick(cards), self._any_card(hunches))
+
+    def _telling_pair(self, trial: Trial, cards: Sequence[str]) -> tuple[str, str] | None:
+        """A lacking card and one that could give way to it; or a card in the way, and another."""
+        reading, refused, pick = trial.reading, trial.refused, self.ground.any
+        if refused is None or (step := refused.step) is None:
+            return None
+        wanted = [*reading.wanted()]
+        if trial.lacking:
+            card, zone = pick(trial.lacking)
+            if step.kind == "draw":
+                places = [*reading.run.prompt.options] if reading.run.prompt else []
+            elif step.kind == "show":
+                places = [*reading.shown(step.seat)]
+            else:
+                places = _lying(reading, zone)
+            spare = [each for each in places if (each, zone) not in wanted]
+            return card, pick((self.ground.luck() < 0.8 and spare) or places or cards)
+        rivals = [
+            each for move in refused.legal for each in reading.dialect.cards_in(step.seat, move)
+        ]
+        if not rivals:
+            return None
+        card, zone = pick([each for each in rivals if each not in wanted] or rivals)
+        held = _lying(reading, zone)
+        missed = [each for each, home in wanted if home == zone and each not in held]
+        is_missed = missed and self.ground.luck() < 0.5
+        return card, pick(missed) if is_missed else self._any_card(reading.hunches, wanted)
+
+    def _any_card(self, hunches: Hunches, wanted: Sequence[tuple[str, str]] = ()) -> str:
+        """A card that some hunch could have named; one that no line needs, if one turns up."""
+        named = [hunch for hunch in hunches.values() if hunch.cards]
+        taken = {card for card, _ in wanted} | {*self._played()} if wanted else set()
+        for _ in range(20):
+            hunch = self.ground.any(named)
+            card: str = self.ground.any(hunch.options if hunch.is_draw else hunch.cards)
+            if card not in taken:
+                break
+        return card
+
+    def _played(self) -> Iterator[str]:
+        return (card for needs in self.ground.needs.values() for card, _ in needs)
+
+    def _swapped(self, hunches: Hunches, one: str, other: str) -> Hunches:
+        """Each card stands for the other from the draw that brought it in, mostly its latest."""
+        changed, swap = dict(hunches), {one: other, other: one}
+        moves_only = not self.noted.isdisjoint(swap) and self.ground.luck() < 0.5
+        for card in swap:
+            drawn = [spot for spot, h in hunches.items() if h.is_draw and h.answer == card]
+            since = drawn and (drawn[-1] if self.ground.luck() < 0.8 else self.ground.any(drawn))
+            is_after = not since or moves_only
+            for spot, hunch in hunches.items():
+                if spot == since and not moves_only:
+                    changed[spot] = replace(hunch, answer=swap[card])
+                    is_after = True
+                elif is_after and not hunch.is_draw and card in hunch.cards:
+                    cards = tuple(swap.get(each, each) for each in hunch.cards)
+                    changed[spot] = replace(hunch, answer="", cards=cards)
+        return changed
+
+    def _otherwise(self, trial: Trial, spot: Spot) -> Hunches:
+        """Another answer to something open, which may change who needs what: so, a new deal."""
+        hunches = {at: hunch for at, hunch in trial.reading.hunches.items() if hunch.is_open}
+        hunch = hunches[spot]
+        lacking = [card for card, _ in trial.lacking if card in hunch.options]
+        answer = self.ground.any((self.ground.luck() < 0.2 and lacking) or hunch.options)
+        return hunches | {spot: replace(hunch, answer=answer, cards=())}
+
+    def _afresh(self, trial: Trial) -> Hunches:
+        return {
+            spot: replace(hunch, answer=self.ground.any(hunch.options))
+            for spot, hunch in trial.reading.hunches.items()
+            if hunch.is_open and not hunch.is_draw
+        }
+
+    # Saying why not
+
+    def _note_blame(self, now: Trial, trial: Trial) -> None:
+        late, early = now.refused, trial.refused
+        if late and early and late.step and early.step and now.lacking and not trial.lacking:
+            rivals = (
+                c for m in early.legal for c, _ in now.reading.dialect.cards_in(late.step.seat, m)
+            )
+            is_same = early.step.seat == late.step.seat and early.line < late.line
+            if is_same and early.was_asked and now.lacking[0][0] in rivals:
+                self.blame[late.line, early.line, early.reason, early.clause] += 1
+
+    def _explained(self, trial: Trial, refused: Refused) -> Refused:
+        """A card that is missing from a guessed hand is no reason; why it cannot be there is."""
+        step, reading = refused.step, trial.reading
+        if step is None or step.kind != "move" or not trial.lacking or not reading.hunches:
+            return refused
+        card = trial.lacking[0][0]
+        reason = f"no deal was found in which {titled(step.seat)} has {card} here"
+        blamed = [each[1:] for each, _ in self.blame.most_common() if each[0] == refused.line]
+        for line, why, clause in blamed[:1]:
+            reason += f": with it, line {line} is illegal, since {why}"
+            return replace(refused, reason=reason, clause=clause, legal=())
+        named = [s.line for s, _ in reading.given if card in (s.card, s.text)]
+        reason += f": line {named[-1]} has it too" if named else ""
+        return replace(refused, reason=reason, legal=()) if refused.was_asked else refused
+
+
+def _lying(reading: Reading, zone: str) -> list[str]:
+    """The cards that a move could pick from a zone; with no zone, any."""
+    table = reading.table
+    name = zone.rpartition(".")[2]
+    keys = [key for key in table.piles if not zone or key == zone]
+    if zone and table.kit.zones[zone].is_open:
+        keys = [key for key in table.piles if table.kit.zones[key].name == name]
+    return [name_of(card) for key in keys for card in table.with_loads(table.piles[key])]
