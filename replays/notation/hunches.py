@@ -9,7 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from rulechart.events.errors import quoted
-from rulechart.events.event import UNKNOWN, Event, titled
+from rulechart.events.event import UNKNOWN, titled
 from rulechart.model.chart.prompt import CHANCE, Prompt
 from rulechart.model.chart.table import Random
 from rulechart.model.dialect.dialect import Step
@@ -28,7 +28,7 @@ Spot = tuple[str, int, int]
 
 
 class Hunch(Struct, frozen=True):
-    """`cards` are those that the answer names. It `is_open` if the whole table would have seen it."""
+    """`cards` are those that the answer names. It `is_open` if all would have seen it."""
 
     answer: str
     cards: tuple[str, ...]
@@ -79,9 +79,8 @@ class Reading(Referee):
     def shown(self, seat: str) -> Iterator[str]:
         """A seat's cards that were shown, or moved, since the last noted move."""
         for event in self.run.events[self._last_move :]:
-            is_shown = isinstance(event, kinds.CardsShown | kinds.CardsMoved)
-            if is_shown and seat in (CHANCE, self.table.kit.zones[event.source].seat):  # type: ignore[attr-defined]
-                yield from event.cards  # type: ignore[attr-defined]
+            if isinstance(event, kinds.CardsShown | kinds.CardsMoved):
+                yield from event.cards * (seat in (CHANCE, self.table.kit.zones[event.source].seat))
 
     def _answer(self, prompt: Prompt) -> bool | Refused:
         if prompt.kind != "chance":
@@ -96,9 +95,8 @@ class Reading(Referee):
         goal = self.table.kit.zones[draw.to]
         seats = (draw.seat, CHANCE) if not goal.seat else (draw.seat,)
         steps = takewhile(lambda step: step.kind == "draw", self._available())
-        step = next(
-            (s for s in steps if s.zone == draw.to or (not s.zone and s.seat in seats)), None
-        )
+        fits = (s for s in steps if (s.zone == draw.to if s.zone else s.seat in seats))
+        step = next(fits, None)
         if step is not None and step.text != UNKNOWN:
             return self._as_noted(prompt, step)
         if step is None and not self._may_guess():
@@ -186,7 +184,7 @@ class Reading(Referee):
 
     def _secrecy(self, prompt: Prompt) -> tuple[bool, bool]:
         """Whether the choice is one of several at once, and whether its cards then stay hidden."""
-        known, trial = self.ground.secrecy, self.run
+        known = self.ground.secrecy
         if self.run.state not in known:
             trial = self.run.copy()
             trial.answer(prompt.options[0])
@@ -195,7 +193,8 @@ class Reading(Referee):
             for _ in trial.seats:
                 if table.sealed and trial.prompt is not None:
                     trial.answer(trial.prompt.options[0])
-            is_hidden = any(_is_hidden_move(event, prompt.seat) for event in trial.events[:])
+            made = (e for e in trial.events if isinstance(e, kinds.MoveMade | kinds.CardPlayed))
+            is_hidden = any(event.hidden for event in made if event.seat == prompt.seat)
             if not is_hidden and len({move.partition(" ")[0] for move in prompt.options}) > 1:
                 return is_sealed, False
             known[self.run.state] = is_sealed, is_hidden
@@ -249,8 +248,3 @@ class Reading(Referee):
         whose = "" if step.seat == CHANCE else f" of {titled(step.seat)}'s"
         reason = f"{step.text} is not among the cards{whose} that are shown here"
         return Refused(step.line, self.run.seq + 1, reason, step=step)
-
-
-def _is_hidden_move(event: Event, seat: str) -> bool:
-    is_move = isinstance(event, kinds.MoveMade | kinds.CardPlayed)
-    return is_move and event.seat == seat and bool(event.hidden)  # type: ignore[attr-defined]

@@ -1,4 +1,4 @@
-"""Inferring the deal of a rulebook's game: play it on hunches, and mend them where a line is refused.
+"""Inferring the deal of a rulebook's game: play on hunches, and mend them at a refused line.
 
 Nothing here knows how a game's cards move. Two cards change places at the draws that brought
 them in, the notes are played again, and the change is kept unless it gets less far.
@@ -82,11 +82,7 @@ class Repair:
             return float("-inf")
         paid = {loose(seat): payoff for seat, payoff in result.payoffs.items()}
         top = sorted(paid.values())[-2:]
-        return (
-            paid.get(loose(closing.winner), top[-1]) - top[-1]
-            if closing.winner
-            else top[0] - top[-1]
-        )
+        return (paid.get(loose(closing.winner), top[-1]) if closing.winner else top[0]) - top[-1]
 
     # Changes
 

@@ -146,7 +146,12 @@ class RulebookDialect(Dialect):
 
     def _quoted(self, label: str) -> str:
         name, copy = self.wordings.apart(label)
-        return (written(name) if name in self.cards("").names else name) + copy
+        return (self._written(name) if name in self.cards("").names else name) + copy
+
+    def _written(self, card: str) -> str:
+        """One word, such as the ace of spades, is never taken for the `as` between two names."""
+        is_word = card.isalnum() and loose(card) not in ("nothing", "none", "nocards", "acard")
+        return card if is_word or card == UNKNOWN else written(card)
 
     def _sealed(self, label: str) -> str:
         name, copy = self.wordings.apart(label)

@@ -58,19 +58,21 @@ def _steps(event: Event | None, dialect: RulebookDialect, seat: str | None) -> I
 def _gathered(steps: Sequence[Step], dialect: RulebookDialect) -> tuple[list[Step], set[str]]:
     """Draws that follow each other share a line for each seat, and none if all are unseen.
 
-    It also gives the seats whose draws were left out.
+    The last are kept, to mark where play stops. It also gives the seats whose draws were left out.
     """
     kept: list[Step] = []
     unseen = set()
     goals = {(step.seat, step.zone) for step in steps if step.kind == "draw"}
-    for (kind, _), run in groupby(steps, lambda step: (step.kind, step.turn)):
+    runs = [[*run] for _, run in groupby(steps, lambda step: (step.kind, step.turn))]
+    for run in runs:
+        kind = run[0].kind
         lines: dict[object, list[Step]] = {}
         for at, step in enumerate(run):
             key = (step.seat, step.zone) if kind in ("draw", "show") else at
             lines.setdefault(key, []).append(step)
         for line in lines.values():
             seat, zone = line[0].seat, line[0].zone
-            if kind == "draw" and all(step.text == UNKNOWN for step in line):
+            if run is not runs[-1] and all(step.text == UNKNOWN for step in line):
                 unseen.add(seat)
             elif kind in ("draw", "roll", "show") and seat != CHANCE and dialect.is_mistaken(line):
                 kept += [
