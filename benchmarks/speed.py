@@ -1,7 +1,9 @@
 """Random play on one core, beside RLCard's UNO and OpenSpiel's hearts.
 
     pip install '.[benchmark]'
-    python benchmarks/speed.py
+    python benchmarks/speed.py [HEARTS.py]
+
+HEARTS.py is a Hearts without passing that is written in Python, to set the rulebook against.
 
 Only decisions with two or more legal moves count. rulechart records every event. The
 contestants take turns in short rounds, so that a slow spell of the machine hits them all, and
@@ -10,6 +12,7 @@ each ratio is the median over the rounds.
 
 import random
 import statistics
+import sys
 import time
 from collections.abc import Callable
 from itertools import count
@@ -18,6 +21,7 @@ import pyspiel
 import rlcard
 
 from rulechart.bots.match import play_run, record_of
+from rulechart.model.chart.chart import Chart
 from rulechart.model.editions.loading import load
 
 ROUNDS = 7
@@ -27,8 +31,8 @@ OneGame = Callable[[], int]
 """Plays a game, and returns its number of decisions."""
 
 
-def ours(game: str, engine: str, *, encoded: bool = False) -> OneGame:
-    chart, seeds = load(game), count()
+def ours(chart: Chart, engine: str, *, encoded: bool = False) -> OneGame:
+    seeds = count()
 
     def play() -> int:
         run = play_run(chart, next(seeds), None, "random", engine)
@@ -77,16 +81,22 @@ def rate(play: OneGame) -> float:
 
 def main() -> None:
     contestants = {"RLCard UNO": uno(), "OpenSpiel hearts": hearts()}
-    pairs = [("OpenSpiel hearts", "RLCard UNO"), ("motu", "OpenSpiel hearts")]
-    for game in ("motu", "winx"):
-        contestants[game] = ours(game, "fast")
-        contestants[f"{game} as JSON"] = ours(game, "fast", encoded=True)
-        contestants[f"{game} reference"] = ours(game, "reference")
+    pairs = [("OpenSpiel hearts", "RLCard UNO")]
+    pairs += [(game, "OpenSpiel hearts") for game in ("motu", "hearts")]
+    charts = {game: load(game) for game in ("motu", "winx")}
+    charts["hearts"] = load("hearts", set={"passing": False})
+    for game, chart in charts.items():
+        contestants[game] = ours(chart, "fast")
+        contestants[f"{game} as JSON"] = ours(chart, "fast", encoded=True)
+        contestants[f"{game} reference"] = ours(chart, "reference")
         pairs += [
             (game, "RLCard UNO"),
             (f"{game} as JSON", "RLCard UNO"),
             (game, f"{game} reference"),
         ]
+    if sys.argv[1:]:
+        contestants["hearts in Python"] = ours(load(sys.argv[1]), "fast")
+        pairs.append(("hearts", "hearts in Python"))
     for play in contestants.values():
         play()
     rounds = [{name: rate(play) for name, play in contestants.items()} for _ in range(ROUNDS)]
