@@ -70,7 +70,8 @@ def test_the_examples_run(page, tmp_path):
         if title:
             path = tmp_path / title[1]
             path.parent.mkdir(parents=True, exist_ok=True)
-            before = path.read_text(encoding="utf-8") + "\n\n" if "continued" in words else ""
+            gap = "\n\n" if path.suffix == ".py" else "\n"
+            before = path.read_text(encoding="utf-8") + gap if "continued" in words else ""
             path.write_text(before + text, encoding="utf-8")
         elif kind == "console":
             run_console(text, tmp_path)
@@ -90,8 +91,13 @@ def test_every_link_leads_somewhere(page):
             assert anchor in [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings]
 
 
-def test_the_tutorial_is_the_game_that_the_other_tests_use():
-    parts = [text for _, _, words, text in blocks("docs/own-game.md") if "kuhn.py" in words]
+def test_the_tutorial_builds_the_shipped_rulebook():
+    parts = [text for _, _, words, text in blocks("docs/own-game.md") if '"kuhn.rules"' in words]
+    assert "\n".join(parts) == (ROOT / "model/games/kuhn/kuhn.rules").read_text()
+
+
+def test_the_python_tutorial_is_the_game_that_the_other_tests_use():
+    parts = [text for _, _, words, text in blocks("docs/python-games.md") if "kuhn.py" in words]
     assert "\n\n".join(parts) == (ROOT / "tests/support/kuhn.py").read_text()
     assert "\n\n".join(parts).count("\n") < 150
 
