@@ -13,6 +13,24 @@ Guard = Callable[[Any], object]
 Emitted = Event | list[Event] | Iterator[Event] | None
 
 
+class Compiled(Struct, frozen=True):
+    """A function of a compiled rulebook, by name. Each rule set's kit has its own."""
+
+    name: str
+
+    def __call__(self, table: Any, *answer: str) -> Any:
+        return table.kit.code[self.name](table, *answer)
+
+
+class CameTo(Struct, frozen=True):
+    """A guard that holds where a rulebook's compiled code has come to this point."""
+
+    point: int
+
+    def __call__(self, table: Any) -> bool:
+        return bool(table.next == self.point)
+
+
 def each_event(emitted: Emitted) -> Iterable[Event]:
     return () if emitted is None else (emitted,) if isinstance(emitted, Event) else emitted
 

@@ -10,7 +10,7 @@ from rulechart.model.chart.game import Game
 from rulechart.model.language import cache
 from rulechart.model.language.plan import LANGUAGE
 from rulechart.model.language.play.game import game_from
-from rulechart.model.language.play.kit import Compiled
+from rulechart.model.language.play.kit import Artifact
 
 
 def game_of(rulebook: Rulebook, folder: Path | None = None, strategy: Text | None = None) -> Game:
@@ -25,12 +25,12 @@ def game_of(rulebook: Rulebook, folder: Path | None = None, strategy: Text | Non
 
 
 @lru_cache(maxsize=64)
-def _game(compiled: Compiled, rulebook: Rulebook, folder: Path | None, stat: object) -> Game:
-    return game_from(Compiled(compiled.plan, compiled.code, compiled.files), rulebook, folder)
+def _game(compiled: Artifact, rulebook: Rulebook, folder: Path | None, stat: object) -> Game:
+    return game_from(Artifact(compiled.plan, compiled.code, compiled.files), rulebook, folder)
 
 
 @lru_cache(maxsize=256)
-def _compiled(rulebook: Rulebook, strategy: Text | None) -> Compiled:
+def _compiled(rulebook: Rulebook, strategy: Text | None) -> Artifact:
     if rulebook.language != LANGUAGE:
         cause = f"this is version {rulebook.language} of the rule language; upgrade rulechart"
         raise InputError(cause, rulebook.name)
@@ -51,4 +51,4 @@ def _compiled(rulebook: Rulebook, strategy: Text | None) -> Compiled:
         from rulechart.model.language.compiler import compile_texts
 
         cache.keep(key, *(found := compile_texts(texts, strategy)))
-    return Compiled(*found, [text.name for text in (*texts, *filter(None, [strategy]))])
+    return Artifact(*found, [text.name for text in (*texts, *filter(None, [strategy]))])

@@ -14,11 +14,11 @@ from rulechart.events.event import Decision, Event, TurnBegan
 from rulechart.model.chart.chart import Chart, Node
 from rulechart.model.chart.outline import Edge
 from rulechart.model.chart.prompt import CHANCE
-from rulechart.model.chart.vocabulary import Chance, Choice, Guard
+from rulechart.model.chart.vocabulary import CameTo, Chance, Choice, Compiled, Guard
 from rulechart.model.runners.replayable import Emits, emitters, strict_emitters
 from rulechart.model.runners.run import Players, Run
 
-MOVE, DRAW, CHOOSE, TURN, RARE = range(5)
+MOVE, DRAW, CHOOSE, TURN, STRETCH, RARE = range(6)
 
 Literals = list[tuple[Guard, bool]]
 
@@ -27,7 +27,9 @@ class Step:
     """A test with two branches, a question, or a transition with the step that follows it."""
 
     __slots__ = (
+        "again",
         "by_move",
+        "by_point",
         "by_verb",
         "emits",
         "id",
@@ -40,6 +42,7 @@ class Step:
         "then",
         "yes",
     )
+    again: str
     by_move: dict[str, "Step"]
     by_verb: dict[str, "Step"]
     emits: Any
@@ -54,15 +57,18 @@ class Step:
         self.state = state
         self.kind = RARE
         self.test: Guard | None = None
+        self.by_point: dict[int, Step] | None = None
 
 
 class _Compiler:
     def __init__(self, chart: Chart, emits: Mapping[str, Emits | None]) -> None:
-        self.emits = emits
+        self.emits, self.kit = emits, chart.kit
         self.open = set(chart.rules.open)
         self.steps = {path: Step(path) for path in chart.nodes}
         for node in chart.nodes.values():
             self.compile(node, self.steps[node.path])
+        for node in chart.nodes.values():
+            self.stretch(node, self.steps[node.path])
 
     def compile(self, node: Node, step: Step) -> None:
         asks = node.state.asks
@@ -79,15 +85,40 @@ class _Compiler:
             # Guards that do not exclude each other double the tree.
             if sum(not edge.unless for edge in node.edges) <= 10:
                 self.branch(step, literals)
+            self.note_points(node, step)
         elif any(self.is_rare(edge) or edge.new_turn for edge in node.edges):
             return
         elif isinstance(asks, Choice):
-            step.kind, step.seat, step.options = CHOOSE, asks.seat, asks.moves
+            step.kind, step.seat, step.options = CHOOSE, *map(self.direct, (asks.seat, asks.moves))
             step.by_verb = {e.on: self.take(Step(node.path), e) for e in reversed(node.edges)}
             step.by_move = {}
         elif isinstance(asks, Chance) and node.edges:
             self.take(step, node.edges[0])
-            step.kind, step.options = DRAW, asks.outcomes
+            step.kind, step.options = DRAW, self.direct(asks.outcomes)
+
+    def direct(self, function: Any) -> Any:
+        return self.kit.code[function.name] if isinstance(function, Compiled) else function
+
+    def stretch(self, node: Node, step: Step) -> None:
+        """A rulebook has a loop of its own for a question that comes round again."""
+        if step.kind not in (DRAW, CHOOSE) or not isinstance(
+            emits := self.emits[node.edges[0].id], Compiled
+        ):
+            return
+        point = int(emits.name[1:].partition("_")[0])
+        if loop := self.kit.code.get(f"r{point}"):
+            onward = (self.take(step, node.edges[0]).then.by_point or {}).get(point)
+            step.kind, step.emits, step.again = STRETCH, loop, onward.id if onward else ""
+
+    def note_points(self, node: Node, step: Step) -> None:
+        """A state that only follows where compiled code came to is one look-up."""
+        found = {
+            guard.point: self.take(Step(node.path), edge)
+            for edge in node.edges
+            for guard in edge.when
+            if isinstance(guard, CameTo) and not (edge.emits or edge.new_turn or self.is_rare(edge))
+        }
+        step.by_point = found or None
 
     def branch(self, step: Step, edges: Sequence[tuple[Edge, Literals]]) -> Step:
         test = next((literals[0][0] for _, literals in edges if literals), None)
@@ -101,7 +132,8 @@ class _Compiler:
 
     def take(self, step: Step, edge: Edge) -> Step:
         step.kind = TURN if edge.new_turn else MOVE
-        step.id, step.emits, step.then = edge.id, self.emits[edge.id], self.steps[edge.leaf]
+        step.id, step.then = edge.id, self.steps[edge.leaf]
+        step.emits = self.direct(self.emits[edge.id])
         return step
 
     def is_rare(self, edge: Edge) -> bool:
@@ -135,7 +167,8 @@ class FastRun(Run):
 
     def _sprint(self, step: Step, players: Players) -> bool:
         """The one tuned loop. It returns True at a rare step, and False when a player pauses."""
-        table, events, trail = self.table, self.events, self.trail
+        table: Any = self.table
+        events, trail = self.events, self.trail
         seq, fuel = self.seq, self._fuel
         chance = players.get(CHANCE)
         self._prompt = None
@@ -187,6 +220,13 @@ class FastRun(Run):
                     events.append(decision)
                     trail.append(step.id)
                     made = None if step.emits is None else step.emits(table, move)
+                elif kind == STRETCH:
+                    self.state = step.state
+                    fuel = step.emits(table, self, players, step.id, step.again, seq, fuel)
+                    if fuel < 0:
+                        fuel = ~fuel
+                        return False
+                    seq, made = self._earlier_events + len(events), None
                 elif kind == TURN and table.turn < self.chart.turn_limit:
                     fuel = limits.STEPS_IN_A_TURN + 1
                     seq += 1
@@ -204,6 +244,11 @@ class FastRun(Run):
                         events.append(event)
                 step = step.then
                 fuel -= 1
+                if step.by_point is not None and fuel > 0 and table.next in step.by_point:
+                    step = step.by_point[table.next]
+                    trail.append(step.id)
+                    step = step.then
+                    fuel -= 1
             return True
         finally:
             self.state, self._fuel = step.state, fuel

@@ -134,7 +134,7 @@ class Footprints:
                 zones = statement.source, statement.to
             case core.Do("put", args):
                 zones = args[2:4]
-            case core.Do("play", args):
+            case core.Do("play" | "play_held", args):
                 zones = args[-2:]
             case core.Do("show", args):
                 zones = args[1:2]

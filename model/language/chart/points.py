@@ -14,6 +14,7 @@ from rulechart.model.language import core, plan
 from rulechart.model.language.chart.footprints import Footprints
 from rulechart.model.language.chart.liveness import Liveness
 from rulechart.model.language.chart.python import Python, packed, pattern, size_of
+from rulechart.model.language.chart.stretches import stretch
 from rulechart.model.language.core import Expr
 
 Rest = tuple[tuple[core.Block, int] | core.While, ...]
@@ -80,6 +81,8 @@ class Points:
         self._pauses: set[core.Statement] = set()
         self._leg = Leg("")
         self._written = 0
+        self._asking: tuple[str, list[str]] = "", []
+        self._tuned: dict[str, list[str]] = {}
         self.end = self.point("end", -1)
         self.point("entry", program.start)
         for point in self.all:
@@ -132,6 +135,12 @@ class Points:
             raise TooLarge(point.routine)
         point.legs.append(leg)
         self._define(f"{leg.name}({parameters})", kept, body)
+        choose = point.statement if isinstance(point.statement, core.Choose) else None
+        comes_round = any(exit.point is point for exit in leg.exits)
+        if comes_round and (point.kind == "chance" or (choose and len(choose.cases) == 1)):
+            seat, options = self._asking
+            asked = seat if choose else None
+            self.source += stretch(point.number, packed(kept), asked, options, body, self._tuned)
 
     def _define(self, heading: str, kept: list[int], body: list[str]) -> None:
         self.source += [f"def {heading}:", f" {packed(kept)} = t.live", " try:"]
@@ -150,9 +159,10 @@ class Points:
         self._leg.exits.append(Exit(self.point("entry", routine), under=under))
         self.callers.setdefault(routine, {})[back] = None
 
-    def _question(self, point: Point, kept: list[int], seat: str, options: str) -> None:
+    def _question(self, point: Point, kept: list[int], seat: str, options: list[str]) -> None:
         self._define(f"w{point.number}(t)", kept, [f" return {seat}"])
-        self._define(f"q{point.number}(t)", kept, [_RESTED, f" return {options}"])
+        self._define(f"q{point.number}(t)", kept, [_RESTED, *options])
+        self._asking = seat, [_RESTED, *options]
 
     def _chance(self, point: Point, ask: core.Ask) -> None:
         code, kept = self.python.code, sorted(self.live.before[ask])
@@ -163,25 +173,49 @@ class Points:
             options = f"{pile} if PLAIN else [NAMES[card] for card in {pile}]"
             taken = f"words if PLAIN else t.copy_in({source}, words)"
             event = f"drawn(t, {me}, {into}, {source}, {to})"
+            if self._is(ask.source, "nobody", False) and self._is(ask.to, "seat", False):
+                self._tuned[f"yield {event}"] = [
+                    f"to = {to}",
+                    "if BARE and not (t.known or t.players):",
+                    f" if ({source}, to) not in t.mixed: t.mixed |= {{({source}, to)}}",
+                    f" e = CardDrawn({code(ask.to.args[0])}, words, {source}, to)",
+                    " del options[index]; insort(t.piles[to], words, key=RANK)",
+                    f"else: e = {event}; e.apply(t)",
+                ]
         else:
             seat, options = f"{me} or CHANCE", f"[*map(str, {source} or {gap})]"
             taken = "int(words)" if ask.into.type == core.NUMBER else "words"
             event = f"DieRolled({seat}, words)"
-        self._question(point, kept, seat, options)
+        self._question(point, kept, seat, [f" return {options}"])
         first = [_RESTED, f" {into} = {taken}", f" yield {event}"]
         self._answer(point, Leg(f"s{point.number}"), kept, [(first, self.ways[ask].rest, 1)])
+
+    def _is(self, zone: Expr, seen_by: str, ordered: bool) -> bool:
+        known = self.plan.zones[zone.value] if zone.op in ("constant", "seat_zone") else None
+        return known is not None and (known.seen_by, known.ordered) == (seen_by, ordered)
 
     def _choice(self, point: Point, choose: core.Choose) -> None:
         kept, args = sorted(self.live.before[choose]), [*map(self.python.code, choose.args)]
         seat = f"({args[0]} if {args[0]} in t.seats else nobody())"
-        listed = f"f{choose.menu}(t, {', '.join([seat, *args[1:]])}"
-        self._question(point, kept, seat, f"offered(t, {choose.menu}, {listed}))")
+        listed = f"f{choose.menu}(t, {', '.join(args)}"
+        menu = self.program.functions[choose.menu]
+        assert isinstance(menu, core.Menu)
+        quick = self.python.quick_menu(menu, args)
+        options = [" if BARE:", *(f"  {line}" for line in quick)] if quick else []
+        self._question(
+            point, kept, seat, [*options, f" return offered(t, {choose.menu}, {listed}))"]
+        )
+        pick = f"picked(t, words, {choose.menu}, y{point.number})"
+        picking = [_RESTED, f" kind, row = {pick}", _RESTED]
+        if quick:
+            card = f"{self.python.binding('move_card', menu.offers[0].move)}[words]"
+            picking = [_RESTED, f" if BARE: row = {card}", f" else: kind, row = {pick};{_RESTED}"]
         self._define(f"y{point.number}(t, why)", kept, [f" return {listed}, why)"])
         verbs: dict[str, list[core.Case]] = {}
         for case in choose.cases:
             verbs.setdefault(self.plan.moves[case.move].verb, []).append(case)
         for at, cases in enumerate(verbs.values()):
-            first, parts = [f" kind, row = picked(t, words, q{point.number})", _RESTED], []
+            first, parts = picking.copy(), []
             for case in cases:
                 depth = 1 + (len(cases) > 1)
                 first += [f" if kind == {choose.cases.index(case)}:"] * (len(cases) > 1)
@@ -256,10 +290,36 @@ class Points:
             if statement.local.value in self.live.after[statement] or not is_idle:
                 yield f"v{statement.local.value:d} = {self.python.held(statement.value)}"
             return
-        given = "".join(f", {self.python.code(each)}" for each in statement.args)
-        effect = statement.effect
+        args, effect = [*map(self.python.code, statement.args)], statement.effect
+        given = "".join(f", {each}" for each in args)
+        if effect == "assign" and (lines := self._assignment(statement, args)):
+            yield from lines
+            return
+        if effect == "play_held":
+            (me, _, _, words, quiet, card, home, to), effect = args, "play"
+            if (
+                self._is(statement.args[-1], "everyone", True)
+                and statement.args[-1].op == "constant"
+            ):
+                self._tuned[f"yield do_play(t{given})"] = [
+                    f"if BARE and {card} not in t.known:",
+                    f" home = {home}; t.piles[home].remove({card}); t.piles[{to}].append({card})",
+                    *[f" t.players[{card}] = {me}"] * self.plan.tracks_players,
+                    f" e = CardPlayed({me}, {words}, {card}, home, {to}, DECKS[{card}], 0, None, {quiet})",
+                    f"else: e = do_play(t{given}); e.apply(t)",
+                ]
         start = "yield " * (effect in _ONE_EVENT) + "yield from " * (effect in _EVENTS)
         yield f"{start}do_{effect}(t{given})"
+
+    def _assignment(self, assign: core.Do, args: list[str]) -> list[str]:
+        """A seat or a flag in the middle of the table has no range to keep to, and no secret."""
+        (name, _, value, _), variable = args, self.plan.variables[assign.args[0].value]
+        if variable.of or variable.type not in (core.SEAT, core.FLAG):
+            return []
+        kind = self.python.constant(variable.type * variable.shown)
+        quiet = bool(variable.shown and assign.args[3].value)
+        event = f"VariableSet({name}, value, '', '', {kind}, (), None, {quiet})"
+        return [f"value = {value}", f"if value != t.values[{name}]:", f" yield {event}"]
 
     def _stop(self, statement: core.Statement) -> list[str]:
         way, code, live = self.ways[statement], self.python.code, self.live.before[statement]

@@ -6,6 +6,7 @@ text `c1`; whatever depends on the rules in force, such as a setting, is `b1`.
 
 from collections.abc import Iterator, Mapping, Sequence
 
+from rulechart.events import limits
 from rulechart.model.language import core, plan
 from rulechart.model.language.chart.footprints import Footprints, expressions_of
 from rulechart.model.language.core import Expr
@@ -13,6 +14,9 @@ from rulechart.model.language.core import Expr
 Names = Mapping[int, str]
 """The code that stands for a local, where a value is spelt out in place of a call."""
 
+_FIXED = """each cards constant local setting column is_kind is and or not lt le gt ge plus minus if
+    list in""".split()  # noqa: SIM905
+_UNMETERED = limits.WORK // limits.RULEBOOK_CARDS // 4
 _NONE: Names = {}
 _INLINED = 24
 """A value of up to so many parts is spelt out where it is used."""
@@ -77,8 +81,8 @@ _FORMS = {
     "flat": "joined(t, {m0})",
     "sorted": "in_order(t, {0}, {c})",
     "the": "the({0}, {c})",
-    "most": "best(max, {0}, {c})",
-    "least": "best(min, {0}, {c})",
+    "most": "best(1, {0}, {c})",
+    "least": "best(-1, {0}, {c})",
     "words": "words({0}, {c})",
     "after": "(lambda t: {1})({0}())",
     "set": "(agreed(t, {0}, {c}) or ({1},))[0]",
@@ -127,7 +131,7 @@ class Python:
             self.plan.constants.append(text)
         return f"c{self._constants[text]}"
 
-    def _binding(self, op: str, name: str) -> str:
+    def binding(self, op: str, name: str) -> str:
         if (op, name) not in self._bindings:
             self._bindings[op, name] = len(self.plan.bindings)
             self.plan.bindings.append((op, name))
@@ -149,6 +153,9 @@ class Python:
             return f"({''.join(f'{self.held(each, names)}, ' for each in args)})"
         if op == "each":
             return self._each(expression, names)
+        if op == "filled" and (name := _name_sought(args[0])) is not None:
+            among = self._charged(args[0].args[0], self.code(args[0].args[0], names), 1)
+            return f"holds(t, {among}, {self.constant(name)})"
         if op == "call" and (inlined := self._inlined(expression, names)):
             return inlined
         parts = [self.code(each, names) for each in args]
@@ -165,7 +172,7 @@ class Python:
                 return f"''.join(({''.join(f'{each}, ' for each in parts)}))"
         form = _FORMS.get(op) or _BOUND[op]
         slots = {f"m{at}": self._charged(args[at], code, 1) for at, code in enumerate(parts)}
-        slots["b"] = self._binding(op, value) if op in _BOUND else ""
+        slots["b"] = self.binding(op, value) if op in _BOUND else ""
         return form.format(*parts, c=self.constant(value) if "{c}" in form else "", **slots)
 
     def _charged(self, items: Expr, code: str, weight: int) -> str:
@@ -176,7 +183,12 @@ class Python:
         source, test, result = expression.args
         items = self._charged(source, self.code(source, names), size_of(test) + size_of(result))
         where = "" if test == core.YES else f" if {self.code(test, names)}"
-        return f"[{self.held(result, names)} for v{expression.value:d} in {items}{where}]"
+        code = f"[{self.held(result, names)} for v{expression.value:d} in {items}{where}]"
+        if not expression.locals() and all(each.op in _FIXED for each in expression.parts()):
+            # No play can change this list, so it is kept from its first use.
+            kept = self.binding("fixed", code)
+            return f"({kept} or {kept}.append({code}) or {kept})[0]"
+        return code
 
     def _inlined(self, call: Expr, names: Names) -> str:
         function = self.program.functions[call.value]
@@ -232,6 +244,33 @@ class Python:
                 yield f"if needs: {rows} = needed(t, needs) if needs[1:] else needs[0][2]"
         yield f"return ({''.join(f'r{at}, ' for at in range(len(menu.offers)))})"
 
+    def quick_menu(self, menu: core.Menu, given: Sequence[str]) -> list[str]:
+        """Most choices are of one card from one zone. These lines return such a menu's names.
+
+        They fall through where it takes more: with no move, or two needs that can both be met.
+        """
+        offer, bars = menu.offers[0], [*menu.offers[0].bans, *menu.offers[0].needs]
+        is_quick = len(menu.offers) == len(offer.row) == 1 and offer.sources[0][0].op == "pile"
+        is_quick &= all(test == core.YES for _, test in offer.sources)
+        is_quick &= all(bar.excuse == core.NO for bar in bars)
+        if not is_quick or sum(size_of(bar.test) for bar in bars) > _UNMETERED:
+            return []
+        names = {each.value: code for each, code in zip(menu.parameters, given, strict=True)}
+        card, own = pattern(offer.row), {offer.row[0].value}
+        lines = [f"rows, met = {self.code(offer.sources[0][0], names)}, None"]
+        for at, bar in enumerate(bars):
+            is_ban = at < len(offer.bans)
+            first, test = _split(bar.test, "and" if is_ban else "or", own)
+            lines += [f"if rows and {'' if is_ban else 'not '}{self.code(first, names)}:"]
+            if test.op == "is" and not test.args[1].locals() & own:
+                lines += [f" same = {self.code(test.args[1], names)}"]
+                test = Expr("is", core.FLAG, (test.args[0], Expr("local", "", value=0)))
+            keeps = self.code(core.negated(test) if is_ban else test, names | {0: "same"})
+            lines += [" kept = []", f" for {card} in rows:", f"  if {keeps}: kept.append({card})"]
+            lines += [" rows = kept" if is_ban else " if kept: met = kept if met is None else ()"]
+        named = self.binding("move_name", offer.move)
+        return [*lines, "if met is not None: rows = met", f"if rows: return [*map({named}, rows)]"]
+
     def _rows(self, offer: core.Offer) -> str:
         if len(offer.sources) == 1 and offer.sources[0][1] == core.YES:
             return self.code(offer.sources[0][0])
@@ -248,6 +287,15 @@ class Python:
     def _bar(self, bar: core.Bar, rows: str, row: str) -> str:
         because = f"lambda row: [{self.code(bar.because)} for {row} in (row,)][0]"
         return f"{self.constant(bar.rule)}, {rows}, kept, {because}"
+
+
+def _name_sought(items: Expr) -> str | None:
+    """The name, if these are the cards of one name in some list, as in `"QS" in my.hand`."""
+    if items.op == "each" and (test := items.args[1]).op == "is_kind":
+        card, name = test.args
+        is_plain = card.op == "local" and card.value == items.value and items.args[2] == card
+        return name.value if is_plain and (name.op, name.type) == ("constant", core.TEXT) else None
+    return None
 
 
 def _split(test: Expr, op: str, own: set[int]) -> tuple[Expr, Expr]:

@@ -350,7 +350,9 @@ class Instructions:
         pick, me, picks = (self.program.local(type) for type in (ROW, SEAT, core.ROWS))
         body: Block = [Let(me, item(pick, 0, SEAT))]
         for target in line.parts[0].parts:
-            case = self.case(self.book.doings[target.name], target, replace(scope, me=me))
+            case = self.case(
+                self.book.doings[target.name], target, replace(scope, me=me), is_unsealed=True
+            )
             row = [
                 Let(each, item(item(pick, 2, ROW), at, each.type))
                 for at, each in enumerate(case.row)
@@ -360,7 +362,15 @@ class Instructions:
         opened: Block = [Let(picks, Expr("sealed", core.ROWS)), Do("unseal")]
         return opened + cards.looped(self.program, pick, picks, body)
 
-    def case(self, move: Node, user: Node, site: Scope, *, is_sealed: bool = False) -> core.Case:
+    def case(
+        self,
+        move: Node,
+        user: Node,
+        site: Scope,
+        *,
+        is_sealed: bool = False,
+        is_unsealed: bool = False,
+    ) -> core.Case:
         context, scope = self.context, self.within(move, user, site)
         given = [self.program.local(slot.type, slot.among) for slot in context.slots(move)]
         head, words = moves.head_of(context, move, scope, given), self.program.local(TEXT)
@@ -384,7 +394,9 @@ class Instructions:
             and named == [*put.args[1].args]
             and len(named) == 1
         ):
-            body[at] = Do("play", (*said, named[0], *put.args[2:4]))
+            # Unless another seat's move came between, the card still lies where it was picked.
+            is_held = put.args[2] != core.NOBODY and not is_unsealed
+            body[at] = Do("play_held" if is_held else "play", (*said, named[0], *put.args[2:4]))
         else:
             replaced.insert(0, Do("make", said))
         chose: Block = [Let(site.chose, constant(move.name, NAME))] if site.chose else []

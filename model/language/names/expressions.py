@@ -118,16 +118,11 @@ class Expressions:
         kept = core.each(local, source, self.test(test, inner), local)
         if key is None:
             return kept
-        pairs = self._keyed(name, kept, key, scope, (NUMBER, NAME, TEXT, CARD, SEAT))
-        return Expr(
-            "sorted", kept.type, (pairs,), pairs.args[2].args[0].type, kept.among, kept.home
-        )
-
-    def _keyed(self, name: Node, items: Expr, key: Node, scope: Scope, kinds: Among) -> Expr:
-        local, inner = self.bound(name, items, scope)
+        local, inner = self.bound(name, kept, scope)
         by = self.read(key, inner)
-        by = by if by.type in kinds else types.fit(self.book, by, NUMBER, key)
-        return core.each(local, items, core.YES, core.row(by, local))
+        by = by if by.type in (NAME, TEXT, CARD, SEAT) else types.fit(self.book, by, NUMBER, key)
+        pairs = core.each(local, kept, core.YES, core.row(by, local))
+        return Expr("sorted", kept.type, (pairs,), by.type, kept.among, kept.home)
 
     # Names
 
@@ -386,11 +381,14 @@ class Expressions:
 
     def _the(self, node: Node, scope: Scope) -> Expr:
         name, listed, test, best = node.parts
-        items = self.those(name, self.source(name, listed, scope), test, None, scope)
+        source = self.source(name, listed, scope)
+        items = self.those(name, source, test, None, scope)
         type, what = types.item_of(items.type), quoted(node.text, 100)
         if best is None:
             return Expr("the", type, (items,), what, items.among, items.home)
-        pairs = self._keyed(name, items, best.parts[0], scope, ())
+        local, inner = self.bound(name, source, scope)
+        pair = core.row(self.typed(best.parts[0], inner, NUMBER), local)
+        pairs = core.each(local, source, self.test(test, inner), pair)
         return Expr(best.kind, type, (pairs,), what, items.among, items.home)
 
     def _conditional(self, node: Node, scope: Scope, among: Among) -> Expr:

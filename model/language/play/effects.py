@@ -64,6 +64,17 @@ def _moved(
 def do_put(
     table: Tabletop, me: str | None, cards: Sequence[str], home: str | None, to: str, quiet: bool
 ) -> Iterator[Event]:
+    is_whole = home is not None and cards is table.piles.get(home) and cards and home != to
+    if (
+        home
+        and is_whole
+        and table.kit.is_plain
+        and table.kit.zones[to].is_open
+        and to in table.piles
+    ):
+        spend(table, _EVENT + len(cards) * (2 + len(cards) // 16))
+        yield events.CardsMoved(tuple(cards), home, to, me or "", "", (), None, quiet)
+        return
     for source, run in _runs(table, cards, home):
         if source != to or table.kit.zones[to].ordered or table.loads:
             event = _moved(table, me, run, source, to)

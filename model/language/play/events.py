@@ -125,6 +125,8 @@ class CardsMoved(Event):
     quiet: bool = False
 
     def apply(self, table: Tabletop) -> None:
+        if not (self.onto or self.copies):
+            return table.shift(self.cards, self.source, self.to, self.seat)
         cards = together((*self.cards, self.onto) if self.onto else self.cards, self.copies)
         onto = cards[-1] if self.onto else ""
         table.shift(cards[: len(self.cards)], self.source, self.to, self.seat, onto)

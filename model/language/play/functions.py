@@ -55,6 +55,10 @@ def without(items: Iterable[T], less: Iterable[T]) -> list[T]:
     return kept
 
 
+def holds(table: Any, cards: Sequence[str], name: str) -> bool:
+    return name in (cards if table.kit.is_plain else map(table.kit.names.get, cards))
+
+
 def distinct(items: Iterable[T]) -> list[T]:
     return list(dict.fromkeys(items))
 
@@ -94,9 +98,16 @@ def the(items: Sequence[T], what: str) -> T:
     return items[0]
 
 
-def best(pick: Callable[[Iterable[int]], int], pairs: Sequence[tuple[int, T]], what: str) -> T:
-    extreme = pick([score for score, _ in pairs] or [0])
-    return the([each for score, each in pairs if score == extreme], what)
+def best(sign: int, pairs: Sequence[tuple[int, T]], what: str) -> T:
+    """The one item with the most, or with the least if the sign is -1."""
+    extreme = 0
+    found: list[T] = []
+    for score, each in pairs:
+        if not found or score * sign > extreme:
+            extreme, found = score * sign, [each]
+        elif score * sign == extreme:
+            found.append(each)
+    return the(found, what)
 
 
 @lru_cache(maxsize=4096)

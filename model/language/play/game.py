@@ -17,12 +17,22 @@ from rulechart.model.chart.claims import Always, CanEnd, Claim, Sometimes, Whene
 from rulechart.model.chart.clauses import Clause, Ruling, Setting
 from rulechart.model.chart.game import Game
 from rulechart.model.chart.ruleset import Rules
-from rulechart.model.chart.vocabulary import Chance, Choice, Go, Refusal, Result, State, Stop
+from rulechart.model.chart.vocabulary import (
+    CameTo,
+    Chance,
+    Choice,
+    Compiled,
+    Go,
+    Refusal,
+    Result,
+    State,
+    Stop,
+)
 from rulechart.model.language import plan
 from rulechart.model.language.play import events, menus, waiting
 from rulechart.model.language.play.cards import own_cards, sheet_for
 from rulechart.model.language.play.copies import copy_of
-from rulechart.model.language.play.kit import Compiled, Kit, seats_of
+from rulechart.model.language.play.kit import Artifact, Kit, seats_of
 from rulechart.model.language.play.stops import Unsettled, gap
 from rulechart.model.language.play.strategy import tactics_of
 from rulechart.model.language.play.table import Tabletop
@@ -31,7 +41,7 @@ from rulechart.model.sheets.reading import read_sheet
 _FIELDS: dict[str, Any] = {"number": int, "flag": bool}
 
 
-def game_from(compiled: Compiled, rulebook: Rulebook, folder: Path | None) -> Game:
+def game_from(compiled: Artifact, rulebook: Rulebook, folder: Path | None) -> Game:
     """With no `folder`, the rulebook's sheet is not read: the cards come from elsewhere."""
     made = compiled.plan
     compiled.events.update(_events(compiled))
@@ -96,7 +106,7 @@ def _field(type: str) -> Any:
     return _FIELDS.get(type, str | None)
 
 
-def _events(compiled: Compiled) -> Iterator[tuple[str, Any]]:
+def _events(compiled: Artifact) -> Iterator[tuple[str, Any]]:
     code = compiled.namespace()
 
     def sentence(function: int | None, fields: tuple[Any, ...]) -> str:
@@ -116,7 +126,7 @@ def _events(compiled: Compiled) -> Iterator[tuple[str, Any]]:
         )
 
 
-def _claim(compiled: Compiled, id: str, claim: plan.Claim) -> Claim:
+def _claim(compiled: Artifact, id: str, claim: plan.Claim) -> Claim:
     def holds(table: Tabletop, given: object = ()) -> bool:
         """A claim that cannot be worked out does not hold."""
         return any(table.kit.evaluate(table, claim.holds, given))
@@ -142,18 +152,6 @@ def _claim(compiled: Compiled, id: str, claim: plan.Claim) -> Claim:
     )
 
 
-def _asked(name: str) -> Callable[[Tabletop], Any]:
-    return lambda table: table.kit.code[name](table)
-
-
-def _answered(name: str) -> Callable[[Tabletop, str], Any]:
-    return lambda table, answer: table.kit.code[name](table, answer)
-
-
-def _came_to(point: int) -> Callable[[Tabletop], bool]:
-    return lambda table: table.next == point
-
-
 def _result(table: Tabletop) -> Result:
     winner, payoffs = table.live
     return Result(winner, dict(zip(table.seats, payoffs, strict=True)))
@@ -174,7 +172,7 @@ def _first_read(name: str, table: Tabletop) -> str:
 
 
 class _Chart:
-    def __init__(self, compiled: Compiled) -> None:
+    def __init__(self, compiled: Artifact) -> None:
         self.plan = compiled.plan
         self.clauses = {
             id: Clause(
@@ -191,7 +189,7 @@ class _Chart:
 
     def _state(self, state: plan.State) -> State:
         asks: Choice | Chance | None = None
-        seat, options = _asked(f"w{state.point}"), _asked(f"q{state.point}")
+        seat, options = Compiled(f"w{state.point}"), Compiled(f"q{state.point}")
         if state.kind == "choice":
             asks = Choice(seat, options, partial(self._refuse, state))
         elif state.kind == "chance":
@@ -218,10 +216,10 @@ class _Chart:
             if go.clash is not None and go.point is not None:
                 when, emits = (partial(_rival, *go.clash),), partial(_go_first, *go.clash, go.point)
             elif go.point is not None:
-                when = (guard := _came_to(go.point),)
+                when = (guard := CameTo(go.point),)
                 earlier += (guard,)
             else:
-                emits = _asked(go.emits) if state.kind == "automatic" else _answered(go.emits)
+                emits = Compiled(go.emits)
             cites = tuple(self.clauses[id] for id in go.cites)
             yield Go(
                 go.id,

@@ -1,14 +1,17 @@
 """A compiled rulebook under one set of rules: its code, bound to their settings and cards."""
 
+from bisect import insort
 from collections import Counter
 from collections.abc import Callable, Sequence
 from types import CodeType
 from typing import Any
+from zlib import crc32
 
 from msgspec import Struct
 
 from rulechart.events import limits
 from rulechart.events.errors import InputError, Problem, quoted, suggest
+from rulechart.events.event import Decision
 from rulechart.model.chart.cards import Card
 from rulechart.model.chart.clauses import OPEN
 from rulechart.model.chart.prompt import CHANCE
@@ -18,7 +21,13 @@ from rulechart.model.language.plan import Menu, Order, Place, Plan
 from rulechart.model.language.play import effects, functions, menus, orders, phrases, stops, waiting
 from rulechart.model.language.play.cards import ability_of, kinds_of, phrasebook
 from rulechart.model.language.play.copies import copy_of
-from rulechart.model.language.play.events import Declared, DieRolled
+from rulechart.model.language.play.events import (
+    CardDrawn,
+    CardPlayed,
+    Declared,
+    DieRolled,
+    VariableSet,
+)
 from rulechart.model.language.play.table import Spot, Tabletop
 
 RUNTIME: dict[str, Any] = {
@@ -27,10 +36,14 @@ RUNTIME: dict[str, Any] = {
     for name, value in vars(module).items()
     if getattr(value, "__module__", "") == module.__name__ and not name.startswith("_")
 }
-RUNTIME |= {"do_spend": stops.spend, "DieRolled": DieRolled, "CHANCE": CHANCE}
+RUNTIME |= {"do_spend": stops.spend, "CHANCE": CHANCE}
+RUNTIME |= {
+    each.__name__: each for each in (CardDrawn, CardPlayed, DieRolled, VariableSet, Decision)
+}
+RUNTIME |= {"insort": insort, "crc32": crc32}
 
 
-class Compiled(Struct, frozen=True, eq=False):
+class Artifact(Struct, frozen=True, eq=False):
     """`files` names the texts that the plan's places are in."""
 
     plan: Plan
@@ -52,7 +65,7 @@ def seats_of(made: Plan, rules: Rules) -> tuple[str, ...]:
 
 
 class Kit:
-    def __init__(self, compiled: Compiled, rules: Rules) -> None:
+    def __init__(self, compiled: Artifact, rules: Rules) -> None:
         self.compiled, self.rules = compiled, rules
         self.plan = made = compiled.plan
         self.file, self.events = compiled.files[0], compiled.events
@@ -79,6 +92,7 @@ class Kit:
             self.phase_variables.setdefault(variable.phase, []).append(name)
         self._number_cards()
         self._read_abilities()
+        self.namers = {move: menus.Namer(self, move) for move in made.moves}
         self._bind()
         self._fresh: dict[tuple[str, ...], Tabletop] = {}
         self._starts: dict[tuple[str, ...], dict[str, tuple[Any, int, int]]] = {}
@@ -106,6 +120,8 @@ class Kit:
         self.decks = {card: row.deck for card, row in self.rows.items()}
         self.named = {name: card for card, name in reversed(self.names.items())}
         self.is_plain = all(card == name for card, name in self.names.items())
+        self.is_bare = self.is_plain and not made.marks_cards
+        """No card has a copy, a variable or a load, so that most of moving one can be skipped."""
         self.only_deck = next(iter(self.rules.decks)) if len(self.rules.decks) == 1 else ""
         absent = {name: at for name, at in made.named_cards.items() if name not in self.named}
         if absent:
@@ -145,6 +161,9 @@ class Kit:
             KINDS=kinds | {None: set()},
             ZONES=self.zones,
             PLAIN=self.is_plain,
+            BARE=self.is_bare,
+            DECKS=self.decks,
+            RANK=self.rank,
             PARTS=self.parts,
             PHRASES=made.phrases,
         )
@@ -154,16 +173,14 @@ class Kit:
         self.steps = {
             s.point: self.code[f"s{s.point}"] for s in made.states if s.kind == "automatic"
         }
-        self.namers = {move: menus.Namer(self, move) for move in made.moves}
-        self.simple_menus = {index: self._simple(menu) for index, menu in made.menus.items()}
-
-    def _simple(self, menu: Menu) -> Callable[[str], str] | None:
-        """Most choices are of one card from one zone, and no two such moves have one name."""
-        slots = self.plan.moves[menu.moves[0]].slots if len(menu.moves) == 1 else ()
-        is_simple = self.is_plain and len(slots) == 1 and slots[0].zone and not menu.by_card
-        return self.namers[menu.moves[0]].__getitem__ if is_simple else None
 
     def _bound(self, kind: str, name: str) -> object:
+        if kind == "fixed":
+            return []
+        if kind == "move_name":
+            return self.namers[name].__getitem__
+        if kind == "move_card":
+            return {self.namers[name][card]: card for card in self.cards if self.is_bare}
         if kind == "column":
             is_name = name in self.plan.columns and self.plan.columns[name].type == "one of"
             cells = {card: getattr(row, name) for card, row in self.rows.items()}

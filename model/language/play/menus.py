@@ -54,12 +54,7 @@ class Namer(dict[Any, str]):
 
 
 def offered(table: Tabletop, menu: int, groups: Groups) -> list[str]:
-    if (namer := table.kit.simple_menus[menu]) is not None:
-        names = [*map(namer, groups[0])]
-        table.offer = names, groups[0], None
-    else:
-        names, rows, kinds = _named(table, menu, groups)
-        table.offer = names, rows, kinds
+    names, _, _ = table.offer = _named(table, menu, groups)
     if not names:
         seat = table.kit.code[f"w{table.next}"](table) if table.next > 0 else "a seat"
         gap(f"{titled(seat)} has no legal move")
@@ -117,13 +112,13 @@ def _is_numbered(kit: Any, move: plan.Move, at: int) -> bool:
     return bool(kit.plan.marks_cards or not move.slots[at].zone or at)
 
 
-def picked(table: Tabletop, name: str, ask: Callable[[Tabletop], object]) -> tuple[int, Any]:
+def picked(table: Tabletop, name: str, menu: int, ask: Callable[..., Groups]) -> tuple[int, Any]:
     """Which kind of move on the menu has this name, and its row."""
     if table.offer is None:
-        ask(table)
+        offered(table, menu, ask(table, None))
     names, rows, kinds = table.offer
     at, table.offer = names.index(name), None
-    return kinds[at] if kinds else 0, rows[at]
+    return kinds[at], rows[at]
 
 
 def needed(table: Tabletop, needs: list[tuple[str, None, list[Any]]]) -> list[Any]:

@@ -9,6 +9,7 @@ from rulechart.events.event import Event
 from rulechart.model.chart.tactics import Tactics
 from rulechart.model.chart.vocabulary import Stop
 from rulechart.model.language import plan
+from rulechart.model.language.play.menus import offered
 from rulechart.model.language.play.stops import Unsettled
 from rulechart.model.language.play.table import Tabletop
 from rulechart.model.language.play.waiting import play_on
@@ -26,14 +27,15 @@ def tactics_of(made: plan.Plan) -> Tactics | None:
             table = table.copy()
             table.redeal(seat, lambda: 0.5)
         state = choices[table.next]
+        table.work = limits.WORK
         try:
-            table.kit.code[f"q{state.point}"](table)
+            offered(table, state.menu, table.kit.code[f"y{state.point}"](table, None))
         except (Stop, Unsettled):
             return moves[0]
         names, rows, kinds = table.offer
         scores = {}
         for at, name in enumerate(names):
-            move = made.moves[made.menus[state.menu].moves[kinds[at] if kinds else 0]]
+            move = made.moves[made.menus[state.menu].moves[kinds[at]]]
             if move.score is not None:
                 row = (rows[at],) if len(move.slots) == 1 else rows[at]
                 step = next(go.emits for go in state.transitions if go.on == move.verb)

@@ -134,6 +134,8 @@ class Tabletop(Table, kw_only=True):
             self._follow(self.with_loads(cards), source, to)
         if self.loads or self.marks or onto:
             cards = self._lift(cards, source, to, onto)
+        elif len(cards) > 1 and pile == [*cards]:
+            pile.clear()
         else:
             for card in cards:
                 pile.remove(card)
