@@ -4,8 +4,11 @@ only if the cache does not have it."""
 from functools import lru_cache
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from rulechart.events.errors import InputError
 from rulechart.events.header import Rulebook, Text
+from rulechart.model.chart.chart import Chart
 from rulechart.model.chart.game import Game
 from rulechart.model.language import cache
 from rulechart.model.language.plan import LANGUAGE
@@ -26,7 +29,14 @@ def game_of(rulebook: Rulebook, folder: Path | None = None, strategy: Text | Non
 
 @lru_cache(maxsize=64)
 def _game(compiled: Artifact, rulebook: Rulebook, folder: Path | None, stat: object) -> Game:
-    return game_from(Artifact(compiled.plan, compiled.code, compiled.files), rulebook, folder)
+    game = game_from(Artifact(compiled.plan, compiled.code, compiled.files), rulebook, folder)
+    return replace(game, notation=_dialect)
+
+
+def _dialect(chart: Chart) -> object:
+    from rulechart.model.language.notation.dialect import RulebookDialect
+
+    return RulebookDialect(chart)
 
 
 @lru_cache(maxsize=256)

@@ -191,6 +191,9 @@ class Heading:
             elif seat := offered.get(loose(subject)):
                 is_own_turn = not line.key and loose(verb) not in dialect_of(chart).any_time
                 (turns if is_own_turn else others).append(seat)
+        if dialect_of(chart).keeps_seating:
+            last = max(map(chart.seats_on_offer.index, turns + others), default=0)
+            return chart.seats(min(max(last + 1, chart.player_counts[0]), chart.player_counts[-1]))
         seats = list(dict.fromkeys(turns + others))
         seats += [seat for seat in offered.values() if seat not in seats]
         seats = seats[: max(len({*turns, *others}), chart.player_counts[0])]

@@ -53,8 +53,11 @@ class CardDealt(CardDrawn):
     seen: tuple[str, ...]
 
     def tell(self) -> str:
-        card, source = words(self.card, "card"), _zone(self.source)
-        return f"{titled(card)} is drawn from {source} to {_zone(self.to)}."
+        card, to = words(self.card, "card"), _zone(self.to)
+        if self.seat != CHANCE:
+            return f"{titled(self.seat)} draws {card} from {_zone(self.source)} to {to}."
+        is_up = len(self.seen) > 1
+        return f"Chance turns up {card} for {to}." if is_up else f"Chance deals {card} to {to}."
 
     def seen_by(self, seat: str) -> Self:
         return self if seat in self.seen else replace(self, card=UNKNOWN, inferred=False)
