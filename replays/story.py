@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
+from msgspec.structs import replace
+
 from rulechart.events.event import (
     UNKNOWN,
     Decision,
@@ -14,6 +16,7 @@ from rulechart.events.event import (
     TurnBegan,
     titled,
 )
+from rulechart.model.language.play.events import CardDealt
 from rulechart.replays.record import Record
 
 WITNESS = "This game is a witness"
@@ -45,25 +48,61 @@ def story(record: Record, events: Sequence[Event], seat: str | None = None) -> I
 
 
 def tell(events: Sequence[Event]) -> Iterator[str]:
-    """One line for each event worth telling. A run of draws by one seat shares a line."""
-    told = (event for event in events if event.tell())
+    """One line for each event worth telling. A seat's draws in a deal share a line."""
     guesses = _after_inferred_moves(events)
-    for drawer, group in groupby(told, _drawer):
-        if drawer is not None:
-            yield f"  {titled(drawer)} draws {_cards([e for e in group if isinstance(e, Draw)])}."
+    told = _without_stutter([event for event in events if event.tell()], guesses)
+    for is_dealing, group in groupby(told, _is_dealt):
+        if is_dealing:
+            yield from map(_draws, _by_hand([e for e in group if isinstance(e, Draw)]))
             continue
         for event in group:
             if isinstance(event, TurnBegan | Ended | Halted):
                 yield ""
                 yield event.tell()
+                yield from _payoffs(event) if isinstance(event, Ended) else ()
             else:
                 inferred = event.seq in guesses or (isinstance(event, Outcome) and event.inferred)
                 yield f"  {event.tell()}{' (inferred)' if inferred else ''}"
 
 
-def _drawer(event: Event) -> str | None:
-    """None for a draw that its game tells in words of its own, too."""
-    return event.seat if isinstance(event, Draw) and type(event).tell is Draw.tell else None
+def _without_stutter(told: Sequence[Event], guesses: set[int]) -> Iterator[Event]:
+    """ "North draws." is not told just before "North draws 2S.", unless it was inferred."""
+    for event, then in zip(told, [*told[1:], None], strict=False):
+        is_echoed = isinstance(then, Outcome) and then.tell().startswith(f"{event.tell()[:-1]} ")
+        if not is_echoed or isinstance(event, Outcome | TurnBegan) or event.seq in guesses:
+            yield event
+
+
+def _is_dealt(event: Event) -> bool:
+    """Not so a draw that its game tells in words of its own."""
+    return isinstance(event, CardDealt) or type(event).tell is Draw.tell
+
+
+def _by_hand(draws: Sequence[Draw]) -> Iterator[list[Draw]]:
+    """Runs of draws to one place. Cards that are dealt round and round count as one run each."""
+    places = [(d.seat, d.source, d.to) if isinstance(d, CardDealt) else d.seat for d in draws]
+    at = 0
+    while at < len(draws):
+        size = next((n for n, each in enumerate(places[at + 1 :], 1) if each == places[at]), 1)
+        size = size if len({*places[at : at + size]}) == size else 1
+        end = at + size
+        while end < len(draws) and places[end] == places[end - size]:
+            end += 1
+        if end < at + 2 * size:
+            size, end = 1, at + 1
+        yield from ([*draws[first:end:size]] for first in range(at, at + size))
+        at = end
+
+
+def _draws(draws: Sequence[Draw]) -> str:
+    return f"  {replace(draws[0], card=_cards(draws)).tell()}"
+
+
+def _payoffs(end: Ended) -> Iterator[str]:
+    """Only where they say more than who won."""
+    if not {*end.payoffs.values()} <= {-1, 0, 1}:
+        paid = (f"{titled(seat)} {payoff:.15g}" for seat, payoff in end.payoffs.items())
+        yield f"Payoffs: {', '.join(paid)}."
 
 
 def _after_inferred_moves(events: Sequence[Event]) -> set[int]:

@@ -143,7 +143,7 @@ class Dialogue:
             return read_typed(self.sitting.run, line)
         except IllegalMove as refused:
             self.refused = refused
-            self.screen.say(f"Not allowed: {refused.reason}.", "red")
+            self.screen.say(f"Not allowed: {refused}.", "red")
         except InputError as error:
             for problem in error.problems:
                 self.screen.say(problem.message, "red")

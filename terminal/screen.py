@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import zip_longest
 
 from rich.columns import Columns
 from rich.console import Console
@@ -14,6 +15,7 @@ from rulechart.events.event import UNKNOWN, titled
 from rulechart.model.chart.cards import Card
 from rulechart.model.chart.table import Gauge, Table, Zone
 from rulechart.model.chart.view import zones_seen
+from rulechart.model.language.play.table import Tabletop
 
 _LISTED = 8
 """A face-up pile with more cards than this shows only its size, until `table` is typed."""
@@ -54,6 +56,9 @@ class Screen:
         """The middle of the table, the other seats, and last the seat's own cards."""
         zones, gauges = zones_seen(table, seat), list(table.gauges())
         cards = {(card.deck, card.name): card for card in table.rules.cards}
+        played = _players(table)
+        if isinstance(table, Tabletop) and not {*table.kit.plan.columns} - {"rank", "suit"}:
+            cards = {} if table.kit.plan.has_pack else cards  # Their names say it all.
         places = dict.fromkeys([zone.seat for zone in zones] + [gauge.seat for gauge in gauges])
         self.say()
         for place in sorted(places, key=lambda place: (place != "", place == seat)):
@@ -62,12 +67,12 @@ class Screen:
             here = [zone for zone in zones if zone.seat == place]
             counted = [zone for zone in here if _is_counted(zone, in_full)]
             facts = [_gauge(gauge) for gauge in gauges if gauge.seat == place]
-            facts += [f"{zone.name} {len(zone.cards)}" for zone in counted]
+            facts += map(_count, counted)
             if facts:
                 self.say("  " + " | ".join(facts), "cyan")
             for zone in here:
                 if not _is_counted(zone, in_full):
-                    for indent, line in _lines(zone, cards):
+                    for indent, line in _lines(zone, cards, played):
                         self._print(line, indent)
 
     def moves(self, title: str, moves: Sequence[str]) -> None:
@@ -87,11 +92,31 @@ def _is_counted(zone: Zone, in_full: bool) -> bool:
     return is_pile and len(zone.cards) > _LISTED and not in_full
 
 
+def _count(zone: Zone) -> str:
+    has_top = zone.ordered and zone.cards and zone.cards[-1] != UNKNOWN
+    return f"{zone.name} {len(zone.cards)}" + (f", with {zone.cards[-1]} on top" if has_top else "")
+
+
+def _players(table: Table) -> dict[str, list[str]]:
+    """For each open zone in the middle, who put each card there, if the rules keep track."""
+    if not isinstance(table, Tabletop):
+        return {}
+    return {
+        key.replace("_", " "): [table.players.get(card, "") for card in pile]
+        for key, pile in table.piles.items()
+        if table.kit.zones[key].is_open and not table.kit.zones[key].seat
+    }
+
+
 def _gauge(gauge: Gauge) -> str:
+    if gauge.text:
+        return f"{gauge.name}: {gauge.text}"
     return f"{gauge.name} {gauge.value}" + ("" if gauge.most is None else f" of {gauge.most}")
 
 
-def _lines(zone: Zone, cards: dict[tuple[str, str], Card]) -> Iterator[tuple[int, Text]]:
+def _lines(
+    zone: Zone, cards: dict[tuple[str, str], Card], played: dict[str, list[str]]
+) -> Iterator[tuple[int, Text]]:
     held = list(zip(zone.owners(), zone.cards, strict=True))
     label, note = (
         plain(f"{zone.name}: ", "cyan"),
@@ -100,7 +125,16 @@ def _lines(zone: Zone, cards: dict[tuple[str, str], Card]) -> Iterator[tuple[int
     if zone.stacked:
         names = [n if o in (zone.seat, zone.owner) else f"{n} [{titled(o)}'s]" for o, n in held]
         yield 2, Text.assemble(label, plain(" + ".join(names)), note)
-    elif zone.seen_by == "everyone":
+    elif zone.ordered:
+        seats = played.get(zone.name, []) if not zone.seat else []
+        pairs = zip_longest(zone.cards, seats)
+        listed = ", ".join(f"{name} ({titled(seat)})" if seat else name for name, seat in pairs)
+        yield 2, Text.assemble(label, plain(listed), note)
+    elif UNKNOWN in zone.cards:
+        known = [name for name in zone.cards if name != UNKNOWN]
+        rest = f" and {len(zone.cards) - len(known)} unseen"
+        yield 2, Text.assemble(label, plain(", ".join(known) + rest), note)
+    elif zone.seen_by == "everyone" or not cards:
         listed = ", ".join(_copies(name, count) for name, count in Counter(zone.cards).items())
         yield 2, Text.assemble(label, plain(listed), note)
     else:

@@ -5,7 +5,7 @@ them in, the notes are played again, and the change is kept unless it gets less 
 """
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -35,27 +35,34 @@ class Trial(Struct, frozen=True):
     score: tuple[float, ...] = ()
 
 
+Change = Callable[[Trial], Hunches]
+
+
 class Repair:
     def __init__(
         self, ground: Groundwork, read: Callable[[Hunches], tuple[Reading, Refused | None]]
     ) -> None:
         self.ground, self.read = ground, read
         self.noted = {step.text for step in ground.notes.steps if step.kind == "draw"}
+        self.named = {card for needs in ground.needs.values() for card, _ in needs}
+        self.tried: set[tuple[str, ...]] = set()
+        """The open hunches of each deal that was made anew."""
         self.blame: Counter[tuple[int, int, str, str]] = Counter()
         """How often a line's card was found, but an earlier line was then refused for a reason."""
 
     def best(self) -> tuple[Reading, Refused | None]:
         best = now = self._try({})
-        spent = idle = 0
-        while now.refused is not None and now.reading.hunches and spent < PATIENCE:
-            trial = self._try(self._afresh(now) if idle == RESTART else self._changed(now))
-            spent += _SETTING_UP + len(trial.reading.run.events)
+        effort, idle = Counter[Change](), 0
+        while now.refused is not None and now.reading.hunches and effort.total() < PATIENCE:
+            change = self._afresh if idle == RESTART else self._next_change(now, effort)
+            trial = self._try(change(now))
+            effort[change] += _SETTING_UP + len(trial.reading.run.events)
             self._note_blame(now, trial)
             idle = 0 if idle == RESTART or trial.score > now.score else idle + 1
             if trial.refused is None or trial.score >= now.score or not idle:
                 now = trial
             if trial.refused is None or trial.score > best.score:
-                spent *= trial.score[:1] == best.score[:1]
+                effort = effort if trial.score[:1] == best.score[:1] else Counter()
                 best = trial
         return best.reading, best.refused and self._explained(best, best.refused)
 
@@ -86,17 +93,22 @@ class Repair:
 
     # Changes
 
-    def _changed(self, trial: Trial) -> Hunches:
-        reading, pick = trial.reading, self.ground.any
-        hunches, luck = reading.hunches, self.ground.luck()
-        opens = [spot for spot, hunch in hunches.items() if hunch.is_open and hunch.options[1:]]
+    def _next_change(self, trial: Trial, effort: Counter[Change]) -> Change:
+        """Each kind of change gets the same share of the work, so cheap ones are tried more."""
+        hunches = trial.reading.hunches.values()
+        kinds: list[Change] = [self._swap] * any(hunch.cards for hunch in hunches)
+        kinds += [self._otherwise] * any(hunch.is_open for hunch in hunches)
+        return min(kinds, key=effort.__getitem__)
+
+    def _swap(self, trial: Trial) -> Hunches:
+        hunches, table, pick = trial.reading.hunches, trial.reading.table, self.ground.any
         cards = [card for hunch in hunches.values() for card in hunch.cards]
-        if opens and (luck < 0.25 or not cards):
-            return self._otherwise(trial, pick(opens))
-        if not cards:
-            return hunches
-        if luck < 0.8 and (pair := self._telling_pair(trial, cards)):
+        if self.ground.luck() < 0.7 and (pair := self._telling_pair(trial, cards)):
             return self._swapped(hunches, *pair)
+        shut = (key for key in table.piles if not table.kit.zones[key].is_open)
+        unseen = [card for key in shut for card in _lying(trial.reading, key)]
+        if self.ground.luck() < 0.8 and (guessed := [card for card in unseen if card in cards]):
+            return self._swapped(hunches, pick(guessed), pick(unseen))
         return self._swapped(hunches, pick(cards), self._any_card(hunches))
 
     def _telling_pair(self, trial: Trial, cards: Sequence[str]) -> tuple[str, str] | None:
@@ -124,21 +136,18 @@ class Repair:
         held = _lying(reading, zone)
         missed = [each for each, home in wanted if home == zone and each not in held]
         is_missed = missed and self.ground.luck() < 0.5
-        return card, pick(missed) if is_missed else self._any_card(reading.hunches, wanted)
+        return card, pick(missed) if is_missed else self._any_card(reading.hunches, is_spare=True)
 
-    def _any_card(self, hunches: Hunches, wanted: Sequence[tuple[str, str]] = ()) -> str:
-        """A card that some hunch could have named; one that no line needs, if one turns up."""
+    def _any_card(self, hunches: Hunches, *, is_spare: bool = False) -> str:
+        """A card that some hunch could have named. A spare one is in no line, if any is."""
         named = [hunch for hunch in hunches.values() if hunch.cards]
-        taken = {card for card, _ in wanted} | {*self._played()} if wanted else set()
+        taken = self.named if is_spare else set()
         for _ in range(20):
             hunch = self.ground.any(named)
             card: str = self.ground.any(hunch.options if hunch.is_draw else hunch.cards)
             if card not in taken:
                 break
         return card
-
-    def _played(self) -> Iterator[str]:
-        return (card for needs in self.ground.needs.values() for card, _ in needs)
 
     def _swapped(self, hunches: Hunches, one: str, other: str) -> Hunches:
         """Each card stands for the other from the draw that brought it in, mostly its latest."""
@@ -157,13 +166,18 @@ class Repair:
                     changed[spot] = replace(hunch, answer="", cards=cards)
         return changed
 
-    def _otherwise(self, trial: Trial, spot: Spot) -> Hunches:
+    def _otherwise(self, trial: Trial) -> Hunches:
         """Another answer to something open, which may change who needs what: so, a new deal."""
-        hunches = {at: hunch for at, hunch in trial.reading.hunches.items() if hunch.is_open}
-        hunch = hunches[spot]
-        lacking = [card for card, _ in trial.lacking if card in hunch.options]
-        answer = self.ground.any((self.ground.luck() < 0.2 and lacking) or hunch.options)
-        return hunches | {spot: replace(hunch, answer=answer, cards=())}
+        changed = {at: hunch for at, hunch in trial.reading.hunches.items() if hunch.is_open}
+        hunches, spots = changed, [*changed]
+        for tries in range(30):
+            spot = self.ground.any(spots)
+            other = replace(hunches[spot], answer=self.ground.any(hunches[spot].options), cards=())
+            changed = (hunches if tries < 20 else changed) | {spot: other}
+            if (answers := tuple(hunch.answer for hunch in changed.values())) not in self.tried:
+                self.tried.add(answers)
+                break
+        return changed
 
     def _afresh(self, trial: Trial) -> Hunches:
         return {

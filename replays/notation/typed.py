@@ -1,9 +1,12 @@
 """A line of notation typed at a game in progress."""
 
+from contextlib import suppress
+
 from rulechart.events.errors import InputError
 from rulechart.model.chart.cards import loose
-from rulechart.model.dialect.dialect import dialect_of
+from rulechart.model.dialect.dialect import Step, dialect_of
 from rulechart.model.dialect.spelling import Misread
+from rulechart.model.language.notation.dialect import RulebookDialect
 from rulechart.model.runners.run import Run
 from rulechart.replays.notation.comments import KnownNames
 from rulechart.replays.notation.lines import tidy
@@ -23,7 +26,8 @@ def read_typed(run: Run, text: str) -> list[str]:
     try:
         steps = dialect.read(seat, words)
     except Misread as error:
-        raise InputError(f"{error.kind.capitalize()}: {error}.") from None
+        if not (steps := _without_verb(run, seat, words)):
+            raise InputError(f"{error.kind.capitalize()}: {error}.") from None
     if not steps or any(step.kind != "move" for step in steps):
         raise InputError("Cards are drawn and dice are rolled for you here.")
     if len(steps) > 1 and not steps[-1].card and not words.partition(" ")[0].lower().endswith("s"):
@@ -41,3 +45,12 @@ def read_typed(run: Run, text: str) -> list[str]:
         moves.append(dialect.option_meant(step, options) or step.text)
         trial.answer(moves[-1])
     return moves
+
+
+def _without_verb(run: Run, seat: str, words: str) -> list[Step]:
+    """`QS` for `play QS`, if no other kind of move that is asked for here could be meant."""
+    dialect, found = dialect_of(run.chart), []
+    for verb in dict.fromkeys(edge.on for edge in run.chart.nodes[run.state].edges):
+        with suppress(Misread):
+            found += [step for step in dialect.read(seat, f"{verb} {words}") if step.kind == "move"]
+    return found if len(found) == 1 and isinstance(dialect, RulebookDialect) else []
