@@ -5,13 +5,16 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from rulechart.events.errors import InputError
+from rulechart.events.errors import InputError, Problem
 from rulechart.events.header import Position
+from rulechart.events.problems import caution
 from rulechart.model.chart.chart import Chart
 from rulechart.model.chart.prompt import IllegalMove
 from rulechart.model.runners.engines import start_run
 from rulechart.model.runners.run import Run
+from rulechart.replays.diff.rules import is_same_chart, is_same_rulebook
 from rulechart.replays.follow import answer_in, follow
+from rulechart.replays.gist import parting
 from rulechart.replays.record import Record
 from rulechart.replays.replay import replay_record
 
@@ -36,9 +39,11 @@ def fork(
     game elsewhere, they apply from this moment on.
     """
     original, start = run_at(record, seq, engine), record.log.header.start
-    if chart is record.chart:
+    if is_same_chart(chart, record.chart):
         return original, start
     again = _played_again(original, chart, start, engine)
+    if not is_same_rulebook(chart.game, record.chart.game):
+        return _under_another_rulebook(original, again, record.log.file), start
     if again is not None and again.key() == original.key():
         return again, start
     table = original.table.copy()
@@ -51,6 +56,18 @@ def fork(
             return again, start
         cause = f"the game up to event {seq} does not fit the edited rules: {error}"
         raise InputError(cause, record.log.file) from None
+
+
+def _under_another_rulebook(original: Run, again: Run | None, file: str) -> Run:
+    """A place in one rulebook means nothing in another, so the new one applies from the start."""
+    if again is None:
+        cause = "an edited rulebook applies from the start of the game, and the moves up to here"
+        raise InputError(f"{cause} do not fit it; fork at an earlier event", file)
+    at, _ = parting(original.chart.game, original.events, again.chart.game, again.events)
+    if at < len(original.events):
+        doubt = f"the edited rulebook applies from the start, and changes event {at + 1}"
+        caution(Problem(doubt, file))
+    return again
 
 
 def _played_again(original: Run, chart: Chart, start: Position | None, engine: str) -> Run | None:

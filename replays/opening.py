@@ -13,7 +13,7 @@ from rulechart.events.log import decode_header, decode_log, looks_like_a_log
 from rulechart.model.chart.chart import Chart, chart_of
 from rulechart.model.chart.game import Game
 from rulechart.model.editions.catalog import game_logged, load_game
-from rulechart.model.editions.editing import rules_of
+from rulechart.model.editions.editing import base_rules, rules_of
 from rulechart.replays.record import GameSpec, Record
 
 
@@ -27,15 +27,23 @@ def open_record(path: str | Path, game: GameSpec = None) -> Record:
     return read_notation(data, str(path), game)
 
 
-def game_in(path: str | Path) -> Game:
-    """The shipped or installed game that a file is of. No event of it is read."""
+def chart_in(path: str | Path, own: Game | None) -> tuple[Chart, bool]:
+    """A chart of the game that a file is of, and whether its rulebook came out of the file.
+
+    No event is read. A game in Python is the same in every file, so it has its default rules.
+    """
     data, file = read_bytes(Path(path), limits.LOG_BYTES), str(path)
     if is_log(data, file):
-        return game_logged(decode_header(data, file))
-    from rulechart.replays.notation.heading import game_of_notes
-    from rulechart.replays.notation.lines import read_lines
+        if (header := decode_header(data, file)).rulebook is not None or own is not None:
+            return chart_for(header, file, own), True
+        game = game_logged(header)
+    else:
+        from rulechart.replays.notation.heading import Heading, game_of_notes
+        from rulechart.replays.notation.lines import read_lines
 
-    return game_of_notes(read_lines(data, file), file, None)
+        if (game := game_of_notes(lines := read_lines(data, file), file, own)).rulebook is not None:
+            return Heading(lines, file, game).chart, False
+    return chart_of(game, base_rules(game)), False
 
 
 def is_log(data: bytes, file: str) -> bool:

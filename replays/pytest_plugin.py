@@ -15,6 +15,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     group.addoption("--rulechart", action="store_true", help="collect every game in the paths")
     group.addoption("--rulechart-rules", metavar="RULES", help="default, printed, or a rules file")
     group.addoption("--rulechart-set", action="append", metavar="KEY=VALUE", help="one edit")
+    group.addoption("--rulechart-amend", action="append", metavar="FILE", help="one amendment")
     group.addoption("--rulechart-game", metavar="PATH", help="your own game")
     parser.addini("rulechart_logs", "folders whose games are always collected", type="paths")
 
@@ -38,13 +39,16 @@ class GameFile(pytest.File):
 class GameItem(pytest.Item):
     def runtest(self) -> None:
         from rulechart.events.errors import InputError, printable
+        from rulechart.model.editions.loading import edits_of
         from rulechart.replays.regress.running import bench_for
 
         option, file = self.config.getoption, str(self.path)
         try:
-            edits = option("rulechart_rules"), option("rulechart_set") or ()
-            bench, _ = bench_for([file], *edits, option("rulechart_game"))
-            verdict = bench.judge(file).verdict
+            edits = edits_of(option("rulechart_set") or (), option("rulechart_amend") or ())
+            bench, _ = bench_for([file], option("rulechart_rules"), edits, option("rulechart_game"))
+            verdict = (trial := bench.judge(file)).verdict
+            if verdict.passed and bench.tests_nothing(trial):
+                pytest.skip("nothing was tested: give today's rulebook with --rulechart-game")
             lines = [] if verdict.passed else [verdict.verdict, *verdict.lines()]
         except InputError as error:
             lines = [str(error)]

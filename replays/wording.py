@@ -1,7 +1,7 @@
 """Two events, or two battles, set against each other in words."""
 
 import msgspec
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
 from rulechart.events.event import Battle, Decision, Event, titled
 
@@ -12,7 +12,8 @@ def shown(event: Event) -> str:
     """An event in quotes, even one that a story leaves out."""
     if isinstance(event, Decision):
         return f'{titled(event.seat)}\'s move "{event.move}"'
-    return f'"{event.tell().rstrip(".")}"' if event.tell() else f"the event {event.type}"
+    told = (replace(event, quiet=False) if getattr(event, "quiet", 0) is True else event).tell()
+    return f'"{told.rstrip(".")}"' if told else f"the event {event.type}"
 
 
 def changed_fields(old: Event, new: Event) -> dict[str, tuple[object, object]]:
@@ -21,7 +22,7 @@ def changed_fields(old: Event, new: Event) -> dict[str, tuple[object, object]]:
     return {
         name: (value, after[name])
         for name, value in before.items()
-        if value != after[name] and name not in ("seq", "inferred")
+        if value != after.get(name, value) and name not in ("seq", "inferred")
     }
 
 
@@ -34,6 +35,8 @@ def contrast(old: Event | None, new: Event | None) -> str:
     if shown(old) != shown(new):
         return f"{shown(old)} becomes {shown(new)}"
     fields = changed_fields(old, new)
+    if not fields:
+        return f"{shown(old)} is logged in another form"
     if set(fields) == {"legal"}:
         return f"other moves are legal besides {shown(old)}"
     changes = (f"{name} {_json(b)}, not {_json(a)}" for name, (a, b) in fields.items())

@@ -23,6 +23,7 @@ def command(
         ),
     ] = None,
     sets: options.Sets = None,
+    amend: options.Amend = None,
     accept: Annotated[
         bool, Option("--accept", help="Rewrite the logs that changed, and keep the originals.")
     ] = False,
@@ -53,6 +54,7 @@ def command(
             *paths,
             rules=rules,
             set=sets or (),
+            amend=amend or (),
             game=game,
             accept=accept,
             play_on=play_on,

@@ -20,7 +20,7 @@ def command(
     markdown: Annotated[bool, Option("--markdown", help="Print a Markdown page.")] = False,
     export: Annotated[
         Path | None,
-        Option(metavar="DIR", help="Write a commented rules file and the card sheet, to edit."),
+        Option(metavar="DIR", help="Write a rules file, the card sheet and the rulebook, to edit."),
     ] = None,
     force: options.Force = False,
 ) -> None:
@@ -38,7 +38,8 @@ def command(
         if as_json:
             say_json({"game": chart.game.name, "files": files})
         else:
-            say(f"Wrote {' and '.join(files)}.")
+            listed = filter(None, [", ".join(files[:-1]), files[-1]])
+            say(f"Wrote {' and '.join(listed)}.")
             say(f"After editing, add {shell_line('--rules', files[0])} to a command.")
     elif as_json:
         say_json(handbook_of(chart).report())

@@ -1,8 +1,9 @@
 """Writing the rules in force as files to edit, which load back to the same rules."""
 
 import os
+import re
 from collections.abc import Iterator
-from itertools import zip_longest
+from itertools import count, zip_longest
 from pathlib import Path
 from textwrap import wrap
 
@@ -14,6 +15,7 @@ from rulechart.model.chart.clauses import OPEN, Ruling, Setting
 from rulechart.model.chart.game import Game
 from rulechart.model.chart.ruleset import Rules
 from rulechart.model.editions.flattoml import toml_key, toml_value
+from rulechart.model.editions.rulebooks import packed
 from rulechart.model.sheets.grid import write_csv
 from rulechart.model.sheets.reading import listing_of_text
 
@@ -22,11 +24,16 @@ SHEET_FILE = "cards.csv"
 
 
 def export_rules(chart: Chart, folder: str | Path, *, overwrite: bool = False) -> list[Path]:
-    """Write a commented rules file, and the card sheet if the game has one. Returns the paths."""
-    game, rules = chart.game, chart.rules
-    files = {Path(folder, RULES_FILE): rules_text(game, rules).encode()}
+    """Write a commented rules file, and the game's card sheet and rulebook. Returns the paths."""
+    game, rules, sheet = chart.game, chart.rules, SHEET_FILE
+    texts: dict[str, bytes] = {}
+    opening = [f"game = {toml_value(game.name)}"]
+    if game.rulebook is not None:
+        sheet, texts, opening = _rulebook_files(game)
+    contents = {RULES_FILE: rules_text(game, rules, opening, sheet).encode()}
     if game.sheet is not None:
-        files[Path(folder, SHEET_FILE)] = sheet_bytes(game.sheet, rules)
+        contents[sheet] = sheet_bytes(game.sheet, rules)
+    files = {Path(folder, name): content for name, content in (contents | texts).items()}
     make_folder(Path(folder))
     there = [path for path in files if os.path.lexists(path)]
     if there and not overwrite:
@@ -43,6 +50,31 @@ def export_rules(chart: Chart, folder: str | Path, *, overwrite: bool = False) -
     return list(files)
 
 
+def _rulebook_files(game: Game) -> tuple[str, dict[str, bytes], list[str]]:
+    """The name for the sheet of the cards in force, the other files, and the lines that name them.
+
+    One sheet serves both the rulebook and the rules file, if the rulebook can read it so.
+    """
+    edition, own = packed(game), game.plan.sheet
+    files = {f"{game.name}.rules": edition.rulebook.text.encode()}
+    for text in edition.rulebook.as_logged().amendments:
+        stem = re.sub(r"[^\w.-]", "_", Path(text.name).stem)
+        names = (f"{stem}{f'-{number}' * (number > 1)}.rules" for number in count(1))
+        taken = {name.lower() for name in files}
+        files[next(name for name in names if name.lower() not in taken)] = text.text.encode()
+    rulebook, *amendments = files
+    lines = _comment("The rulebook beside this file. The values below win over its own.")
+    lines.append(f"game = {toml_value(rulebook)}")
+    if amendments:
+        lines += [*_comment("Its amendments, in turn."), f"amend = {toml_value(tuple(amendments))}"]
+    if edition.strategy is not None:
+        files[f"{game.name}.strategy"] = edition.strategy.text.encode()
+    if own.lower().endswith(".csv") and not game.plan.tables and not game.plan.has_pack:
+        return own, files, lines
+    files.update([edition.sheet] if edition.sheet else [])
+    return f"all-{SHEET_FILE}" if own.lower().startswith(SHEET_FILE) else SHEET_FILE, files, lines
+
+
 def sheet_bytes(sheet: Sheet, rules: Rules) -> bytes:
     cells = (card.cells() for card in rules.cards)
     data = write_csv([sheet.columns, *([row[key] for key in sheet.columns] for row in cells)])
@@ -55,15 +87,15 @@ def sheet_bytes(sheet: Sheet, rules: Rules) -> bytes:
     return data
 
 
-def rules_text(game: Game, rules: Rules) -> str:
+def rules_text(game: Game, rules: Rules, naming: list[str], sheet: str) -> str:
     """Every key is written out, so the file means the same if a default later changes."""
     opening = _comment(
         f"Rules for {game.title or game.name}. Change a value, then give this file to any "
         "rulechart command with --rules. A key that you delete takes its default."
     )
-    parts = [[*opening, f"game = {toml_value(game.name)}"]]
+    parts = [[*opening, *naming]]
     if game.sheet is not None:
-        parts.append(_cards(game.sheet))
+        parts.append(_cards(game.sheet, sheet))
     parts += [["# ---- Numbers and switches ----"], *_settings(game, rules)]
     if game.rulings:
         opened = _comment(f'Set any of them to "{OPEN}", and a referee picks when play gets there.')
@@ -82,13 +114,13 @@ def _comment(text: str, indent: str = "") -> list[str]:
     )
 
 
-def _cards(sheet: Sheet) -> list[str]:
+def _cards(sheet: Sheet, file: str) -> list[str]:
     lines = _comment("The card sheet (CSV, TSV, xlsx or ods), by its path from this file's folder.")
     for column in sheet.columns:
         need = "" if column in sheet.required else " (optional)"
         about = f": {sheet.legend[column]}" if column in sheet.legend else ""
         lines += _comment(f"{column}{need}{about}", "  ")
-    return [*lines, f"cards = {toml_value(SHEET_FILE)}"]
+    return [*lines, f"cards = {toml_value(file)}"]
 
 
 def _settings(game: Game, rules: Rules) -> Iterator[list[str]]:

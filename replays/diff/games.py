@@ -10,9 +10,9 @@ from msgspec.structs import replace
 from rulechart.events.errors import InputError
 from rulechart.events.event import Decision, Event, titled
 from rulechart.model.chart.table import Table
-from rulechart.replays.diff.rules import RulesDiff, diff_rules
+from rulechart.replays.diff.rules import RulesDiff, diff_rules, is_same_rulebook
+from rulechart.replays.gist import parting as parting_of
 from rulechart.replays.record import Record, first_turn
-from rulechart.replays.replay import first_difference
 from rulechart.replays.turns import battles_in, by_turn, effects_of, end_of, turn_at
 from rulechart.replays.wording import contrast, outcome, shown
 
@@ -79,21 +79,31 @@ def diff_games(a: Record, b: Record) -> GamesDiff:
     if a.chart.game.name != b.chart.game.name:
         raise InputError(f"{a.chart.game.name} and {b.chart.game.name} are different games")
     one, other = a.log.events, b.log.events
-    at = first_difference(_as_seen(one), _as_seen(other))
+    at, now = parting_of(a.chart.game, _as_seen(one), b.chart.game, _as_seen(other))
     parting = None
-    if a.first_table().key() != b.first_table().key():
-        at, parting = -1, Parting(0, first_turn(a), "they start from different tables", None, None)
-    elif at < max(len(one), len(other)):
-        old, new = (events[at] if at < len(events) else None for events in (one, other))
-        turn = turn_at(one if old else other, at, first_turn(a))
+    if not _start_alike(a, b):
+        at = now = -1
+        parting = Parting(0, first_turn(a), "they start from different tables", None, None)
+    elif at < len(one) or now < len(other):
+        old, new = next(iter(one[at:]), None), next(iter(other[now:]), None)
+        turn = turn_at(one, at, first_turn(a)) if old else turn_at(other, now, first_turn(a))
         parting = Parting(
             at + 1, turn, contrast(old, new), *(shown(e) if e else None for e in (old, new))
         )
-    tables = tuple(_tables(_table_past(a, at), _table_past(b, at))) if parting else ()
+    tables = tuple(_tables(_table_past(a, at), _table_past(b, now))) if parting else ()
     turns = tuple(_turns(a, b, parting.turn)) if parting else ()
     results = Pair("result", _result(a), _result(b))
     rules = diff_rules(a.chart, b.chart)
     return GamesDiff(a.chart.game.name, parting, tables, turns, results, rules)
+
+
+def _start_alike(a: Record, b: Record) -> bool:
+    """Another version of a rulebook may lay other variables, and other empty zones."""
+    one, other = a.first_table(), b.first_table()
+    if is_same_rulebook(a.chart.game, b.chart.game):
+        return one.key() == other.key()
+    mine, theirs = ({name: p for name, p in _piles(table).items() if p} for table in (one, other))
+    return mine == theirs
 
 
 def _as_seen(events: Sequence[Event]) -> list[Event]:
@@ -114,7 +124,9 @@ def _tables(a: Table, b: Table) -> Iterator[Pair]:
         mine, theirs = (each.get(name, Counter()) for each in piles)
         if mine != theirs:
             yield Pair(name, _only(mine - theirs), _only(theirs - mine))
-    gauges = [{_named(g.seat, g.name): str(g.value) for g in each.gauges()} for each in (a, b)]
+    gauges = [
+        {_named(g.seat, g.name): g.text or str(g.value) for g in each.gauges()} for each in (a, b)
+    ]
     for name in {**gauges[0], **gauges[1]}:
         if gauges[0].get(name) != gauges[1].get(name):
             yield Pair(name, *(each.get(name, "none") for each in gauges))

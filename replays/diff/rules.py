@@ -7,58 +7,10 @@ from typing import Any
 import msgspec
 
 from rulechart.events.errors import InputError
-from rulechart.events.header import Value
-from rulechart.model.chart.cards import Card, value_text
+from rulechart.model.chart.cards import Card
 from rulechart.model.chart.chart import Chart
-
-
-class ValueChange(msgspec.Struct, frozen=True):
-    """A ruling or a setting with another value."""
-
-    key: str
-    a: Value
-    b: Value
-
-    @property
-    def label(self) -> str:
-        return self.key
-
-    def __str__(self) -> str:
-        return f"{self.key}: {value_text(self.a)} -> {value_text(self.b)}"
-
-
-class CardChange(msgspec.Struct, frozen=True):
-    """A card that is `added`, `removed` or `changed`. `cells` has both values of each column."""
-
-    deck: str
-    name: str
-    change: str
-    cells: dict[str, tuple[str, str]] = {}
-
-    @property
-    def label(self) -> str:
-        return f"{self.name} ({self.deck})"
-
-    @property
-    def alters_the_deck(self) -> bool:
-        return self.change != "changed" or "count" in self.cells
-
-    def __str__(self) -> str:
-        cells = (f"{key} {a or 'none'} -> {b or 'none'}" for key, (a, b) in self.cells.items())
-        return f"{self.label}: {', '.join(cells) or self.change}"
-
-
-class TransitionChange(msgspec.Struct, frozen=True):
-    """A transition that is `added` to the chart or `removed` from it."""
-
-    id: str
-    change: str
-    state: str
-    says: str
-    clauses: tuple[str, ...]
-
-    def __str__(self) -> str:
-        return f"{'+' if self.change == 'added' else '-'} {self.id}, at {self.state}: {self.says}"
+from rulechart.model.chart.game import Game
+from rulechart.replays.diff.changes import CardChange, RuleChange, TransitionChange, ValueChange
 
 
 class RulesDiff(msgspec.Struct, frozen=True):
@@ -69,20 +21,23 @@ class RulesDiff(msgspec.Struct, frozen=True):
     numbers: tuple[ValueChange, ...]
     cards: tuple[CardChange, ...]
     transitions: tuple[TransitionChange, ...]
+    rulebook: tuple[RuleChange, ...] = ()
 
     @property
     def values(self) -> tuple[ValueChange, ...]:
         return (*self.rulings, *self.numbers)
 
     @property
-    def edits(self) -> tuple[ValueChange | CardChange, ...]:
-        return (*self.values, *self.cards)
+    def edits(self) -> tuple[RuleChange | ValueChange | CardChange, ...]:
+        return (*self.rulebook, *self.values, *self.cards)
 
     def __bool__(self) -> bool:
         return bool(self.edits)
 
     def text(self) -> str:
+        rules = ("\n    ".join([str(each), *each.lines()]) for each in self.rulebook)
         parts = {
+            "Rules": tuple(rules),
             "Rulings": self.rulings,
             "Numbers": self.numbers,
             "Cards": self.cards,
@@ -102,14 +57,14 @@ class RulesDiff(msgspec.Struct, frozen=True):
 
 @lru_cache(maxsize=64)
 def diff_rules(a: Chart, b: Chart) -> RulesDiff:
-    """The rulings, numbers, cards and transitions that differ."""
+    """The rules, rulings, numbers, cards and transitions that differ."""
     if a.game.name != b.game.name:
         raise InputError(f"{a.game.name} and {b.game.name} are different games")
     rulings = {ruling.key for ruling in a.game.rulings}
     values = [
         ValueChange(key, value, b.rules[key])
         for key, value in a.rules.values.items()
-        if value != b.rules[key]
+        if value != b.rules.values.get(key, value)
     ]
     return RulesDiff(
         a.game.name,
@@ -117,7 +72,29 @@ def diff_rules(a: Chart, b: Chart) -> RulesDiff:
         tuple(change for change in values if change.key not in rulings),
         tuple(_cards(a.rules.cards, b.rules.cards)),
         (*_only_in(a, b, "removed"), *_only_in(b, a, "added")),
+        tuple(_rulebooks(a, b)),
     )
+
+
+def _rulebooks(a: Chart, b: Chart) -> Iterator[RuleChange]:
+    old, new = a.game.rulebook, b.game.rulebook
+    if (old is None) != (new is None):
+        raise InputError(f"one {a.game.name} is written in Python, and the other is a rulebook")
+    if old is not None and new is not None and not is_same_rulebook(a.game, b.game):
+        from rulechart.replays.diff.rulebooks import rule_changes
+
+        yield from rule_changes(old, new)
+
+
+def is_same_chart(a: Chart, b: Chart) -> bool:
+    is_alike = a.rules.values == b.rules.values and a.rules.rows == b.rules.rows
+    return is_alike and is_same_rulebook(a.game, b.game)
+
+
+def is_same_rulebook(a: Game, b: Game) -> bool:
+    """Whatever their files are called. It holds for games in Python."""
+    one, other = ([t.text for t in g.rulebook.texts] if g.rulebook else [] for g in (a, b))
+    return one == other
 
 
 def _cards(a: tuple[Card, ...], b: tuple[Card, ...]) -> Iterator[CardChange]:
@@ -126,13 +103,16 @@ def _cards(a: tuple[Card, ...], b: tuple[Card, ...]) -> Iterator[CardChange]:
         if key not in old or key not in new:
             yield CardChange(*key, "added" if key in new else "removed")
         elif old[key] != new[key]:
+            # Each version of a rulebook has a class of card, and perhaps columns, of its own.
             before, after = old[key].cells(), new[key].cells()
-            cells = {name: (cell, after[name]) for name, cell in before.items()}
-            yield CardChange(*key, "changed", {n: c for n, c in cells.items() if c[0] != c[1]})
+            cells = {n: (c, after[n]) for n, c in before.items() if c != after.get(n, c)}
+            if cells or type(old[key]) is type(new[key]):
+                yield CardChange(*key, "changed", cells)
 
 
 def _only_in(chart: Chart, other: Chart, change: str) -> Iterator[TransitionChange]:
-    for edge in chart.edges.values():
+    """Between two versions of a rulebook, the rules say it better."""
+    for edge in chart.edges.values() if is_same_rulebook(chart.game, other.game) else ():
         if edge.id not in other.edges:
             clauses = tuple(clause.id for clause in edge.cites)
             yield TransitionChange(edge.id, change, edge.source, edge.says, clauses)

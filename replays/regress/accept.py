@@ -7,6 +7,8 @@ from pathlib import Path
 from rulechart.events import limits
 from rulechart.events.errors import InputError
 from rulechart.events.files import read_bytes, write_file
+from rulechart.events.log import Log
+from rulechart.replays.diff.rules import is_same_chart
 from rulechart.replays.regress.judge import Trial
 from rulechart.replays.regress.verdict import Verdict
 
@@ -30,9 +32,9 @@ def expected_log(trial: Trial) -> bytes | None:
     old, new = trial.old, trial.new
     if old is None or new is None or why_left(trial.verdict):
         return None
-    if trial.verdict.verdict == "identical" and old.chart.rules == new.chart.rules:
+    if trial.verdict.verdict == "identical" and is_same_chart(old.chart, new.chart):
         return None
-    return new.log.encode()
+    return Log(new.chart.rewritten(new.log.header), new.log.events).encode()
 
 
 def rewrite(file: str, log: bytes) -> str:

@@ -8,31 +8,37 @@ from rulechart.events import limits
 from rulechart.events.errors import InputError, Problem
 from rulechart.events.files import read_bytes
 from rulechart.model.chart.chart import Chart
-from rulechart.model.editions.catalog import Named, load_game
+from rulechart.model.editions.catalog import Named, load_game, todays
 from rulechart.replays.diff.rules import diff_rules
 from rulechart.replays.opening import is_log, read_log
 from rulechart.replays.regress.accept import expected_log
-from rulechart.replays.regress.amendment import Amendment
 from rulechart.replays.regress.exercise import exercised
 from rulechart.replays.regress.judge import Trial, has_inferred, try_log
 from rulechart.replays.regress.playon import StandIns, play_on
+from rulechart.replays.regress.revision import (
+    Revision,
+    Version,
+    is_held_back,
+    under_todays,
+    version_of,
+)
 from rulechart.replays.regress.verdict import Verdict
 
 
 class Bench(Struct, frozen=True):
     """How every file of one run is judged. `game` is the user's own, if there is one."""
 
-    amendments: dict[str, Amendment] = {}
+    revisions: dict[Version, Revision] = {}
     game: "Named | None" = None
     stand_ins: StandIns | None = None
     accept: bool = False
     edited: bool = False
 
-    def amend(self, chart: Chart) -> Chart:
-        amendment = self.amendments.get(chart.game.name)
-        if amendment is None and self.edited:
+    def revise(self, chart: Chart) -> Chart:
+        revision = self.revisions.get(version_of(chart.game))
+        if revision is None and self.edited:
             raise InputError(f"the edit did not reach this game of {chart.game.name}")
-        return chart if amendment is None else amendment.apply(chart)
+        return chart if revision is None else revision.apply(chart)
 
     def judge(self, file: str, data: bytes | None = None) -> Trial:
         data = data or read_bytes(Path(file), limits.LOG_BYTES)
@@ -40,17 +46,29 @@ class Bench(Struct, frozen=True):
         if not is_log(data, file):
             from rulechart.replays.regress.noted import try_notation
 
-            trial = try_notation(data, file, game, self.amend)
+            trial = try_notation(data, file, game, self.revise)
         else:
             record = read_log(data, file, game)
-            chart = self.amend(record.chart)
+            chart = self.revise(under_todays(record.chart, game))
             if b'"inferred"' in data and has_inferred(record.log.events):
                 from rulechart.replays.regress.noted import try_inferred_log
 
-                trial = try_inferred_log(record, chart, game)
+                trial = try_inferred_log(record, chart)
             else:
                 trial = try_log(record, chart)
         return trial if self.stand_ins is None else play_on(trial, self.stand_ins)
+
+    def tests_nothing(self, trial: Trial) -> str:
+        """Why a log could only agree with itself; empty if it was put to a test."""
+        if self.edited or self.game is not None or trial.old is None or trial.verdict.notation:
+            return ""
+        game = trial.old.chart.game
+        if game.rulebook is None or todays(game) is not None:
+            return ""
+        return (
+            f"For {game.name}, nothing was tested: its logs were replayed by the rulebook that "
+            "they carry. Give today's with --game FILE.rules, or an edit with --amend or --set"
+        )
 
 
 class Batch(Struct, frozen=True):
@@ -70,6 +88,7 @@ class Judged(Struct):
     exercised: set[str] = set()
     logs: dict[str, bytes] = {}
     left: list[str] = []
+    notes: set[str] = set()
 
 
 def judge_batch(batch: Batch) -> Judged:
@@ -88,9 +107,20 @@ def judge_batch(batch: Batch) -> Judged:
 
 
 def _add(judged: Judged, bench: Bench, trial: Trial) -> None:
-    if trial.old is not None and (chart := bench.amend(trial.old.chart)) is not trial.old.chart:
-        judged.edits |= {e.label: str(e) for e in diff_rules(trial.old.chart, chart).edits}
-        judged.exercised |= set(exercised(trial, chart, judged.exercised))
+    if trial.old is not None:
+        own, game = trial.old.chart, None if bench.game is None else load_game(bench.game)
+        chart = bench.revise(own if trial.verdict.notation else under_todays(own, game))
+        if chart is not own:
+            edits = diff_rules(own, chart)
+            judged.edits |= {edit.label: str(edit) for edit in edits.edits}
+            judged.exercised |= {change.label for change in edits.rulebook if not change.acts}
+            judged.exercised |= set(exercised(trial, chart, judged.exercised))
+        if not bench.edited and not trial.verdict.notation and is_held_back(own, game):
+            judged.notes.add(
+                f"The {own.game.name} logs keep their own settings and cards; to try those of "
+                "today's rulebook, add --rules default"
+            )
+    judged.notes.update(filter(None, [bench.tests_nothing(trial)]))
     if bench.accept and (log := expected_log(trial)) is not None:
         judged.logs[trial.verdict.file] = log
     judged.verdicts.append(trial.verdict)

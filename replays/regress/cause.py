@@ -10,7 +10,8 @@ from rulechart.model.chart.chart import Chart
 from rulechart.model.chart.clauses import Clause
 from rulechart.model.chart.outline import Edge, outline_of
 from rulechart.model.runners.run import Run
-from rulechart.replays.diff.rules import RulesDiff, diff_rules
+from rulechart.replays.diff.changes import RuleChange
+from rulechart.replays.diff.rules import RulesDiff, diff_rules, is_same_rulebook
 from rulechart.replays.follow import answer_in, follow
 from rulechart.replays.record import Record, first_turn
 from rulechart.replays.regress.verdict import Cause
@@ -28,38 +29,57 @@ class _Clues:
         self.consulted: list[str] = []
         self.names: list[str] = []
         self.moves: list[str] = []
+        self.earlier: list[list[str]] = []
         self.edit_did_it = True
 
 
-def cause_of(record: Record, chart: Chart, events: Sequence[Event], at: int) -> Cause:
-    """Why `events`, which the chart gave, part from the record's at this index."""
+def cause_of(record: Record, chart: Chart, events: Sequence[Event], at: int, now: int) -> Cause:
+    """Why `events`, which the chart gave, part at the index `now` from the record's at `at`."""
     logged = record.log.events
     old = logged[at] if at < len(logged) else None
-    new = events[at] if at < len(events) else None
+    new = events[now] if now < len(events) else None
     clues = _Clues(contrast(old, new))
-    if old and new and _same_step(old, new) and not isinstance(old, Decision):
+    is_one_book = is_same_rulebook(record.chart.game, chart.game)
+    if old and new and is_one_book and _same_step(old, new) and not isinstance(old, Decision):
         clues.edges += _edges(chart, [old.transition])
         clues.names += _names_that_changed(old, new)
     else:
-        _retrace(record, chart, at, clues)
+        _retrace(record, chart, events, (at, now), clues)
         if not clues.edges:
-            clues.edges += _edges(chart, [event.transition for event in (new, old) if event])
+            for rules, event in ((chart, new), (record.chart, old)):
+                clues.edges += _edges(rules, [event and event.transition])
         clues.names += [name for event in (old, new) if event for name in names_in(astuple(event))]
         clues.consulted[:0] = [event.ruling for event in (old, new) if isinstance(event, Ruled)]
     edits = diff_rules(record.chart, chart if clues.edit_did_it else record.chart)
     cited = list(dict.fromkeys(clause for edge in clues.edges for clause in edge.cites))
     keys = _keys(edits, clues, cited)
     cards = _cards(edits, clues.names, clues.moves)
-    if not keys and not cards:
+    blamed = _blamed(edits, clues, cited, is_explained=bool(keys or cards))
+    if not keys and not cards and not blamed:
         cards = _cards(edits, _names_in_turn(logged, at), ())[:1]
     if not keys and not cards and len(edits.edits) == 1:
         keys, cards = [each.key for each in edits.values], [each.name for each in edits.cards]
     by_key = [clause.id for clause in cited if any(_names(clause, key) for key in keys)]
     by_key = by_key or [id for id, each in chart.clauses.items() for k in keys if _names(each, k)]
-    clauses = dict.fromkeys(clues.refusals or by_key or [clause.id for clause in cited])
+    edited = [each.name for each in blamed if each.kind == "rule"]
+    clauses = dict.fromkeys(edited + (clues.refusals or by_key or [each.id for each in cited]))
     message = in_turn(turn_at(logged, at - 1, first_turn(record)), clues.words)
     seq = min(at + 1, len(logged))
-    return Cause(seq, message, tuple(clauses), tuple(cards), tuple(keys), tuple(clues.moves))
+    found = (clauses, cards, keys, clues.moves, [each.label for each in blamed])
+    return Cause(seq, message, *map(tuple, found))
+
+
+def _blamed(
+    edits: RulesDiff, clues: _Clues, cited: list[Clause], *, is_explained: bool
+) -> list[RuleChange]:
+    """The rulebook's edits that are nearest to the difference: at it, or else latest before it."""
+    changes = [change for change in edits.rulebook if change.acts]
+    at_it = [clause.id for clause in cited]
+    for rules in (clues.refusals, at_it[:1], at_it, *([] if is_explained else clues.earlier)):
+        found = [each for each in changes if each.kind == "rule" and each.name in rules]
+        if found := found or [each for each in changes if {*each.rules} & {*rules}]:
+            return found
+    return [] if is_explained else changes
 
 
 def names_in(value: object) -> Iterator[str]:
@@ -99,30 +119,38 @@ def _names_that_changed(old: Event, new: Event) -> list[str]:
     return list(names_in(beside)) or list(names_in((fields, astuple(new))))
 
 
-def _retrace(record: Record, chart: Chart, at: int, clues: _Clues) -> None:
+def _retrace(
+    record: Record, chart: Chart, events: Sequence[Event], places: tuple[int, int], clues: _Clues
+) -> None:
     """Play both rule sets up to the difference, and see where their ways part."""
-    logged = record.log.events
-    last = next((each for each in reversed(range(at)) if answer_in(logged[each])), 0)
-    runs, trails = [], []
-    for rules in (record.chart, chart):
+    logged, (at, now) = record.log.events, places
+    runs, trails, before = [], [], []
+    for rules, own, place in ((record.chart, logged, at), (chart, events, now)):
+        last = next((each for each in reversed(range(place)) if answer_in(own[each])), 0)
         run = Record(rules, record.log).start()
-        follow(run, logged[:last])
+        follow(run, own[:last])
         walked = len(run.trail) if last else 0
-        follow(run, logged[:at])
+        follow(run, own[:place])
         runs.append(run)
-        trails.append(run.trail[walked:])
+        trails.append(trail := run.trail[walked:])
+        step = own[place].transition if place < len(own) else None
+        ids = run.trail[: walked + trail.index(step)] if step in trail else run.trail
+        before.append([[each.id for each in rules.edges[id].cites] for id in reversed(ids)])
     old, new = runs
+    clues.earlier = [[*one, *other] for one, other in zip_longest(*before, fillvalue=())]
     parting = next((pair for pair in zip_longest(*trails) if pair[0] != pair[1]), ())
-    ways = _edges(chart, parting)
+    ways = _edges(chart, parting) if is_same_rulebook(old.chart.game, chart.game) else []
     newer_first = ways[::-1]
     clues.edges += sorted(newer_first, key=lambda edge: edge.emits is None)
-    if len(ways) == 2 and not _both_told(logged[at : at + 1], new.events[at : at + 1]):
-        was, now = (f'"{edge.says}" ({edge.id})' for edge in ways)
-        clues.words = f"the step {was} becomes {now}"
+    is_plain = len(ways) == 2 and not any(edge.minor for edge in ways)
+    if is_plain and not _both_told(logged[at : at + 1], new.events[now : now + 1]):
+        was, becomes = (f'"{edge.says}" ({edge.id})' for edge in ways)
+        clues.words = f"the step {was} becomes {becomes}"
     clues.consulted += [key for run in runs for key in run.chart.nodes[run.state].state.consults]
     for edge in clues.edges:
         clues.consulted += outline_of(chart.game.chart).states[edge.source].consults
-    if old.state == new.state and len(old.events) == len(new.events) == at:
+    is_one_step = old.state == new.state or not is_same_rulebook(old.chart.game, chart.game)
+    if is_one_step and (len(old.events), len(new.events)) == places:
         _compare_prompts(old, new, clues)
     follow(old, logged[: at + 1])
     # If the log's own rules do not give the log either, it is the chart that has changed.

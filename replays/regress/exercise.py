@@ -6,7 +6,8 @@ from rulechart.events.errors import InputError
 from rulechart.events.event import Draw
 from rulechart.model.chart.chart import Chart, chart_of
 from rulechart.model.chart.ruleset import Rules
-from rulechart.replays.diff.rules import ValueChange, diff_rules
+from rulechart.replays.diff.changes import ValueChange
+from rulechart.replays.diff.rules import diff_rules
 from rulechart.replays.record import Record
 from rulechart.replays.regress.judge import Trial
 from rulechart.replays.regress.script import Script
@@ -22,6 +23,16 @@ def exercised(trial: Trial, chart: Chart, known: Collection[str]) -> Iterator[st
     if record is None or trial.verdict.verdict == "identical":
         return
     edits = diff_rules(record.chart, chart)
+    yield from cause.edits if cause else ()
+    if edits.rulebook and trial.script is not None:
+        # Once a game has gone another way, a rule that it uses may have had a hand in that.
+        steps = [(chart, id) for id in trial.script.run.trail]
+        steps += ((record.chart, event.transition) for event in record.log.events)
+        edges = filter(None, (rules.edges.get(id) for rules, id in steps))
+        used = {clause.id for edge in edges for clause in edge.cites}
+        for change in edits.rulebook:
+            if used & ({change.name} if change.kind == "rule" else {*change.rules}):
+                yield change.label
     keys = [change for change in edits.values if change.label not in known]
     blamed = cause.keys if cause else ()
     yield from (change.label for change in keys if change.key in blamed)

@@ -9,18 +9,20 @@ from rulechart.events.errors import InputError
 from rulechart.events.event import Decision, Event, Outcome, titled
 from rulechart.events.log import Log
 from rulechart.model.chart.chart import Chart
-from rulechart.model.chart.fingerprint import fingerprint
+from rulechart.model.chart.game import Game
 from rulechart.model.chart.outline import outline_of
 from rulechart.model.runners.crash import RuleCrash
 from rulechart.model.runners.run import Run
+from rulechart.replays.diff.rules import is_same_rulebook
 from rulechart.replays.follow import answer_in, follow
+from rulechart.replays.gist import gists, parting
 from rulechart.replays.record import Record
 from rulechart.replays.regress.cause import cause_of
 from rulechart.replays.regress.misfit import Misfit
 from rulechart.replays.regress.results import Shift, battle_shifts, end_shift
 from rulechart.replays.regress.script import Script
 from rulechart.replays.regress.verdict import Kind, Verdict
-from rulechart.replays.replay import chart_changed, first_difference, replay_record
+from rulechart.replays.replay import chart_changed, replay_record
 from rulechart.replays.turns import by_turn, effects_of
 from rulechart.replays.wording import in_turn, shown
 
@@ -40,9 +42,7 @@ class Trial(Struct, frozen=True):
 
 def under(chart: Chart, record: Record, events: list[Event]) -> Record:
     """The record with other events, and a header that holds the chart's rules."""
-    header, rules = record.log.header, chart.rules
-    header = replace(header, chart=fingerprint(chart.game), rules=rules.values, cards=rules.rows)
-    return Record(chart, Log(header, events))
+    return Record(chart, Log(chart.rewritten(record.log.header), events))
 
 
 def try_log(record: Record, chart: Chart) -> Trial:
@@ -62,12 +62,15 @@ def try_log(record: Record, chart: Chart) -> Trial:
     if misfit is None and run.events == log.events:
         return Trial(plain, record, new, script)
     _mark_inferred(log.events, run.events)
-    at = first_difference(log.events, run.events)
-    if misfit is None and at == len(log.events) and _only_cut_short(record, run):
-        return Trial(plain, record, under(chart, record, log.events), script)
+    at, now = parting(record.chart.game, log.events, chart.game, run.events)
+    if chart.game.rulebook is not None:
+        _refuse_damage(record)
+    if misfit is None and at == len(log.events) and _only_cut_short(record, run, now):
+        is_same = is_same_rulebook(record.chart.game, chart.game)
+        return Trial(plain, record, under(chart, record, log.events) if is_same else new, script)
     _refuse_damage(record)
-    misfit, shift, whole = _decide(script, misfit)
-    cause = cause_of(record, chart, run.events, at)
+    misfit, shift, whole = _decide(script, misfit, record.chart.game)
+    cause = cause_of(record, chart, run.events, at, now)
     kind: Kind = "same_result"
     seq, message, clauses = cause.seq, cause.message, cause.clauses
     if misfit is not None:
@@ -83,7 +86,9 @@ def try_log(record: Record, chart: Chart) -> Trial:
     return Trial(found, record, new, script, misfit)
 
 
-def _decide(script: Script, stop: Misfit | None) -> tuple[Misfit | None, Shift | None, bool]:
+def _decide(
+    script: Script, stop: Misfit | None, game: Game
+) -> tuple[Misfit | None, Shift | None, bool]:
     """The misfit or the shift that gives the verdict, and whether the whole log was used.
 
     A cause comes before its symptoms: a battle with another winner before whatever then fails
@@ -92,7 +97,7 @@ def _decide(script: Script, stop: Misfit | None) -> tuple[Misfit | None, Shift |
     old, new, first = script.events, script.run.events, script.first_turn
     unasked, slips = script.settle(stop), script.draws.slips
     moves = (event for event in unasked if isinstance(event, Decision))
-    lost = next((move for move in moves if not _still_happens(move, script)), None)
+    lost = next((move for move in moves if not _still_happens(move, script, game)), None)
     misfits = list(slips.values())
     if lost is not None:
         misfits.append(Misfit("unasked", lost.seq, script.turn_of(lost), lost))
@@ -120,14 +125,15 @@ def _came_first(shift: Shift, lost: Event, unasked: Sequence[Event], script: Scr
     return shift.event.seq < lost.seq or any(script.turn_of(roll) == turn for roll in rolls)
 
 
-def _still_happens(move: Event, script: Script) -> bool:
+def _still_happens(move: Event, script: Script, logged: Game) -> bool:
     """Whether the rules now do, unasked, just what a logged move did."""
 
-    def bare(events: Sequence[Event]) -> list[Event]:
-        return [replace(event, seq=0, transition="") for event in events]
+    def bare(game: Game, events: Sequence[Event]) -> list[object]:
+        return [*gists(game, [replace(e, seq=0, transition="") for e in events]).values()]
 
-    made = bare(by_turn(script.run.events, script.first_turn).get(script.turn_of(move), ()))
-    effects = bare(effects_of(move, script.events))
+    turn = by_turn(script.run.events, script.first_turn).get(script.turn_of(move), ())
+    made = bare(script.run.chart.game, turn)
+    effects = bare(logged, effects_of(move, script.events))
     return bool(effects) and all(effect in made for effect in effects)
 
 
@@ -170,16 +176,17 @@ def has_inferred(events: Sequence[Event]) -> bool:
     return any(getattr(event, "inferred", False) for event in events)
 
 
-def _only_cut_short(record: Record, run: Run) -> bool:
+def _only_cut_short(record: Record, run: Run, agreed: int) -> bool:
     """Whether the log's own rules, too, go on from its last line as this run did."""
     log = record.log
-    if len(run.events) == len(log.events):
+    if len(run.events) == agreed:
         return True
     if not log.warnings and chart_changed(record):
         return False
     own = record.start()
     follow(own, log.events)
-    return own.events == run.events
+    ends = parting(own.chart.game, own.events, run.chart.game, run.events)
+    return ends == (len(own.events), len(run.events))
 
 
 def _refuse_damage(record: Record) -> None:

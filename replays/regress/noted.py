@@ -40,12 +40,12 @@ def try_notation(data: bytes, file: str, game: GameSpec, amend: Amend) -> Trial:
     return replace(trial, verdict=replace(trial.verdict, notation=True, unmet=unmet))
 
 
-def try_inferred_log(record: Record, chart: Chart, game: GameSpec) -> Trial:
+def try_inferred_log(record: Record, chart: Chart) -> Trial:
     """A log that was made from notes goes back to them, and its cards are inferred afresh."""
     trial = try_log(record, chart)
     if trial.verdict.verdict == "identical" or chart is record.chart:
         return trial
-    writeup: Writeup = read_writeup(record.notation().encode(), record.log.file, game)
+    writeup: Writeup = read_writeup(record.notation().encode(), record.log.file, record.chart.game)
     return _by_what_was_noted(trial, record, refereed(amended(writeup, lambda own: chart)))
 
 
@@ -100,7 +100,11 @@ def _by_what_was_noted(trial: Trial, old: Record, new: Record) -> Trial:
 def _is_a_rule(cause: Cause, old: Record) -> bool:
     """Whether the first difference is a rule at work, whichever cards were in hand."""
     event = old.log.events[cause.seq - 1]
-    return bool(cause.keys) and not cause.cards and not isinstance(event, Decision | Draw)
+    return (
+        bool(cause.keys or cause.edits)
+        and not cause.cards
+        and not isinstance(event, Decision | Draw)
+    )
 
 
 def _cause(first: Cause | None, shift: Shift, old: Record, chart: Chart) -> Cause:
@@ -111,7 +115,8 @@ def _cause(first: Cause | None, shift: Shift, old: Record, chart: Chart) -> Caus
     cards = tuple(card.name for card in diff_rules(old.chart, chart).cards if card.name in played)
     edge = chart.edges.get(shift.event.transition) if shift.event else None
     clauses = tuple(clause.id for clause in edge.cites) if edge else ()
-    return Cause(shift.event.seq if shift.event else 0, shift.message, clauses, cards)
+    seq, edits = shift.event.seq if shift.event else 0, first.edits if first else ()
+    return Cause(seq, shift.message, clauses, cards, edits=edits)
 
 
 def _kind(fault: Disagreement) -> Kind:

@@ -9,19 +9,19 @@ from msgspec.structs import replace
 from rulechart.events import limits
 from rulechart.events.errors import InputError, Problem
 from rulechart.events.files import read_bytes
-from rulechart.model.chart.chart import chart_of
+from rulechart.model.chart.chart import Chart, chart_of
 from rulechart.model.chart.game import Game
 from rulechart.model.editions.catalog import load_game, portable
-from rulechart.model.editions.editing import base_rules
-from rulechart.model.editions.loading import Changes, edits_of
-from rulechart.replays.opening import game_in, is_log
+from rulechart.model.editions.editing import Edit, base_rules
+from rulechart.model.editions.loading import Amendments, Changes, edits_of
+from rulechart.replays.opening import chart_in, is_log
 from rulechart.replays.record import GameSpec
 from rulechart.replays.regress.accept import rewrite
-from rulechart.replays.regress.amendment import amendments
 from rulechart.replays.regress.batch import Batch, Bench, Judged, judge_batch
 from rulechart.replays.regress.folders import game_files
 from rulechart.replays.regress.playon import StandIns
 from rulechart.replays.regress.regression import Regression
+from rulechart.replays.regress.revision import Version, revisions, under_todays, version_of
 from rulechart.workers.batches import cores, run_batches
 
 BATCH = 40
@@ -30,25 +30,27 @@ FEWEST_FOR_A_POOL = 150
 
 
 def bench_for(
-    files: Sequence[str], rules: str | Path | None, set: Changes, game: GameSpec
+    files: Sequence[str], rules: str | Path | None, edits: Sequence[Edit], game: GameSpec
 ) -> tuple[Bench, list[str]]:
     """The edits, checked against the games in the files; and notes on those that fit only some."""
-    own, edits = None if game is None else load_game(game), edits_of(set)
+    own = None if game is None else load_game(game)
     if rules is None and not edits:
         return Bench(game=own), []
-    games = [own] if own is not None else _games_in(files)
-    charts = [chart_of(each, base_rules(each)) for each in games]
-    found, notes = amendments(charts, rules, edits) if charts else ({}, [])
+    is_known = own is not None and own.rulebook is None
+    charts = [chart_of(own, base_rules(own))] if own and is_known else _charts_in(files, own)
+    found, notes = revisions(charts, rules, edits) if charts else ({}, [])
     return Bench(found, own, edited=True), notes
 
 
-def _games_in(files: Iterable[str]) -> list[Game]:
-    """A file that cannot be read is reported when its turn comes."""
-    games: dict[Game, None] = {}
+def _charts_in(files: Iterable[str], own: Game | None) -> list[Chart]:
+    """One for each version of each game. An unreadable file is reported when its turn comes."""
+    charts: dict[Version, Chart] = {}
     for file in files:
         with suppress(InputError):
-            games[game_in(file)] = None
-    return list(games)
+            chart, is_carried = chart_in(file, own)
+            chart = under_todays(chart, own) if is_carried else chart
+            charts.setdefault(version_of(chart.game), chart)
+    return list(charts.values())
 
 
 def regress(
@@ -56,6 +58,7 @@ def regress(
     *,
     rules: str | Path | None = None,
     set: Changes = (),
+    amend: Amendments = (),
     game: GameSpec = None,
     accept: bool = False,
     stand_ins: StandIns | None = None,
@@ -65,7 +68,7 @@ def regress(
 ) -> Regression:
     problems: list[Problem] = []
     files = game_files(paths, problems)
-    bench, notes = bench_for(files, rules, set, game)
+    bench, notes = bench_for(files, rules, edits_of(set, amend), game)
     bench = replace(bench, stand_ins=stand_ins, accept=accept)
     result, whole = Regression(bench, problems=problems, notes=notes), Judged()
     jobs = jobs or (cores() if len(files) >= FEWEST_FOR_A_POOL else 1)
@@ -88,6 +91,7 @@ def regress(
         result.problems.append(Problem("the edit reached no game, so nothing was tested"))
     order = {file: at for at, file in enumerate(files)}
     result.games.sort(key=lambda verdict: order[verdict.file])
+    result.notes += sorted(whole.notes)
     result.edits = list(whole.edits.values())
     result.unexercised = [text for key, text in whole.edits.items() if key not in whole.exercised]
     return result
@@ -109,6 +113,7 @@ def _logs(files: Iterable[str]) -> Iterator[tuple[str, bytes]]:
 
 def _gather(result: Regression, whole: Judged, judged: Judged) -> None:
     whole.edits |= judged.edits
+    whole.notes |= judged.notes
     whole.exercised |= judged.exercised
     result.problems += judged.problems
     for verdict in judged.verdicts:

@@ -24,6 +24,7 @@ from rulechart.model.chart.prompt import CHANCE, Prompt
 from rulechart.model.chart.vocabulary import State
 from rulechart.model.runners.run import Run
 from rulechart.replays.follow import drawer
+from rulechart.replays.gist import landmarks
 from rulechart.replays.regress.draws import Draws
 from rulechart.replays.regress.misfit import Misfit
 from rulechart.replays.regress.passes import idle_answer, idle_once, was_idle, was_pass
@@ -46,6 +47,7 @@ class Script:
         self.kept = 0
         self._answers = [event for event in events if isinstance(event, (Decision, Outcome))]
         self._in_step = True
+        self._answered_at = 0
         self._latest = 0
         self._askers = _askers(run.chart.game.chart)
         self._turn_of: dict[int, int] = {}
@@ -115,7 +117,7 @@ class Script:
         if self.kept == len(self._answers):
             return None
         event = self._answers[self.kept]
-        if event.seq != len(run.events) + 1:
+        if event.seq != len(run.events) + 1 and not self._is_as_far(event):
             return None
         if isinstance(event, Decision):
             asked, option = event.seat, event.move
@@ -124,7 +126,16 @@ class Script:
         if asked != who or option not in options:
             return None
         self.kept += 1
+        self._answered_at = len(run.events)
         return options.index(option)
+
+    def _is_as_far(self, event: Answer) -> bool:
+        """Whether a rulebook has done as much since the last answer, but for its bookkeeping."""
+        if self.run.chart.game.rulebook is None:
+            return False
+        since = self._answers[self.kept - 1].seq - 1 if self.kept else 0
+        made = self.run.events[self._answered_at :]
+        return landmarks(made) == landmarks(self.events[since : event.seq - 1])
 
     def _sort(self) -> None:
         """Leave the log's own order: file the other answers by turn, and the draws by seat."""

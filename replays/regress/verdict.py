@@ -11,7 +11,8 @@ KINDS: tuple[Kind, ...] = get_args(Kind)
 class Cause(msgspec.Struct, frozen=True, gc=False):
     """A game's first difference, with the clauses, edited cards and edited keys behind it.
 
-    `moves` are those that became legal there, or stopped being legal.
+    `moves` are those that became legal there, or stopped being legal. `edits` are the edited
+    parts of a rulebook, such as `rule trick.take`.
     """
 
     seq: int
@@ -20,11 +21,14 @@ class Cause(msgspec.Struct, frozen=True, gc=False):
     cards: tuple[str, ...] = ()
     keys: tuple[str, ...] = ()
     moves: tuple[str, ...] = ()
+    edits: tuple[str, ...] = ()
 
     @property
     def heading(self) -> str:
         """The same for games that one fix would mend together."""
-        if self.cards:
+        if self.edits and self.edits[0].partition(" ")[2] not in self.clauses:
+            return self.edits[0]
+        if self.cards and not self.edits:
             return f"card {self.cards[0]}"
         return f"clause {self.clauses[0]}" if self.clauses else "the chart"
 
@@ -82,6 +86,8 @@ class Verdict(msgspec.Struct, frozen=True, gc=False):
         lines = [self.message] if self.message else []
         if self.cause is not None and self.cause.message != self.message:
             lines.append(f"first difference, event {self.cause.seq}, {self.cause.message}")
+        if self.cause is not None and self.cause.edits:
+            lines.append(f"by the edit to {' or '.join(self.cause.edits)}")
         lines += [line for line in self.unmet if line != self.message]
         return [*lines, str(self.played_on)] if self.played_on else lines
 

@@ -1,0 +1,58 @@
+"""What happened in a game, apart from how its rulebook keeps the books.
+
+Two versions of a rulebook may name their transitions otherwise, and set other variables that
+nobody is shown, and still play one game. In a game in Python, all of an event counts.
+"""
+
+from collections.abc import Sequence
+from typing import Any
+
+from msgspec.structs import asdict
+
+from rulechart.events.event import Event, Halted
+from rulechart.model.chart.game import Game
+
+_ASIDE = ("seq", "transition", "inferred", "quiet", "copy", "copies", "kind")
+_CARDS = ("card_drawn", "card_dealt", "card_played", "cards_moved", "cards_shown")
+_ANSWERS = ("decision", "die_rolled", "ruled", "overruled", "turn_began")
+
+
+def gist(game: Game, event: Any) -> object:
+    """Equal for events that tell the same thing. None for mere bookkeeping."""
+    if game.plan is None:
+        return event
+    if event.type in game.plan.events:
+        fields = [getattr(event, field.name) for field in game.plan.events[event.type].fields]
+        return (event.type, fields) if event.tell() else None
+    if event.type in ("move_made", "moment_reached"):
+        return None  # The decision before it has the move.
+    if event.type == "variable_set":
+        variable = game.plan.variables.get(event.name)
+        if variable is not None and not variable.shown:
+            return None
+    if event.type == "card_played":
+        return (event.card,), event.source, event.to, "", [*(event.hidden or ())]
+    if event.type == "cards_moved":
+        return event.cards, event.source, event.to, event.onto, [*(event.hidden or ())]
+    if isinstance(event, Halted):
+        return event.reason
+    return event.type, {name: each for name, each in asdict(event).items() if name not in _ASIDE}
+
+
+def gists(game: Game, events: Sequence[Event]) -> dict[int, object]:
+    """By each event's index, and without the bookkeeping."""
+    return {at: each for at, event in enumerate(events) if (each := gist(game, event)) is not None}
+
+
+def parting(a: Game, one: Sequence[Event], b: Game, other: Sequence[Event]) -> tuple[int, int]:
+    """The index in each game at which the two part. It is a game's length if that one is over."""
+    mine, theirs = gists(a, one), gists(b, other)
+    for at, now in zip([*mine, len(one)], [*theirs, len(other)], strict=False):
+        if mine.get(at) != theirs.get(now):
+            return at, now
+    return len(one), len(other)
+
+
+def landmarks(events: Sequence[Event]) -> int:
+    """How many of a rulebook's events are answers, turns or cards on the move."""
+    return sum(event.type in _CARDS or event.type in _ANSWERS for event in events)
