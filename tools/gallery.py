@@ -1,4 +1,4 @@
-"""Redraws the gallery: `python tools/gallery.py`. The screenshot needs Playwright and Chromium.
+"""Redraws the gallery: `python tools/gallery.py`. The screenshots need Playwright and Chromium.
 
 Each SVG carries a digest of its DOT. That shows a stale picture whatever Graphviz drew it.
 """
@@ -9,7 +9,7 @@ from hashlib import sha256
 from pathlib import Path
 
 import rulechart as rc
-from rulechart.diagrams.drawing import Drawing
+from rulechart.diagrams.drawing import Drawing, Subject
 
 ROOT = Path(__file__).parent.parent
 FOLDER = ROOT / "diagrams" / "gallery"
@@ -22,6 +22,8 @@ def drawings() -> dict[str, Drawing]:
     return {
         "winx": rc.diagram("winx"),
         "motu": rc.diagram("motu"),
+        "hearts": rc.diagram("hearts"),
+        "eights": rc.diagram("eights"),
         "winx-battle": rc.diagram("winx", focus="battle"),
         "winx-battle-printed": rc.diagram("winx", focus="battle", rules="printed"),
         "motu-attendance": rc.diagram(
@@ -38,21 +40,27 @@ def stamp(drawing: Drawing) -> str:
     return f"<!-- dot {sha256(drawing.written('dot')).hexdigest()[:16]} -->\n"
 
 
-def screenshot() -> None:
+def screenshots() -> None:
     from playwright.sync_api import sync_playwright
 
-    game = CORPUS / "motu" / "motu-01.jsonl"
-    battles = [event.seq for event in rc.replay(game).events if isinstance(event, rc.Battle)]
+    motu, hearts = CORPUS / "motu" / "motu-01.jsonl", rc.play(rc.load("hearts"), seed=3)
+    battles = [event.seq for event in rc.replay(motu).events if isinstance(event, rc.Battle)]
+    plays = [event.seq for event in hearts.log.events if event.type == "card_played"]
+    shots: dict[str, tuple[Subject, str, int]] = {
+        "viewer": (motu, f"at={battles[3]}", 920),
+        "viewer-hearts": (hearts, f"at={plays[-38]}", 760),
+    }
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
-        rc.diagram(game, out=(file := Path(folder, "game.html")))
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        page = browser.new_page(viewport={"width": 1400, "height": 920})
-        page.goto(f"{file.as_uri()}#at={battles[3]}")
-        page.screenshot(path=FOLDER / "viewer.png", animations="disabled")
+        for name, (game, moment, height) in shots.items():
+            rc.diagram(game, out=(file := Path(folder, f"{name}.html")))
+            page = browser.new_page(viewport={"width": 1400, "height": height})
+            page.goto(f"{file.as_uri()}#{moment}")
+            page.screenshot(path=FOLDER / f"{name}.png", animations="disabled")
 
 
 if __name__ == "__main__":
     FOLDER.mkdir(exist_ok=True)
     for name, drawing in drawings().items():
         (FOLDER / f"{name}.svg").write_bytes(drawing.written("svg") + stamp(drawing).encode())
-    screenshot()
+    screenshots()

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from html import escape
 from itertools import pairwise
+from textwrap import wrap
 
 from graphviz import Digraph, nohtml
 
@@ -14,9 +15,9 @@ from rulechart.events.errors import printable
 HEADING, PLAIN, SMALL = 13, 11, 10
 """Sizes of type, in points."""
 
-_SIZES = {"heading": HEADING, "plain": PLAIN, "small": SMALL}
-_LETTER = 0.53
-"""The width of a letter in running text, as a share of its size."""
+_SIZES = {"heading": HEADING, "plain": PLAIN, "small": SMALL, "move": PLAIN, "under": SMALL}
+_LETTER, _PROSE_LETTER = 0.53, 0.47
+"""The width of a letter as a share of its size: in any running text, and in sentences."""
 
 
 def dot_of(picture: Picture) -> str:
@@ -35,6 +36,10 @@ def dot_of(picture: Picture) -> str:
         newrank="true",
         **text,
     )
+    if any(arrow.into for arrow in picture.arrows):
+        graph.attr(compound="true")
+    if any(arrow.returns for arrow in picture.arrows):
+        graph.attr(nodesep="0.55")
     _fill(graph, picture, "", 0)
     for number, arrow in enumerate(picture.arrows):
         _arrow(graph, arrow, f"a{number}")
@@ -87,7 +92,11 @@ def _box(graph: Digraph, box: Box) -> None:
         "tooltip": _tip(box.tip),
     }
     ink = palette.FAINT if faded else look.text
-    label = _table(_rows(box.lines, ink, box.width), box.width) if box.lines else ""
+    label = (
+        _table((_prose if box.prose else _rows)(box.lines, ink, box.width), box.width)
+        if box.lines
+        else ""
+    )
     graph.node(box.id, label, id=box.id, **{k: v for k, v in attributes.items() if v})
 
 
@@ -111,9 +120,17 @@ def _arrow(graph: Digraph, arrow: Arrow, name: str) -> None:
     if arrow.way == "down":
         # Graphviz squeezes each frame with a weight of 128, which bends any lighter arrow.
         attributes["weight"] = "1000" if arrow.straight else "20"
-    if arrow.way == "up":
+    if arrow.returns:
+        attributes |= {"dir": "both", "minlen": "2" if arrow.straight else "1"}
+        attributes["weight"] = "1000" if arrow.straight else "1"
+        attributes["style"] = "dashed" if arrow.mark in ("", "taken") else stroke.style
+    if arrow.into:
+        attributes["lhead" if arrow.way == "down" else "ltail"] = f"cluster_{arrow.into}"
+    if arrow.way == "round":
+        attributes |= {"tailport": "w", "headport": "w"}
+    if arrow.way in ("up", "round"):
         # Written head first, so that it is the order of the story that decides what is on top.
-        graph.edge(arrow.head, arrow.tail, dir="back", **attributes)
+        graph.edge(arrow.head, arrow.tail, **{"dir": "back", **attributes})
     elif arrow.way == "across":
         with graph.subgraph(graph_attr={"rank": "same"}) as row:
             row.edge(arrow.tail, arrow.head, **attributes)
@@ -147,6 +164,18 @@ def _rows(lines: Iterable[Line], ink: str, width: int) -> Iterable[str]:
         letters = int((width - 20) / size / _LETTER) if width else 26 if size == HEADING else 52
         for row in line.wrapped(letters):
             yield _row(row, size, colour, "LEFT" if width else "CENTER", bold=size == HEADING)
+
+
+def _prose(lines: Iterable[Line], ink: str, width: int) -> Iterable[str]:
+    for line in lines:
+        size, bold = _SIZES[line.role], line.role in ("heading", "move")
+        inset = "\N{NO-BREAK SPACE}" * 2 * (line.role == "under")
+        if line.role == "move":
+            yield '<TR><TD HEIGHT="4"></TD></TR>'
+        letters = int((width - 20) / size / (_LETTER if bold else _PROSE_LETTER))
+        is_struck = line.mark == "removed" and line.role != "plain"
+        for row in wrap(line.text, letters, initial_indent=inset, subsequent_indent=inset * 2):
+            yield _row(row, size, _ink(line, ink), "LEFT", is_struck, bold=bold)
 
 
 def _ink(line: Line, ink: str) -> str:

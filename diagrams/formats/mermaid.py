@@ -12,6 +12,8 @@ _BRACKETS: dict[Look, tuple[str, str]] = {
     "start": ("((", "))"),
     "choice": ("(", ")"),
     "chance": ("{{", "}}"),
+    "luck": ("{{", "}}"),
+    "standing": ("[/", "/]"),
     "folded": ("[[", "]]"),
     "passed": ("[[", "]]"),
     "elsewhere": ("([", "])"),
@@ -61,7 +63,7 @@ def _arrow(arrow: Arrow) -> str:
     if arrow.way == "unseen":
         return f"{arrow.tail} ~~~ {arrow.head}"
     label = f'|"{_words(arrow.lines)}"|' if arrow.lines else ""
-    return f"{arrow.tail} -->{label} {arrow.head}"
+    return f"{arrow.tail} {'<-.->' if arrow.returns else '-->'}{label} {arrow.into or arrow.head}"
 
 
 def _styles(picture: Picture) -> Iterator[str]:
@@ -89,7 +91,7 @@ def _stroke(colour: str, pen: float, style: str) -> str:
 
 def _words(lines: Iterable[Line]) -> str:
     rows = (
-        f"<b>{_escaped(line.text)}</b>" if line.role == "heading" else _escaped(line.text)
+        f"<b>{_escaped(line.text)}</b>" if line.role in ("heading", "move") else _escaped(line.text)
         for line in lines
         if line.text.strip()
     )

@@ -40,6 +40,8 @@ LOOKS: dict[Look, Outline] = {
     "start": Outline("point", "", INK, INK),
     "choice": Outline("box", "rounded", "#cfe7f8", BLUE, 2.2),
     "chance": Outline("hexagon", "", "#ffe2a0", "#8f6200", 1.4),
+    "luck": Outline("box", "diagonals", "#ffeec4", "#8f6200", 1.4),
+    "standing": Outline("note", "", "#fffdf6", RULE),
     "automatic": Outline("box", "", PAPER, SOFT),
     "folded": Outline("folder", "", "#fffaf0", INK, 1.3),
     "passed": Outline("folder", "dashed", "#fffaf0", INK, 1.3),

@@ -9,7 +9,9 @@ Look = Literal[
     "start",
     "choice",
     "chance",
+    "luck",
     "automatic",
+    "standing",
     "folded",
     "passed",
     "elsewhere",
@@ -21,7 +23,9 @@ Look = Literal[
     "problem",
 ]
 Mark = Literal["", "conflict", "silence", "added", "removed", "changed", "taken", "untaken"]
-Role = Literal["heading", "plain", "small"]
+Way = Literal["down", "up", "round", "across", "unseen"]
+Role = Literal["heading", "plain", "small", "move", "under"]
+"""A line that is `under` is set in from the `move` above it."""
 
 
 class Line(Struct, frozen=True):
@@ -45,7 +49,7 @@ class Line(Struct, frozen=True):
 class Box(Struct, frozen=True):
     """`state` is the path that it stands for, and `inside` the transitions that it hides.
 
-    A box with a `width`, in points, is a card of running text.
+    A box with a `width`, in points, is a card of running text. In `prose`, its rows are filled.
     """
 
     id: str
@@ -57,6 +61,7 @@ class Box(Struct, frozen=True):
     inside: tuple[str, ...] = ()
     mark: Mark = ""
     width: int = 0
+    prose: bool = False
 
 
 class Frame(Struct, frozen=True):
@@ -70,7 +75,11 @@ class Frame(Struct, frozen=True):
 
 
 class Arrow(Struct, frozen=True):
-    """`heat` runs from 0 to 1. An `unseen` arrow only keeps its head below its tail."""
+    """`heat` runs from 0 to 1. An `unseen` arrow only keeps its head below its tail.
+
+    By one that `returns`, play goes and comes back. It ends at the frame `into`, if it names one.
+    One that goes `round` runs up the left side.
+    """
 
     tail: str
     head: str
@@ -79,8 +88,10 @@ class Arrow(Struct, frozen=True):
     transitions: tuple[str, ...] = ()
     mark: Mark = ""
     heat: float = 0
-    way: Literal["down", "up", "across", "unseen"] = "down"
+    way: Way = "down"
     straight: bool = False
+    returns: bool = False
+    into: str = ""
 
 
 class Picture(Struct):

@@ -7,10 +7,12 @@ from pathlib import PurePath
 from msgspec.structs import replace
 
 from rulechart.diagrams.formats.picture import Arrow, Box, Line, Look, Picture, shown
-from rulechart.diagrams.game_graphs.endings import draw_result, draw_trouble, trouble_in
+from rulechart.diagrams.game_graphs.endings import draw_result, draw_trouble, halt_words, trouble_in
 from rulechart.diagrams.game_graphs.turns import Moment, Turn, moments_of
+from rulechart.diagrams.rule_diagrams.sketch import sketch_of
 from rulechart.events.errors import InputError, Problem
-from rulechart.events.event import Battle, Decision, Event, Outcome, TurnBegan, titled
+from rulechart.events.event import Battle, Decision, Event, Halted, Outcome, TurnBegan, titled
+from rulechart.model.chart.fingerprint import fingerprint
 from rulechart.model.chart.view import seat_named
 from rulechart.replays.record import Record
 from rulechart.replays.replay import Replay, replay_record
@@ -24,6 +26,7 @@ LEGEND: dict[Look, str] = {
     "loss": "What came of it",
     "choice": "A player decides",
     "chance": "Chance",
+    "luck": "Chance",
     "fork": "The fork",
     "problem": "The problem",
     "end": "End",
@@ -48,7 +51,7 @@ class Told:
         if self.trouble is not None and self.seat is None:
             draw_trouble(picture, self.replay, self.trouble, after, width)
         else:
-            draw_result(picture, self.replay, after)
+            draw_result(picture, self.replay, after, self.seat)
 
     def caption(self) -> str:
         players = ", ".join(f"{titled(each.name)} ({each.player})" for each in self.header.seats)
@@ -188,15 +191,21 @@ def _first_step(game: Told, rest: Sequence[Moment]) -> str:
     if isinstance(event, Decision):
         return f"{titled(event.seat)} chooses: {event.move}"
     edge = game.chart.edges.get(event.transition)
+    if isinstance(event, Halted):
+        return halt_words(game.chart, event, game.seat)
+    if edge and (sketch := sketch_of(game.chart)) and not event.tell():
+        return f"The rules go on: {sketch.nodes[sketch.boxes[edge.source]].state.says}"
     return event.tell() or (f"The rules go on: {edge.says}" if edge else event.type)
 
 
 def _rule_differences(one: Told, other: Told, names: Sequence[str]) -> Iterator[Line]:
     mine, theirs = one.chart.rules, other.chart.rules
     for key, value in mine.values.items():
-        if theirs[key] != value:
+        if theirs.values.get(key, value) != value:
             yield Line(f"{key}: {shown(value)} in {names[0]}, {shown(theirs[key])} in {names[1]}")
-    if mine.cards != theirs.cards:
+    if fingerprint(one.chart.game) != fingerprint(other.chart.game):
+        yield Line("The two games were played by different rulebooks.")
+    if mine.rows != theirs.rows:
         yield Line("The two games were played with different cards.")
 
 

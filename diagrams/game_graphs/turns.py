@@ -2,14 +2,17 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
 
 from msgspec import Struct
 
 from rulechart.diagrams.formats.picture import Line
+from rulechart.diagrams.rule_diagrams.sketch import Sketch, sketch_of
 from rulechart.events.event import Battle, Draw, Ended, Event, Halted, Ruled, TurnBegan, titled
 from rulechart.events.prose import counted
 from rulechart.model.chart.chart import Chart
 from rulechart.model.chart.table import Gauge, Table
+from rulechart.model.language.play.events import CardDrawn, VariableSet
 from rulechart.replays.record import Record
 from rulechart.replays.story import tell
 
@@ -72,6 +75,8 @@ class Turn:
     def opening(self, brief: bool) -> list[Line]:
         """What came before the battle. In `brief` that is the cards played, if any were."""
         events = self.events[: self.call]
+        if not self.full and (sketch := sketch_of(self.chart)) is not None:
+            return self._cut(list(self._by_rule(events, sketch)), 14)
         if self.full or not brief:
             return self._cut(told(events), 14)
         played: dict[str, Counter[str]] = {}
@@ -81,6 +86,27 @@ class Turn:
         lines = [f"{titled(seat)} plays {self._cards(cards, 5)}." for seat, cards in played.items()]
         lines = lines or told(e for e in events if not isinstance(e, Draw | Ruled))
         return self._cut(lines, 3) + self._cut(told(e for e in events if isinstance(e, Ruled)), 9)
+
+    def _by_rule(self, events: Sequence[Event], sketch: Sketch) -> Iterator[str]:
+        """A paragraph for each rule. What a gauge shows is left to the foot of the box."""
+        gauged = {(seat, name.lower()) for seat, name in self.moments[-1].after}
+
+        def is_gauged(event: Event) -> bool:
+            if not isinstance(event, VariableSet) or event.card:
+                return False
+            return (event.seat, event.name.replace("_", " ").lower()) in gauged
+
+        def box_of(event: Event) -> str:
+            edge = self.chart.edges.get(event.transition)
+            return sketch.boxes[edge.source] if edge else ""
+
+        for _, run in groupby((e for e in events if e.tell() and not is_gauged(e)), box_of):
+            own = list(run)
+            lines = told(_dealt_by_seat(own))
+            if len({event.seat for event in own if type(event) is CardDrawn}) > 1:
+                yield from lines
+            else:
+                yield " ".join(line.text for line in self._cut(lines, 14))
 
     def verdict(self) -> list[Line]:
         return [
@@ -112,10 +138,11 @@ class Turn:
     def _gauges_moved(self) -> Iterator[Line]:
         before = self.moments[0].before
         for key, gauge in self.moments[-1].after.items():
-            if key in before and before[key].value != gauge.value:
+            was, now = (each.text or each.value for each in (before.get(key, gauge), gauge))
+            if was != now:
                 name = f"{titled(gauge.seat)}: {gauge.name}" if gauge.seat else gauge.name
                 most = "" if gauge.most is None else f" of {gauge.most}"
-                yield Line(f"{name} {before[key].value} \N{RIGHTWARDS ARROW} {gauge.value}{most}")
+                yield Line(f"{name} {was} \N{RIGHTWARDS ARROW} {now}{most}")
 
     def _call_to_battle(self) -> int:
         """Where the battle begins: with the phase that holds it, or else the one before."""
@@ -142,6 +169,15 @@ class Turn:
             ends = most // 2
             lines = [*lines[: most - ends], f"({len(lines) - most} more)", *lines[-ends:]]
         return [Line(line, "small") for line in lines]
+
+
+def _dealt_by_seat(events: Iterable[Event]) -> Iterator[Event]:
+    """The events, but where a deal goes round the table, with each seat's cards together."""
+    for is_deal, run in groupby(events, lambda event: type(event) is CardDrawn):
+        hands: dict[str, list[Event]] = {}
+        for event in run:
+            hands.setdefault(getattr(event, "seat", "") if is_deal else "", []).append(event)
+        yield from (event for hand in hands.values() for event in hand)
 
 
 def told(events: Iterable[Event]) -> list[str]:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from rulechart.diagrams.pages.viewer_data import PageData, title_of
 from rulechart.diagrams.pages.viewer_html import PLAYER_SCRIPTS, PLAYER_STYLES, render
 from rulechart.diagrams.pages.viewer_pool import state_names
+from rulechart.diagrams.rule_diagrams.sketch import sketch_of
 from rulechart.model.chart.chart import Chart
 from rulechart.replays.record import Record
 
@@ -29,6 +30,8 @@ def game_page(records: Sequence[Record], *, seat: str | None = None) -> str:
 
 def chart_page(chart: Chart, svg: str) -> str:
     """A page with a picture of a chart, and beside it each state's transitions and clauses."""
+    sketch = sketch_of(chart)
+    nodes = chart.nodes if sketch is None else sketch.nodes
     return render(
         "chart.html",
         styles=("chart.css",),
@@ -36,7 +39,8 @@ def chart_page(chart: Chart, svg: str) -> str:
         svgs=[svg],
         title=f"{title_of(chart)}: the rules",
         about=chart.game.about,
-        nodes=[node for node in chart.nodes.values() if node.kind != "nested"],
-        names={path: state_names(chart, path) for path in chart.nodes},
+        nodes=[node for node in nodes.values() if node.kind != "nested"],
+        names={path: state_names(nodes, path) for path in nodes},
+        sketch=sketch,
         words=chart.rules.words,
     )

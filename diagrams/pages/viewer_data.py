@@ -10,6 +10,7 @@ from rulechart.events.errors import InputError, printable
 from rulechart.events.event import titled
 from rulechart.model.chart.cards import value_text
 from rulechart.model.chart.chart import Chart
+from rulechart.model.chart.fingerprint import fingerprint
 from rulechart.model.chart.view import events_seen, seat_named
 from rulechart.replays.record import Record
 from rulechart.replays.replay import first_difference
@@ -58,6 +59,7 @@ class PageData:
             "title": title_of(record.chart),
             "about": about + _own_rules(record.chart, other.chart),
             "chart": self._picture(record.chart),
+            "hasSentences": record.chart.game.plan is not None,
             "seats": [
                 {"name": seat.name, "title": titled(seat.name), "player": seat.player}
                 for seat in header.seats
@@ -65,9 +67,9 @@ class PageData:
         }
 
     def _picture(self, chart: Chart) -> int:
-        from rulechart.diagrams.rule_diagrams.chart_picture import chart_svg
+        from rulechart.diagrams.rule_diagrams.chart_picture import whole_svg
 
-        svg = chart.derived(chart_svg)
+        svg = chart.derived(whole_svg)
         if svg not in self.svgs:
             self.svgs.append(svg)
         return self.svgs.index(svg)
@@ -94,7 +96,8 @@ def _own_rules(chart: Chart, other: Chart) -> list[str]:
         for key, value in chart.rules.values.items()
         if other.rules.values.get(key) != value
     ]
-    return differing + (["its own cards"] if chart.rules.cards != other.rules.cards else [])
+    differing += ["its own rulebook"] * (fingerprint(chart.game) != fingerprint(other.game))
+    return differing + ["its own cards"] * (chart.rules.rows != other.rules.rows)
 
 
 def _fork(records: Sequence[Record], seat: str | None) -> int | None:

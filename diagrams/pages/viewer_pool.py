@@ -6,12 +6,37 @@ from typing import Any
 
 import msgspec
 
-from rulechart.events.event import UNKNOWN, Ended, Event, Halted, Overruled, Ruled, titled
+from rulechart.diagrams.game_graphs.endings import rivals_at
+from rulechart.diagrams.rule_diagrams.folding import Nodes, lineage
+from rulechart.diagrams.rule_diagrams.sketch import Sketch, sketch_of
+from rulechart.events.event import (
+    UNKNOWN,
+    Ended,
+    Event,
+    Halted,
+    Overruled,
+    Ruled,
+    TurnBegan,
+    titled,
+)
+from rulechart.model.chart.cards import Card
 from rulechart.model.chart.chart import Chart
-from rulechart.model.chart.outline import Edge, parent_of
+from rulechart.model.chart.clauses import Clause
+from rulechart.model.chart.outline import Edge
 from rulechart.model.chart.table import Gauge, Zone
 
 _NOT_FACTS = ("deck", "name", "count")
+_SUITS = {
+    "clubs": "\N{BLACK CLUB SUIT}",
+    "diamonds": "\N{BLACK DIAMOND SUIT}",
+    "hearts": "\N{BLACK HEART SUIT}",
+    "spades": "\N{BLACK SPADE SUIT}",
+}
+_PIPS = {
+    (rank + suit[0].upper(), suit): (rank.replace("T", "10"), sign)
+    for rank in "23456789TJQKA"
+    for suit, sign in _SUITS.items()
+}
 
 
 class Pool:
@@ -34,20 +59,25 @@ class Pieces:
     def __init__(self, chart: Chart, pool: Pool) -> None:
         self.chart = chart
         self.pool = pool
+        self._sketch = sketch_of(chart)
         self._by_deck = {(card.deck, card.name): card for card in chart.rules.cards}
         copies = Counter(card.name for card in chart.rules.cards)
         self._by_name = {card.name: card for card in chart.rules.cards if copies[card.name] == 1}
+        self.are_small = bool(chart.rules.cards) and all(map(_pips, chart.rules.cards))
         self._cards: dict[tuple[str, str], int] = {}
         self._causes: dict[tuple[str, ...], int] = {}
 
-    def zone(self, zone: Zone) -> list[int]:
-        """The zone itself, and then each of its cards."""
+    def zone(self, zone: Zone, seat: str | None) -> list[int]:
+        """The zone itself, and then each of its cards, as the seat knows them."""
         place = {
             "name": titled(zone.name),
             "seat": zone.seat,
             "seenBy": zone.seen_by,
             "stacked": zone.stacked,
             "note": zone.note,
+            "ordered": zone.ordered,
+            "unseen": seat is not None and not zone.shows(seat),
+            "small": self.are_small,
         }
         return [self.pool.add(place), *map(self._card, zone.owners(), zone.cards)]
 
@@ -63,11 +93,14 @@ class Pieces:
                 if cell and column not in _NOT_FACTS
             ]
             face = {"faceDown": True} if name == UNKNOWN else {"name": str(name), "facts": facts}
-            self._cards[owner, name] = self.pool.add({"owner": owner, **face})
+            pips = {"pips": _pips(card)} if card and self.are_small else {}
+            self._cards[owner, name] = self.pool.add({"owner": owner, **face, **pips})
         return self._cards[owner, name]
 
-    def cause(self, event: Event) -> int | None:
+    def cause(self, event: Event, seat: str | None) -> int | None:
         """Where an event leaves the chart, and the rules that made it; None if it does not say."""
+        if self._sketch is not None:
+            return self._rule_behind(event, seat, self._sketch)
         edges, nodes = self.chart.edges, self.chart.nodes
         if isinstance(event, Halted):
             at_fault = [edges[id] for id in event.competing if id in edges]
@@ -84,24 +117,47 @@ class Pieces:
             return self.state(edge.source, [edge]) if event.ruling in edge.under else None
         return self.state(edge.source if isinstance(event, Overruled) else edge.leaf, [edge])
 
-    def state(self, path: str, by: Iterable[Edge] = ()) -> int:
-        edges = list(by)
-        key = (path, *(edge.id for edge in edges))
-        if key not in self._causes:
-            rules = [self._rule(edge) for edge in edges]
-            where = state_names(self.chart, path)
+    def _rule_behind(self, event: Event, seat: str | None, sketch: Sketch) -> int | None:
+        """In a rulebook's game, an event belongs to the rule in which it happened."""
+        if isinstance(event, Halted):
+            return None if seat else self._in_box(sketch, event.state, rivals_at(self.chart, event))
+        edge = self.chart.edges.get(event.transition)
+        if edge is None or isinstance(event, Ruled):
+            return None
+        is_onward = isinstance(event, TurnBegan) or (isinstance(event, Ended) and edge.on)
+        return self._in_box(sketch, edge.leaf if is_onward else edge.source)
+
+    def _in_box(self, sketch: Sketch, state: str, clauses: Iterable[Clause] = ()) -> int:
+        cited = list(dict.fromkeys(clauses)) or list(filter(None, [sketch.rule_at(state)]))
+        if (key := (state, *(clause.id for clause in cited))) not in self._causes:
+            path = sketch.boxes.get(state, "")
+            rules = [self._rule("", "", cited)] if cited else []
+            where = state_names(sketch.nodes, path)
             self._causes[key] = self.pool.add({"state": path, "where": where, "rules": rules})
         return self._causes[key]
 
-    def _rule(self, edge: Edge) -> dict[str, object]:
+    def state(self, path: str, by: Iterable[Edge] = ()) -> int:
+        if self._sketch is not None:
+            return self._in_box(self._sketch, path)
+        edges = list(by)
+        key = (path, *(edge.id for edge in edges))
+        if key not in self._causes:
+            rules = [self._rule(edge.id, edge.says, edge.cites) for edge in edges]
+            where = state_names(self.chart.nodes, path)
+            self._causes[key] = self.pool.add({"state": path, "where": where, "rules": rules})
+        return self._causes[key]
+
+    def _rule(self, id: str, says: str, cites: Iterable[Clause]) -> dict[str, object]:
         words = self.chart.rules.words
-        clauses = [{"id": c.id, "text": words(c), "section": c.section} for c in edge.cites]
-        return {"id": edge.id, "says": edge.says, "clauses": list(map(self.pool.add, clauses))}
+        clauses = [{"id": c.id, "text": words(c), "section": c.section} for c in cites]
+        return {"id": id, "says": says, "clauses": list(map(self.pool.add, clauses))}
 
 
-def state_names(chart: Chart, path: str) -> list[str]:
+def _pips(card: Card) -> tuple[str, str] | None:
+    """The rank and the suit's sign, for a card of the standard pack."""
+    return _PIPS.get((card.name, getattr(card, "suit", "")))
+
+
+def state_names(nodes: Nodes, path: str) -> list[str]:
     """A state in plain words, after the states around it."""
-    if not path:
-        return []
-    own = [chart.nodes[path].state.says] if path in chart.nodes else []
-    return state_names(chart, parent_of(path)) + own
+    return [nodes[each].state.says for each in lineage(path) if each in nodes]

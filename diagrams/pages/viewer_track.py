@@ -10,15 +10,16 @@ from collections.abc import Iterator, Sequence
 
 from msgspec import Struct
 
+from rulechart.diagrams.game_graphs.endings import halt_words
+from rulechart.diagrams.game_graphs.turns import told
 from rulechart.diagrams.pages.viewer_pool import Pieces
 from rulechart.events.event import Battle, Decision, Ended, Event, Halted, Ruled, TurnBegan, titled
 from rulechart.model.chart.table import Table, Zone
 from rulechart.model.chart.view import zones_seen
 from rulechart.replays.record import Record
-from rulechart.replays.story import tell
 
 LAYOUT, GAUGES = 0, 1
-MOST_LAID_OUT = 6
+MOST_LAID_OUT, MOST_SMALL_LAID_OUT = 6, 13
 
 _BORROWERS = (Ruled, Halted, Ended)
 """These events name the last transition taken, which can be a move that the seat never saw."""
@@ -79,7 +80,14 @@ class _Rows:
         self._numbers: dict[tuple[str, str, int], int] = {}
         self._zones: dict[int, Zone] = {}
         self._rows: dict[int, list[int]] = {}
-        self.piles: set[int] = set()
+        self._large: set[int] = set()
+
+    def piles(self) -> list[int]:
+        """Playing cards lie alike in every seat's zone of one name."""
+        names = {self._zones[row].name for row in self._large if self._pieces.are_small}
+        return [
+            row for row, zone in self._zones.items() if row in self._large or zone.name in names
+        ]
 
     def changes(self, table: Table) -> list[Change]:
         rows = {LAYOUT: [], GAUGES: [self._pieces.gauge(gauge) for gauge in table.gauges()]}
@@ -90,9 +98,10 @@ class _Rows:
             number = self._numbers.setdefault(key, len(self._numbers) + GAUGES + 1)
             rows[LAYOUT].append(number)
             if self._zones.get(number) != zone:
-                self._zones[number], rows[number] = zone, self._pieces.zone(zone)
-                if len(zone.cards) > MOST_LAID_OUT:
-                    self.piles.add(number)
+                self._zones[number], rows[number] = zone, self._pieces.zone(zone, self._seat)
+                most = MOST_SMALL_LAID_OUT if self._pieces.are_small else MOST_LAID_OUT
+                if len(zone.cards) > most:
+                    self._large.add(number)
         changes = [
             [number, *_splice(self._rows.get(number, []), row)]
             for number, row in rows.items()
@@ -118,7 +127,7 @@ def track_of(record: Record, seat: str | None, pieces: Pieces, *, private: bool)
         if event is None:
             words, cause = _opening(record, seat, pieces)
         else:
-            words, cause = _words(event), pieces.cause(event)
+            words, cause = _words(record, event, seat), pieces.cause(event, seat)
             events.append(event)
         seq = at if private else seq
         steps.append(Step(seq, table.turn, pieces.pool.add(words), cause, rows.changes(table)))
@@ -136,7 +145,7 @@ def track_of(record: Record, seat: str | None, pieces: Pieces, *, private: bool)
         turns=[at for at, event in enumerate(events, 1) if isinstance(event, TurnBegan)],
         battles=list(_battles(events, gauge_names)) if has_battles else [],
         plot=list(series.values()),
-        piles=sorted(rows.piles),
+        piles=rows.piles(),
     )
 
 
@@ -155,10 +164,12 @@ def _opening(record: Record, seat: str | None, pieces: Pieces) -> tuple[str, int
     return "The game starts from a stated position.", None if seat else pieces.state(start.state)
 
 
-def _words(event: Event) -> str:
+def _words(record: Record, event: Event, seat: str | None) -> str:
+    if isinstance(event, Halted):
+        return halt_words(record.chart, event, seat)
     if isinstance(event, Decision):
         return f"{titled(event.seat)} chooses: {event.move}"
-    return "".join(tell([event])).strip()
+    return " ".join(told([event]))
 
 
 def _moves(record: Record, events: Sequence[Event]) -> Iterator[int]:

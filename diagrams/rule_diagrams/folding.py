@@ -9,6 +9,9 @@ from rulechart.model.chart.outline import parent_of
 
 Nodes = Mapping[str, Node]
 
+BULLETS = {"choice": "\N{BLACK CIRCLE} ", "chance": "\N{BLACK DIAMOND SUIT} "}
+"""They tell the kinds of step apart in a folded box, where a step has no outline of its own."""
+
 BOXES_ON_A_PAGE = 12
 """About as many as an A4 page holds at a legible size, with their arrows and the legend."""
 
@@ -58,7 +61,13 @@ def _loose(name: str) -> str:
     return " ".join(re.findall(r"[^\W_]+", name.casefold())).removeprefix("the ")
 
 
-def opened(nodes: Nodes, focus: str, depth: int | None, wanted: Collection[str] = ()) -> set[str]:
+def opened(
+    nodes: Nodes,
+    focus: str,
+    depth: int | None,
+    wanted: Collection[str] = (),
+    most: int = BOXES_ON_A_PAGE,
+) -> set[str]:
     """The nested states to open: `depth` levels of them, or else what fits on a page.
 
     The largest part is opened first, since most of the game is in it; but before any, the parts
@@ -75,10 +84,10 @@ def opened(nodes: Nodes, focus: str, depth: int | None, wanted: Collection[str] 
         return sum(path not in opening and nodes[path].kind != "end" for path in drawn)
 
     asked = shown | {p for path in wanted for p in lineage(path) if p in nested}
-    if boxes(asked) <= BOXES_ON_A_PAGE + 6:
+    if boxes(asked) <= most + 6:
         shown = asked
     for path in sorted(nested, key=lambda outer: -sum(within(p, outer) for p in nodes)):
-        if boxes(shown | {path}) > max(BOXES_ON_A_PAGE, boxes(shown)) and boxes(shown) > 1:
+        if boxes(shown | {path}) > max(most, boxes(shown)) and boxes(shown) > 1:
             break
         shown.add(path)
     return shown

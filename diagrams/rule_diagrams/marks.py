@@ -1,6 +1,7 @@
 """What a rule diagram points out: open rulings, the work of an edit, and how often games pass."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import TypeVar
 
 from msgspec import Struct
 
@@ -9,6 +10,8 @@ from rulechart.model.chart.chart import Chart, Node
 from rulechart.model.chart.outline import Edge
 from rulechart.model.chart.vocabulary import Chance
 from rulechart.model.runners.crash import MISTAKES
+
+K = TypeVar("K")
 
 SIGNS: dict[Mark, str] = {"added": "+", "removed": "\N{MINUS SIGN}", "changed": "~"}
 _KINDS = {"contradiction": "conflict", "silence": "silent", "ambiguity": "unclear"}
@@ -33,37 +36,48 @@ class Marks(Struct):
         self.states.setdefault(path, []).append(flag)
 
 
+class OpenRulings:
+    """Numbers the open rulings in the order that they are met, and writes the notes on them."""
+
+    def __init__(self, chart: Chart) -> None:
+        self.chart = chart
+        self.flags: dict[str, Flag] = {}
+        self.listed: list[Line] = []
+
+    def flag(self, key: str) -> Flag:
+        if key not in self.flags:
+            ruling = self.chart.game.ruling(key)
+            mark: Mark = "conflict" if ruling.kind == "contradiction" else "silence"
+            sign = f"[{'!' if mark == 'conflict' else '?'}{len(self.flags) + 1}]"
+            why = f"{_KINDS[ruling.kind].capitalize()} ({key}): {ruling.question}"
+            self.flags[key] = Flag(mark, sign, why)
+            self.listed.append(Line(f"{sign} {why}", "small", mark))
+        return self.flags[key]
+
+    def notes(self, thick: str) -> list[Line]:
+        for key in self.chart.rules.open:
+            self.flag(key)
+        key = f"[!] Two rules conflict: a thick {thick}.  "
+        key += "[?] The rules are silent or unclear: dashed."
+        return [Line(key), *self.listed] if self.listed else []
+
+
 def mark_open_rulings(marks: Marks, chart: Chart) -> None:
     """Number the places where the rules conflict or fall silent, in the order of the chart."""
-    flags: dict[str, Flag] = {}
-    notes = []
-
-    def flag_for(key: str) -> Flag:
-        if key not in flags:
-            ruling = chart.game.ruling(key)
-            mark: Mark = "conflict" if ruling.kind == "contradiction" else "silence"
-            sign = f"[{'!' if mark == 'conflict' else '?'}{len(flags) + 1}]"
-            why = f"{_KINDS[ruling.kind].capitalize()} ({key}): {ruling.question}"
-            flags[key] = Flag(mark, sign, why)
-            notes.append(Line(f"{sign} {why}", "small", mark))
-        return flags[key]
-
+    rulings = OpenRulings(chart)
     for path, node in chart.nodes.items():
         keys = list(node.open)
         for edge in node.edges:
             if own := [key for key in edge.under if key in chart.rules.open]:
-                marks.edges[edge.id] = flag_for(own[0])
+                marks.edges[edge.id] = rulings.flag(own[0])
                 keys += own
         for key in dict.fromkeys(keys):
-            marks.flag_state(path, flag_for(key))
+            marks.flag_state(path, rulings.flag(key))
         if fault := _plain_fault(node):
             marks.flag_state(path, fault)
-            notes.append(Line(f"{fault.sign} {node.state.says}: {fault.why}", "small", fault.mark))
-    for key in chart.rules.open:
-        flag_for(key)
-    if notes:
-        key = "[!] Two rules conflict: a thick arrow.  [?] The rules are silent or unclear: dashed."
-        marks.notes += [Line(key), *notes]
+            words = f"{fault.sign} {node.state.says}: {fault.why}"
+            rulings.listed.append(Line(words, "small", fault.mark))
+    marks.notes += rulings.notes("arrow")
 
 
 def _plain_fault(node: Node) -> Flag | None:
@@ -78,29 +92,37 @@ def _plain_fault(node: Node) -> Flag | None:
 
 def mark_edit(marks: Marks, chart: Chart, before: Chart) -> None:
     """What `chart` adds to `before`, removes from it and changes in it."""
-    old, new = before.rules, chart.rules
-    edits = {
-        key: f"{key}: {shown(old[key])} \N{RIGHTWARDS ARROW} {shown(value)}"
-        for key, value in new.values.items()
-        if old[key] != value
-    }
+    edits = _edits(chart, before)
     for id, edge in {**before.edges, **chart.edges}.items():
         cause = "; ".join(edits[key] for key in edge.under if key in edits)
         if id not in before.edges:
-            marks.edges[id] = _flag("added", cause)
+            marks.edges[id] = edit_flag("added", cause)
         elif id not in chart.edges:
-            marks.edges[id] = _flag("removed", cause)
+            marks.edges[id] = edit_flag("removed", cause)
         elif change := "; ".join(_changes(edge, chart, before, edits)):
-            marks.edges[id] = _flag("changed", change)
+            marks.edges[id] = edit_flag("changed", change)
     for path, node in {**before.nodes, **chart.nodes}.items():
         if path not in before.nodes or path not in chart.nodes:
-            marks.flag_state(path, _flag("added" if path in chart.nodes else "removed", ""))
+            marks.flag_state(path, edit_flag("added" if path in chart.nodes else "removed", ""))
         elif read := [edits[key] for key in node.state.consults if key in edits]:
-            marks.flag_state(path, _flag("changed", "; ".join(read)))
+            marks.flag_state(path, edit_flag("changed", "; ".join(read)))
         elif _outcomes(node, chart) != _outcomes(node, before):
-            marks.flag_state(path, _flag("changed", "other outcomes, or other odds"))
-    listed = [*edits.values(), *_card_edits(chart, before)]
-    marks.notes += [
+            marks.flag_state(path, edit_flag("changed", "other outcomes, or other odds"))
+    marks.notes += edit_notes(chart, before)
+
+
+def _edits(chart: Chart, before: Chart) -> dict[str, str]:
+    old, new = ({k: shown(v) for k, v in each.rules.values.items()} for each in (before, chart))
+    return {
+        key: f"{key}: {old.get(key, '(none)')} \N{RIGHTWARDS ARROW} {new.get(key, '(none)')}"
+        for key in {**new, **old}
+        if before.rules.values.get(key) != chart.rules.values.get(key)
+    }
+
+
+def edit_notes(chart: Chart, before: Chart, others: Iterable[str] = ()) -> list[Line]:
+    listed = [*_edits(chart, before).values(), *others, *_card_edits(chart, before)]
+    return [
         Line("+ Added: a thick arrow.", mark="added"),
         Line("\N{MINUS SIGN} Removed: dashed, and struck out.", mark="removed"),
         Line("~ Changed: dotted.", mark="changed"),
@@ -108,7 +130,7 @@ def mark_edit(marks: Marks, chart: Chart, before: Chart) -> None:
     ]
 
 
-def _flag(mark: Mark, cause: str) -> Flag:
+def edit_flag(mark: Mark, cause: str) -> Flag:
     return Flag(mark, SIGNS[mark], f"{mark.capitalize()}{': ' if cause else '.'}{cause}")
 
 
@@ -134,12 +156,18 @@ def _outcomes(node: Node, chart: Chart) -> list[str] | None:
 
 
 def _card_edits(chart: Chart, before: Chart) -> Iterator[str]:
-    old, new = ({(c.deck, c.name): c for c in each.rules.cards} for each in (before, chart))
+    old, new = ({(c.deck, c.name): c.cells() for c in each.rules.cards} for each in (before, chart))
+    return differences("cards", old, new, lambda key: key[1])
+
+
+def differences(
+    things: str, old: Mapping[K, object], new: Mapping[K, object], name: Callable[[K], str] = str
+) -> Iterator[str]:
     for what, keys in (
         ("added", [key for key in new if key not in old]),
         ("removed", [key for key in old if key not in new]),
         ("changed", [key for key in new if old.get(key, new[key]) != new[key]]),
     ):
-        if names := list(dict.fromkeys(name for _, name in keys)):
+        if names := list(dict.fromkeys(map(name, keys))):
             more = f" and {len(names) - 8} more" if len(names) > 8 else ""
-            yield f"cards {what}: {', '.join(names[:8])}{more}"
+            yield f"{things} {what}: {', '.join(names[:8])}{more}"

@@ -5,6 +5,7 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
+from rulechart.diagrams.rule_diagrams.sketch import Sketch
 from rulechart.events.header import Value
 from rulechart.model.chart.chart import Chart
 from rulechart.model.chart.clauses import OPEN, Omission
@@ -74,7 +75,7 @@ class Handbook(Struct, frozen=True):
 def handbook_of(chart: Chart) -> Handbook:
     """The clauses, rulings, numbers and cards in force, and what the model leaves out."""
     game, rules, sheet = chart.game, chart.rules, chart.game.sheet
-    clauses = _clauses(chart)
+    in_force, others = _clauses(chart) if game.plan is None else _rules(chart)
     rulings = tuple(
         RulingEntry(
             key=each.key,
@@ -94,8 +95,8 @@ def handbook_of(chart: Chart) -> Handbook:
         about=game.about,
         seats=chart.seats_on_offer,
         players=tuple(chart.player_counts),
-        clauses=tuple(clause for clause in clauses if clause.transitions),
-        clauses_not_in_force=tuple(clause for clause in clauses if not clause.transitions),
+        clauses=tuple(in_force),
+        clauses_not_in_force=tuple(others),
         rulings=rulings,
         open=tuple(each.key for each in rulings if each.in_force == OPEN),
         assumed={each.key: each.default for each in rulings if each.in_force == each.default},
@@ -115,14 +116,35 @@ def handbook_of(chart: Chart) -> Handbook:
     )
 
 
-def _clauses(chart: Chart) -> list[ClauseEntry]:
+def _rules(chart: Chart) -> tuple[list[ClauseEntry], list[ClauseEntry]]:
+    """A rulebook's rules in its own order: those in force, and the others."""
+    plan, sketch = chart.game.plan, chart.derived(Sketch)
+    assert plan is not None
+    carried: dict[str, list[str]] = {}
+    for edge in (edge for edge in chart.edges.values() if not edge.minor):
+        for clause in edge.cites:
+            carried.setdefault(clause.id, []).append(edge.id)
+    entries = [
+        ClauseEntry(
+            id,
+            chart.rules.words(sketch.clause(id)),
+            rule.section,
+            tuple(carried.get(id, ()) if id in sketch.in_force else ()),
+        )
+        for id, rule in plan.rules.items()
+    ]
+    in_force = [each for each in entries if each.id in sketch.in_force]
+    return in_force, [each for each in entries if each.id not in sketch.in_force]
+
+
+def _clauses(chart: Chart) -> tuple[list[ClauseEntry], list[ClauseEntry]]:
     """Every clause that the chart can cite, in the order of play, with each topic together."""
     cited = {
         clause.id: clause for edge in outline_of(chart.game.chart).edges for clause in edge.cites
     }
     topics = list(dict.fromkeys(id.rpartition(".")[0] for id in cited))
     topics.sort(key=lambda topic: topic == "end")
-    return [
+    entries = [
         ClauseEntry(
             clause.id,
             chart.rules.words(clause),
@@ -131,3 +153,4 @@ def _clauses(chart: Chart) -> list[ClauseEntry]:
         )
         for clause in sorted(cited.values(), key=lambda c: topics.index(c.id.rpartition(".")[0]))
     ]
+    return [e for e in entries if e.transitions], [e for e in entries if not e.transitions]

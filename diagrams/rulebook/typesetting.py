@@ -1,13 +1,16 @@
 """The rules in force, set out for people to read."""
 
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 
+from rulechart.diagrams.rule_diagrams.sketch import sketch_of
 from rulechart.diagrams.rulebook.contents import ClauseEntry, Handbook, RulingEntry, handbook_of
 from rulechart.events.prose import Block, Bullets, Columns, Heading, as_markdown, as_text
 from rulechart.model.chart.cards import Card
 from rulechart.model.chart.chart import Chart
 from rulechart.model.chart.clauses import OPEN
 from rulechart.model.editions.flattoml import toml_value
+from rulechart.model.language.plan import PACK, SUITS
 
 
 def handbook_text(chart: Chart) -> str:
@@ -25,7 +28,7 @@ def _blocks(chart: Chart) -> Iterator[Block]:
         yield book.about
     counts = " to ".join(map(str, dict.fromkeys([*book.players[:1], *book.players[-1:]])))
     yield f"Players: {counts}. Seats: {', '.join(book.seats)}."
-    yield from _clauses(book)
+    yield from _clauses(book, chart)
     yield from _rulings(book)
     yield from _numbers(book)
     if book.readings:
@@ -34,20 +37,54 @@ def _blocks(chart: Chart) -> Iterator[Block]:
     if book.omissions:
         yield Heading("Outside the model")
         yield Bullets([f"{each.what}. {each.why}" for each in book.omissions])
-    yield from _legend(book)
-    yield from _cards(chart.rules.cards)
+    plan, cards = chart.game.plan, chart.rules.cards
+    if plan is not None and _is_the_standard_pack(cards):
+        yield Heading("Cards")
+        yield "The standard pack of 52 cards. `T` is the ten, and the ace ranks highest."
+        yield Columns(
+            ("Suit", "Cards"),
+            [(s, " ".join(c.name for c in cards if c.cells()["suit"] == s)) for s in SUITS],
+        )
+    else:
+        yield from _legend(book)
+        yield from _cards(cards)
 
 
-def _clauses(book: Handbook) -> Iterator[Block]:
+def _is_the_standard_pack(cards: Sequence[Card]) -> bool:
+    pack = [
+        {
+            "deck": PACK,
+            "name": letter + suit[0].upper(),
+            "count": "1",
+            "rank": str(rank),
+            "suit": suit,
+        }
+        for suit in SUITS
+        for rank, letter in enumerate("23456789TJQKA", 2)
+    ]
+    return [card.cells() for card in cards] == pack
+
+
+def _clauses(book: Handbook, chart: Chart) -> Iterator[Block]:
     def table(clauses: Sequence[ClauseEntry]) -> Columns:
         rows = [(f"`{c.id}`", f"{c.text} ({c.section})" if c.section else c.text) for c in clauses]
         cited = any(clause.section for clause in clauses)
         return Columns(("Clause", "Rule (rulebook section)" if cited else "Rule"), rows)
 
     yield Heading("Clauses")
-    yield table(book.clauses)
+    if (sketch := sketch_of(chart)) is None:
+        yield table(book.clauses)
+    else:
+        for phase, run in groupby(book.clauses, lambda each: sketch.book.rules[each.id].phase):
+            titles = [sketch.plan.phases[each.id].title for each in phase.outwards() if each.id]
+            yield Heading(": ".join(reversed(titles)) or "The game", 3)
+            yield table(list(run))
     if book.clauses_not_in_force:
-        yield "Not in force under these rules:"
+        yield (
+            Heading("Not in force under these rules", 3)
+            if sketch
+            else "Not in force under these rules:"
+        )
         yield table(book.clauses_not_in_force)
 
 

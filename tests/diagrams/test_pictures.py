@@ -8,6 +8,7 @@ import gallery
 import pytest
 from browser import chromium, do_without
 from kuhn_edits import KUHN
+from viewer_games import SIEGE
 
 import rulechart as rc
 from rulechart.diagrams.formats.layout import Layout
@@ -30,6 +31,8 @@ VIEWS = [
     {"subject": "motu", "set": {"attendance": True}, "against": "default"},
     {"subject": "winx", "depth": 9},
     {"subject": KUHN},
+    {"subject": "hearts", "set": {"passing": False}, "against": "default"},
+    {"subject": SIEGE, "rules": "printed"},
 ]
 
 

@@ -8,7 +8,7 @@ import pytest
 from browser import Tab, chromium
 from msgspec.structs import replace
 from scripted import Script
-from viewer_games import KUHN, duel, kuhn, loan, played_on, recorded
+from viewer_games import KUHN, answered, duel, kuhn, loan, played_on, recorded, siege_with
 
 from rulechart.bots.match import play_game
 from rulechart.diagrams.pages.report import Entry, report_page
@@ -289,7 +289,7 @@ def test_a_report_opens_each_entry_at_its_moment(show):
     assert tab.texts("#contents h2") == [entry.heading for entry in entries]
     assert len(tab.texts("a.open")) == 3
     tab.press("Tab", "Enter").wait_for("#opened :text('It ends badly.')")
-    assert tab.headline == "The game ends. Winner: First."
+    assert tab.headline == "The game ends. Winner: First. Payoffs: First 2, Second -2."
     tab.click("Next entry", "link").wait_for("#opened :text('An example')")
     assert tab.texts("#headlines p") == ["ASecond chooses: call", "BSecond chooses: fold"]
     tab.click("Next entry", "link").wait_for("#opened :text('A moment')")
@@ -357,3 +357,54 @@ def test_names_stay_text(show, tmp_path):
     assert tab.page.title() == HOSTILE[0]
     assert tab.texts("#opened .entry :is(h2, p)") == [HOSTILE[2], *HOSTILE]
     assert len(tab.texts("script, img")) == 2
+
+
+def faces(tab, selector):
+    return tab.texts(f"{selector} .card")
+
+
+def test_the_lit_box_is_the_rule_in_which_the_event_happened(show):
+    record = answered(load("goofspiel"), "9D", "bid 5C", "bid 2S")
+    tab = show(game_page([record]), f"#at={seq_of(record, 'card_dealt')}")
+    assert tab.data(".picture .lit", "state") == ["round.prize_turn"]
+    assert tab.texts(".rule code") == ["prize.turn"] and "is turned up" in tab.text(".clause")
+    assert faces(tab, '.middle [data-zone="Offer"]') == ["9♦"]
+    tab = show(game_page([record]), f"#at={seq_of(record, 'cards_moved')}")
+    assert tab.data(".picture .lit", "state") == ["round.prize_take"]
+
+
+def test_an_ordered_zone_keeps_its_order_on_the_table_and_when_picked_up(show):
+    bids = ["9D", "bid KC", "bid 2S", "3D", "bid 2C", "bid 3S", "4D", "bid TC", "bid 4S"]
+    tab = show(game_page([answered(load("goofspiel"), *bids)])).press("End")
+    assert faces(tab, zone("first", "Bids")) == ["K♣", "2♣", "10♣"]
+    tab.page.click(zone("first", "Bids"))
+    assert faces(tab, ".opened") == ["K♣", "2♣", "10♣"]
+
+
+def test_a_seat_sees_the_cards_that_it_knows_in_hidden_zones(show, tmp_path):
+    chart = siege_with(tmp_path, ('move wait "wait"', 'move wait "wait"\n  put my.hand in deck'))
+    deal = ["Knight", "Knight", "Archer", "Knight", "Captain", "Sword", "Banner", "Sword"]
+    record = answered(chart, *deal, "wait", "muster Knight", "spy")
+    tab = show(game_page([record], seat="red")).press("End")
+    assert sorted(tab.texts(zone("blue", "Hand") + " .name")) == ["Captain", "Sword", "Sword"]
+    in_deck = '[data-zone="Deck"] .name'
+    assert sorted(tab.texts(in_deck)) == ["Archer", "Banner", "Knight", "Knight"]
+    tab = show(game_page([record], seat="blue")).press("End")
+    assert tab.texts(in_deck) == []
+
+
+def test_five_seats_and_the_middle_fit_a_laptop_screen(show):
+    record = play_game(load("eights", set={"turn_limit": 9}), 1, 5, "random")
+    tab = show(game_page([record])).press("End")
+    lowest = tab.page.locator(".mat").last.bounding_box()
+    assert len(tab.texts(".mat")) == 5 and lowest["y"] + lowest["height"] < 720
+    assert tab.text('[data-gauge="Suit"] .value') in ("clubs", "diamonds", "hearts", "spades")
+    assert show(game_page([record]), width=PHONE).press("End").overflow <= 0
+
+
+def test_a_rulebooks_chart_page_lists_its_rules_and_their_bans(show):
+    chart = load("hearts")
+    tab = show(chart_page(chart, chart_svg(chart)))
+    tab.page.click('.picture [data-state="round.trick_play"]')
+    picked = tab.wait_for(".picked").text(".picked")
+    assert "play CARD" in picked and "(trick.follow)" in picked and "Then → trick.take" in picked

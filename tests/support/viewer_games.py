@@ -13,6 +13,7 @@ from rulechart.model.runners.engines import start_run
 from rulechart.replays.record import Record
 
 KUHN = Path(__file__).with_name("kuhn.py")
+SIEGE = Path(__file__).with_name("siege.rules")
 
 
 def recorded(run, start=None, *, file="", player="human", **header):
@@ -44,3 +45,20 @@ def loan():
 
 def kuhn(first="King", second="Jack", moves=("bet", "call"), **header):
     return recorded(Script(load(str(KUHN))).give(first, second, *moves).run, **header)
+
+
+def answered(chart, *answers, players=None):
+    run = start_run(chart, chart.seats(players))
+    for answer in answers:
+        run.answer(answer)
+    return recorded(run)
+
+
+def siege_with(folder, *edits, rules="default"):
+    """Siege, with each old text replaced by its new one."""
+    text = SIEGE.read_text(encoding="utf-8")
+    for old, new in edits:
+        assert old in text
+        text = text.replace(old, new)
+    (file := folder / "siege.rules").write_text(text, encoding="utf-8")
+    return load(file, rules)

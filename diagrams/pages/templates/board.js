@@ -9,6 +9,8 @@ class Board {
     this.element = fromTemplate("board");
     fill(this.part(".label"), label, " ", make("span.quiet", game.about.join(" · ")));
     this.picture = fill(this.part(".picture"), fromTemplate(`chart-${game.chart}`));
+    this.picture.classList.toggle("sentences", game.hasSentences);
+    this.picture.style.setProperty("--drawn", this.picture.querySelector("svg").getAttribute("width"));
     this.part(".enlarge").addEventListener("click", () => {
       lookCloser(this.part(".where").textContent || "The chart", this.picture.cloneNode(true));
     });
@@ -46,7 +48,7 @@ class Board {
     const clause = ({ id, text, section }) =>
       make("p.clause", text, " ", make("code", id), section && make("cite", ` ${section}`));
     const blocks = rules.flatMap(({ says, clauses }) => [
-      make("p.says", says),
+      says && make("p.says", says),
       ...clauses.map((number) => clause(data.pool[number])),
     ]);
     fill(this.part(".clauses"), blocks.length ? blocks : make("p.quiet", "No rule fires here."));

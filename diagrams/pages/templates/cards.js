@@ -3,6 +3,7 @@
 const SEAT_COLOURS = 6;
 // A card with only short facts has room for its initial, in place of a picture.
 const SHORT_FACT = 16;
+const RED_SUITS = ["♥", "♦"];
 
 /** Gives an element the colour of a seat. What belongs to no seat stays grey. */
 function coloured(element, seats, name) {
@@ -42,6 +43,12 @@ function finished(element, card, seats) {
 
 function drawCard(card, zone, seats) {
   if (card.faceDown) return finished(make("span.card.back"), card, seats);
+  if (card.pips) {
+    const [rank, suit] = card.pips;
+    const colour = RED_SUITS.includes(suit) ? "red" : "black";
+    const face = make(`span.card.playing.${colour}`, make("b", rank), make("i", suit));
+    return finished(face, card, seats);
+  }
   const { corner, band, rest } = layOutFacts(card);
   const line = ([column, value]) => (/^[\d.+-]+$/.test(value) ? `${column} ${value}` : value);
   const face = make(
@@ -71,18 +78,22 @@ function drawAttached(card, zone, seats) {
 /** A zone picked up and looked through: every fact of each card, with copies counted. */
 function drawOpened(zone, seats) {
   const kinds = new Map();
-  for (const card of zone.cards) {
-    const key = JSON.stringify([card.owner, card.name]);
+  let run = 0;
+  for (const [at, card] of zone.cards.entries()) {
+    // Where the order counts, only neighbours are counted together.
+    if (zone.ordered && card.name !== zone.cards[at - 1]?.name) run++;
+    const key = JSON.stringify([card.owner, card.name, run]);
     kinds.set(key, { card, copies: (kinds.get(key)?.copies ?? 0) + 1 });
   }
   const cards = [...kinds.values()].map(({ card, copies }) => {
     const face = drawCard({ ...card, fresh: false }, zone, seats);
     const facts = card.facts?.map(([column, value]) => make("span", make("i", column), " ", value));
-    if (facts) fill(face.querySelector(".facts"), facts);
+    if (facts && !card.pips) fill(face.querySelector(".facts"), facts);
     return make("li", face, copies > 1 && make("span.copies", `× ${copies}`));
   });
   return [
     zone.note && make("p.quiet", zone.note),
-    cards.length ? make("ul.opened", cards) : make("p.quiet", "There is no card here."),
+    zone.ordered && !zone.stacked && cards.length > 1 && make("p.quiet", "In order, with the top card last."),
+    cards.length ? make(zone.small ? "ul.opened.small" : "ul.opened", cards) : make("p.quiet", "There is no card here."),
   ];
 }

@@ -2,6 +2,7 @@
 
 const MOST_PIPS = 12;
 const MOST_SPREAD = 20;
+const MOST_FANNED = 8;
 
 function drawTable(track, at, seats) {
   const { zones, gauges } = track.table(at);
@@ -24,7 +25,9 @@ function drawTable(track, at, seats) {
 
 function shapeOf(zone) {
   if (zone.stacked && zone.cards.length) return "stack";
-  if (zone.seenBy === "nobody" || zone.cards.length > MOST_SPREAD) return "pile";
+  if (zone.seenBy === "nobody") return "pile";
+  if (zone.ordered && zone.seenBy === "everyone") return "spread";
+  if (zone.cards.length > MOST_SPREAD * (zone.small ? 2 : 1)) return "pile";
   if (zone.seenBy === "seat") return "hand";
   return zone.seat && (zone.large || !zone.cards.length) ? "pile" : "spread";
 }
@@ -34,16 +37,20 @@ function drawMat(seat, zones, gauges, seats, hasStacks) {
     zones.filter((zone) => shapes.includes(shapeOf(zone))).map((zone) => drawZone(zone, seats));
   const inPlay = make("div.in-play", drawn("stack", "spread"));
   inPlay.classList.toggle("roomy", hasStacks);
+  const piles = make("div.piles", drawn("pile"));
+  const isCrowded = seats.length > 2;
   const mat = make(
     "section.mat",
     make(
       "div.place",
       make("h3", make("span.who", seat.title), make("span.player", seat.player)),
       make("div.gauges", gauges.map(drawGauge)),
-      make("div.piles", drawn("pile")),
+      !isCrowded && piles,
     ),
     make("div.rows", inPlay, drawn("hand")),
+    isCrowded && piles,
   );
+  mat.classList.toggle("crowded", isCrowded);
   mat.dataset.seat = seat.name;
   return coloured(mat, seats, seat.name);
 }
@@ -54,11 +61,12 @@ function drawZone(zone, seats) {
   const showsCount = shape === "hand" || shape === "spread";
   const element = make(
     `button.zone.${shape}`,
-    make("span.cards", shape === "pile" ? drawPile(zone) : drawCards(zone, shape, seats)),
+    make("span.cards", shape === "pile" ? drawPile(zone, seats) : drawCards(zone, shape, seats)),
     make("span.caption", zone.name, showsCount && ` · ${count}`),
     shape !== "stack" && zone.note && make("span.note", zone.note),
   );
   Object.assign(element.dataset, { zone: zone.name, row: zone.row, count });
+  element.classList.toggle("small", zone.small);
   element.classList.toggle("noted", Boolean(zone.note));
   element.setAttribute("aria-haspopup", "dialog");
   const owner = seats.find((seat) => seat.name === zone.seat);
@@ -70,6 +78,7 @@ function drawZone(zone, seats) {
 
 function drawCards(zone, shape, seats) {
   if (!zone.cards.length) return make("span.card.gap");
+  if (shape === "spread" && zone.ordered) return drawLast(zone.cards, zone, seats);
   if (shape !== "stack") return zone.cards.map((card) => drawCard(card, zone, seats));
   const [carrier, ...attached] = zone.cards;
   const beside = attached.map((card) => drawAttached(card, zone, seats));
@@ -77,22 +86,32 @@ function drawCards(zone, shape, seats) {
   return [drawCard(carrier, zone, seats), beside.length > 0 && make("span.beside", beside)];
 }
 
-function drawPile({ cards, seenBy }) {
-  const faceDown = seenBy === "nobody" || cards[0]?.faceDown;
+/** The top of a long row of cards, after a count of those under it. */
+function drawLast(cards, zone, seats) {
+  const under = Math.max(cards.length - MOST_FANNED * (zone.small && zone.seat ? 2 : 1), 0);
+  const top = cards.slice(under).map((card) => drawCard(card, zone, seats));
+  return [under > 0 && make("span.under", `${under} more`), ...top];
+}
+
+/** Beside a pile that a seat cannot see lie the cards that it knows to be there. */
+function drawPile(zone, seats) {
+  const { cards, seenBy, unseen } = zone;
+  const faceDown = seenBy === "nobody" || unseen;
   const look = cards.length ? (faceDown ? "back" : "heap") : "gap";
   const pile = make(`span.card.${look}`, make("span.count", cards.length));
   pile.classList.toggle("deep", cards.length > 1);
   pile.classList.toggle("fresh", cards.some((card) => card.fresh));
-  return pile;
+  const known = unseen ? cards.filter((card) => !card.faceDown) : [];
+  return [pile, known.length > 0 && make("span.known", make("span.under", "holds"), drawLast(known, zone, seats))];
 }
 
-function drawGauge({ name, value, most, fresh }) {
+function drawGauge({ name, value, most, text, fresh }) {
   const hasPips = most > 0 && most <= MOST_PIPS;
   const pip = (_, index) => make(index < value ? "i.pip.on" : "i.pip");
   const gauge = make(
     "div.gauge",
     hasPips && make(`span.pips.of-${most}`, Array.from({ length: most }, pip)),
-    make("span.value", value, most !== null && make("small", ` of ${most}`)),
+    make(text ? "span.value.words" : "span.value", text || value, most !== null && make("small", ` of ${most}`)),
     make("span.caption", name),
   );
   gauge.classList.toggle("fresh", fresh);

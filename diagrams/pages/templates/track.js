@@ -58,13 +58,15 @@ class Track {
     return { zones, gauges: marked(rows[GAUGES] ?? [], before[GAUGES] ?? []) };
   }
 
-  /** Bookkeeping has no words of its own, so it borrows those of its move or its transition. */
+  /** Bookkeeping has no words of its own, so it borrows those of its move, its transition or its rule. */
   headline(at) {
     const { words, cause } = this.steps[at];
     for (let earlier = at; !words && this.steps[earlier]?.cause === cause; earlier--) {
       if (this.steps[earlier].words) return this.steps[earlier].words;
     }
-    const says = cause?.rules[0]?.says ?? "play goes on";
+    const rule = cause?.rules[0];
+    if (!words && rule && !rule.says) return data.pool[rule.clauses[0]].text;
+    const says = rule?.says ?? "play goes on";
     return words || `${says[0]?.toUpperCase() ?? ""}${says.slice(1)}.`;
   }
 
