@@ -32,6 +32,8 @@ NAME_LENGTH = 120
 DIE_FACES = 1_000
 
 TURNS = 10_000
+EVENTS = 2_000_000
+"""A game with more events than this is halted as endless."""
 STEPS_IN_A_TURN = 20_000
 """A turn that takes more transitions than this is halted as endless."""
 
@@ -40,13 +42,18 @@ RULEBOOK_LINES = 5_000
 RULEBOOK_LINE = 2_000
 """Letters on a line, and words on a line with those that carry it on."""
 RULEBOOK_NESTING = 16
-RULEBOOK_SIZE = 10_000
-"""Instructions, with each action and move spelt out where it is used."""
+RULEBOOK_SIZE = 100_000
+"""Words of expressions, and 10 for an instruction, spelt out wherever each one applies."""
+BRANCHES = 40
+"""In one `if`, and sentences of one event."""
+STATEMENTS_OF_ORDER = 2_000
+TRANSITIONS = 5_000
 RULEBOOK_CODE = 60_000
 RULEBOOK_CARDS = 2_000
 RULEBOOK_CALLS = 50
 """Sequences and triggers inside each other, and values that read each other."""
 RULES = 400
+"""Counting phases too."""
 AMENDMENTS = 20
 SEATS = 20
 NUMBER = 1_000_000_000

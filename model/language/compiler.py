@@ -87,8 +87,14 @@ def _strategy(text: Text, game: str, mistakes: Mistakes) -> list[Node]:
 
 def _check_outline(tree: list[Node], mistakes: Mistakes) -> None:
     kinds = [line.kind for top in tree for line in top.lines()]
-    if sum(kind in ("rule", "ability", "trigger", "option") for kind in kinds) > limits.RULES:
-        raise Mistake(tree[0], f"more than the limit of {limits.RULES} rules")
+    if (
+        sum(
+            kind in ("rule", "ability", "trigger", "option", "phase", "turn", "sequence")
+            for kind in kinds
+        )
+        > limits.RULES
+    ):
+        raise Mistake(tree[0], f"more than the limit of {limits.RULES} rules and phases")
     if "broken" not in kinds and "seats" not in kinds:
         mistakes.note(Mistake(tree[0], 'the game has no seats; add "seats first, second"'))
     if "broken" not in kinds and "rule" not in kinds:
@@ -124,12 +130,12 @@ def _chart(context: Context) -> CodeType:
     footprints = Footprints(program, made)
     python = Python(program, made, footprints)
     try:
-        points = Points(program, made, python)
+        States(points := Points(program, made, python)).fill_in()
     except TooLarge as error:
         rule = context.book.rules.get(program.routines[error.args[0]].rule)
-        cause = f"here the compiled rules pass the limit of {limits.RULEBOOK_CODE:,} lines"
+        cause = f"here the chart passes the limit of {limits.TRANSITIONS:,} transitions"
+        cause += f", or of {limits.RULEBOOK_CODE:,} compiled lines"
         raise Mistake((rule or context.book.root).node, cause) from None
-    States(points).fill_in()
     _cite_the_rest(context)
     for index, menu in enumerate(program.functions):
         if isinstance(menu, core.Menu):

@@ -28,6 +28,9 @@ class Mistakes:
     def __init__(self) -> None:
         self._found: dict[Problem, None] = {}
 
+    def __len__(self) -> int:
+        return len(self._found)
+
     def note(self, mistake: Mistake) -> None:
         if mistake.problem.message:
             self._found[mistake.problem] = None

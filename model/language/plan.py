@@ -135,7 +135,7 @@ class Claim(Struct):
 class Order(Struct):
     """Each of `first` and `then` is a rule, and a seat or nothing."""
 
-    kind: Literal["before", "overrides", "postpones"]
+    kind: Literal["before", "overrides", "postpones", "as_told"]
     first: tuple[str, str]
     then: tuple[str, str]
     rule: str
@@ -224,6 +224,7 @@ class Plan(Struct):
     variables: dict[str, Variable] = {}
     gauges: list[Gauge] = []
     tracks_players: bool = False
+    reads_turn: bool = False
     marks_cards: bool = False
     """Whether anything can tell one copy of a card from another in the same zone."""
 

@@ -170,10 +170,10 @@ class FastRun(Run):
         table: Any = self.table
         events, trail = self.events, self.trail
         seq, fuel = self.seq, self._fuel
-        chance = players.get(CHANCE)
+        chance, most = players.get(CHANCE), limits.EVENTS
         self._prompt = None
         try:
-            while fuel > 0:
+            while fuel > 0 and seq < most:
                 while (test := step.test) is not None:
                     step = step.yes if test(table) else step.no
                 kind = step.kind
@@ -244,7 +244,12 @@ class FastRun(Run):
                         events.append(event)
                 step = step.then
                 fuel -= 1
-                if step.by_point is not None and fuel > 0 and table.next in step.by_point:
+                if (
+                    step.by_point is not None
+                    and fuel > 0
+                    and seq < most
+                    and table.next in step.by_point
+                ):
                     step = step.by_point[table.next]
                     trail.append(step.id)
                     step = step.then

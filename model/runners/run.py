@@ -197,7 +197,7 @@ class Run:
             self.result = Ended(result.winner, payoffs)
             self._record(self.result, self._latest())
             return False
-        if self._fuel <= 0:
+        if self._fuel <= 0 or self.seq >= limits.EVENTS:
             return self._halt("endless")
         prompt = self.prompt
         if prompt is None:

@@ -179,14 +179,16 @@ class Points:
                     "if BARE and not (t.known or t.players):",
                     f" if ({source}, to) not in t.mixed: t.mixed |= {{({source}, to)}}",
                     f" e = CardDrawn({code(ask.to.args[0])}, words, {source}, to)",
-                    " del options[index]; insort(t.piles[to], words, key=RANK)",
+                    " del options[index]; insort(goal, words, key=RANK)",
                     f"else: e = {event}; e.apply(t)",
                 ]
         else:
             seat, options = f"{me} or CHANCE", f"[*map(str, {source} or {gap})]"
             taken = "int(words)" if ask.into.type == core.NUMBER else "words"
             event = f"DieRolled({seat}, words)"
-        self._question(point, kept, seat, [f" return {options}"])
+        # Nothing may fail between chance's answer and its event, or the log would not replay.
+        reached = [f" goal = t.piles[{to}]"] * (ask.kind == "draw")
+        self._question(point, kept, seat, [*reached, f" return {options}"])
         first = [_RESTED, f" {into} = {taken}", f" yield {event}"]
         self._answer(point, Leg(f"s{point.number}"), kept, [(first, self.ways[ask].rest, 1)])
 
@@ -301,11 +303,12 @@ class Points:
                 self._is(statement.args[-1], "everyone", True)
                 and statement.args[-1].op == "constant"
             ):
+                fields = f"{me}, {words}, {card}, home, {to}, DECKS[{card}], 0, None, {quiet}"
                 self._tuned[f"yield do_play(t{given})"] = [
                     f"if BARE and {card} not in t.known:",
                     f" home = {home}; t.piles[home].remove({card}); t.piles[{to}].append({card})",
                     *[f" t.players[{card}] = {me}"] * self.plan.tracks_players,
-                    f" e = CardPlayed({me}, {words}, {card}, home, {to}, DECKS[{card}], 0, None, {quiet})",
+                    f" e = CardPlayed({fields})",
                     f"else: e = do_play(t{given}); e.apply(t)",
                 ]
         start = "yield " * (effect in _ONE_EVENT) + "yield from " * (effect in _EVENTS)

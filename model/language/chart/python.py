@@ -14,6 +14,7 @@ from rulechart.model.language.core import Expr
 Names = Mapping[int, str]
 """The code that stands for a local, where a value is spelt out in place of a call."""
 
+_GROWING = ("plus", "minus", "sum", "if", "otherwise", "set", "abs", "over", "after")
 _FIXED = """each cards constant local setting column is_kind is and or not lt le gt ge plus minus if
     list in""".split()  # noqa: SIM905
 _UNMETERED = limits.WORK // limits.RULEBOOK_CARDS // 4
@@ -71,6 +72,7 @@ _FORMS = {
     "first": "({0} or gap({c}))[0]",
     "top": "({0} or gap({c}))[-1]",
     "item": "{0}[{1}]",
+    "one_less": "{0} - 1",
     "rest": "{0}[1:]",
     "nth": "nth({0}, {1}, {c})",
     "position": "(place_in({m0}, {1}, {c}) + 1)",
@@ -137,11 +139,18 @@ class Python:
             self.plan.bindings.append((op, name))
         return f"b{self._bindings[op, name]}"
 
-    def held(self, value: Expr, names: Names = _NONE) -> str:
-        """A list is copied, since it may be a zone's own."""
-        is_copy = value.op in ("local", "item", "rest", "seats")
+    def held(self, value: Expr, names: Names = _NONE, *, is_item: bool = False) -> str:
+        """A value that is kept. A list is copied, since it may be a zone's own."""
+        if not value.type.startswith(core.LIST):
+            return self.bounded(value, names)
         code = self.code(value, names)
-        return f"tuple({code})" if value.type.startswith(core.LIST) and not is_copy else code
+        code = self._charged(value, code, 1) if is_item else code
+        return code if value.op in ("local", "item", "rest", "seats") else f"tuple({code})"
+
+    def bounded(self, value: Expr, names: Names = _NONE) -> str:
+        """A number is checked where it leaves its expression, so that none can keep doubling."""
+        code = self.code(value, names)
+        return f"fits({code})" if value.type == core.NUMBER and value.op in _GROWING else code
 
     def code(self, expression: Expr, names: Names = _NONE) -> str:
         op, args, value = expression.op, expression.args, expression.value
@@ -150,7 +159,7 @@ class Python:
         if op == "local":
             return names.get(value) or f"v{value:d}"
         if op in ("list", "row"):
-            return f"({''.join(f'{self.held(each, names)}, ' for each in args)})"
+            return f"({''.join(f'{self.held(each, names, is_item=True)}, ' for each in args)})"
         if op == "each":
             return self._each(expression, names)
         if op == "filled" and (name := _name_sought(args[0])) is not None:
@@ -158,7 +167,9 @@ class Python:
             return f"holds(t, {among}, {self.constant(name)})"
         if op == "call" and (inlined := self._inlined(expression, names)):
             return inlined
-        parts = [self.code(each, names) for each in args]
+        parts = [
+            (self.bounded if op in ("call", "can", "range") else self.code)(e, names) for e in args
+        ]
         match op:
             case "and" | "or":
                 return f"({f' {op} '.join(parts)})"
@@ -176,6 +187,8 @@ class Python:
         return form.format(*parts, c=self.constant(value) if "{c}" in form else "", **slots)
 
     def _charged(self, items: Expr, code: str, weight: int) -> str:
+        if items.type.count(core.LIST) > 1 and weight == 1:
+            return f"charged_within(t, {code})"
         is_paid_for = items.op in ("list", "each", "range", "join", "flat") and weight == 1
         return code if is_paid_for else f"charged(t, {code}, {weight:d})"
 
@@ -183,11 +196,11 @@ class Python:
         source, test, result = expression.args
         items = self._charged(source, self.code(source, names), size_of(test) + size_of(result))
         where = "" if test == core.YES else f" if {self.code(test, names)}"
-        code = f"[{self.held(result, names)} for v{expression.value:d} in {items}{where}]"
+        each = self.held(result, names, is_item=True)
+        code = f"[{each} for v{expression.value:d} in {items}{where}]"
         if not expression.locals() and all(each.op in _FIXED for each in expression.parts()):
-            # No play can change this list, so it is kept from its first use.
             kept = self.binding("fixed", code)
-            return f"({kept} or {kept}.append({code}) or {kept})[0]"
+            return f"({kept} or once(t, {kept}, lambda: {code}))[0]"
         return code
 
     def _inlined(self, call: Expr, names: Names) -> str:
@@ -198,7 +211,9 @@ class Python:
         if not is_small or any(each.op not in ("constant", "local") for each in call.args):
             return ""
         pairs = zip(function.parameters, call.args, strict=True)
-        return self.code(function.body, {each.value: self.code(arg, names) for each, arg in pairs})
+        return self.bounded(
+            function.body, {each.value: self.code(arg, names) for each, arg in pairs}
+        )
 
     def functions(self) -> Iterator[str]:
         for index, function in enumerate(self.program.functions):
@@ -210,7 +225,7 @@ class Python:
                 name, body = "what can be done", list(self._menu(function))
             else:
                 yield f"def f{index}(t{listed}):"
-                name, body = function.name, [f"return {self.code(function.body)}"]
+                name, body = function.name, [f"return {self.bounded(function.body)}"]
             yield f" t.work -= {cost:d}"
             yield " if t.work < 0: overworked()"
             if name and index in self._circular:
@@ -245,7 +260,7 @@ class Python:
         yield f"return ({''.join(f'r{at}, ' for at in range(len(menu.offers)))})"
 
     def quick_menu(self, menu: core.Menu, given: Sequence[str]) -> list[str]:
-        """Most choices are of one card from one zone. These lines return such a menu's names.
+        """The lines that return a menu's names, if it is of one card from one zone, as most are.
 
         They fall through where it takes more: with no move, or two needs that can both be met.
         """

@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from itertools import count
 
+from rulechart.events import limits
 from rulechart.model.language import core, plan
 from rulechart.model.language.chart.footprints import Footprint
-from rulechart.model.language.chart.points import Exit, Leg, Point, Points, code_of
+from rulechart.model.language.chart.points import Exit, Leg, Point, Points, TooLarge, code_of
 
 _NAMES = {"entry": "begin", "resume": "go_on", "settle": "waiting", "clash": "clash"}
 _SAYS = {"entry": "Begin", "resume": "Go on", "settle": "Waiting rules", "clash": "Which first?"}
@@ -61,6 +62,8 @@ class States:
                     path = ".".join(lineage[:depth])
                     made.states.append(plan.State(path, made.phases[id].title, "nested"))
             states = [state for point in points for state in self._states(point)]
+            if len(self._ids) > limits.TRANSITIONS:
+                raise TooLarge(index)
             if states[0].path != self._boxes[index]:
                 states.insert(0, plan.State(self._boxes[index], "", "nested"))
             states[0].says, states[0].rule = self._says(index), routine.rule

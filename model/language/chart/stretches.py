@@ -8,6 +8,8 @@ by hand. Tests hold it to the reference runner, which never uses it.
 import re
 from collections.abc import Iterator, Mapping, Sequence
 
+from rulechart.events import limits
+
 _LOGGED = "e.seq = seq = seq + 1; e.transition = step; log(e)"
 
 
@@ -60,7 +62,8 @@ def _answered(
             yield f"{pad}e = {text.removeprefix('yield ')}; e.apply(t); {_LOGGED}"
         elif text == f"t.next = {point:d}":
             onward = "lap = True; break" if loops else "continue"
-            yield f"{pad}if fuel > 2 and again: took(again); fuel -= 2; {onward}"
+            yield f"{pad}if fuel > 2 and seq < {limits.EVENTS:d} and again:"
+            yield f"{pad} took(again); fuel -= 2; {onward}"
             yield line
         else:
             yield f"{pad}return fuel" if text == "return" else line

@@ -28,7 +28,7 @@ def amend(tree: list[Node], amendment: list[Node], mistakes: Mistakes) -> None:
                 word, name = node.parts
                 kind = _WORDS.get(word.text, word.text)
                 if kind not in _NAMED:
-                    raise Mistake(word, f"no such thing can be removed{suggest(kind, _NAMED)}")
+                    raise Mistake(word, f"what can be removed is a {', '.join(_NAMED)}")
                 text = name.string if name.kind == "STRING" else name.text
                 siblings, at = _find(tree, name, (kind,), text)
                 del siblings[at]

@@ -19,7 +19,7 @@ _NOTE = re.compile(r'("[^"]*")|\s#\s.*')
 _DASHES = "\N{MINUS SIGN}\N{EN DASH}"
 _OPENERS = frozenset(
     """game each phase turn sequence rule move action event ruling option claim ability trigger
-    in before after when instead later if else repeat as cards""".split()  # noqa: SIM905
+    in before after when instead later if else repeat as quietly cards""".split()  # noqa: SIM905
 )
 _LEAVES = frozenset(
     """forbid require allow set add order abilities check draw put attach show choose tell do

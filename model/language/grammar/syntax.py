@@ -173,6 +173,8 @@ def _unexpected(words: Sequence[Word], at: int, expected: set[str]) -> Mistake:
     if at == 1 and first.kind == "NAME" and "=" in known and word.text not in _INSTEAD:
         near = suggest(first.text, sorted(keywords("line")))
         return Mistake(first, f"no line starts with {quoted(first.text)}{near}")
+    if at == 1 and first.kind == "STRING":
+        known = []
     wanted = [text for name, text in _WANTED.items() if name in expected]
     if len(wanted) == len(_WANTED):
         wanted = ["a value"]
@@ -183,15 +185,18 @@ def _unexpected(words: Sequence[Word], at: int, expected: set[str]) -> Mistake:
     due = f"; {' or '.join(wanted)} is due" if wanted else ""
     if at == len(words):
         end = Word("", "", word.file, word.line, word.end)
-        return Mistake(end, f"the line stops short after {quoted(word.text)}{due}")
+        return Mistake(end, f"the line stops short after {_shown(word)}{due}")
     hint = f"; {_INSTEAD[word.text]}" if word.text in _INSTEAD else due
     if word.kind == "NUMBER" and words[at - 1].text == ".":
         hint = "; numbers are whole"
     elif word.kind == "NAME" and "did you" in (near := suggest(word.text, known)):
         hint = near
-    after = f"after {quoted(words[at - 1].text)}" if at else "at the start of a line"
-    shown = word.text if word.kind == "STRING" else quoted(word.text)
-    return Mistake(word, f"{shown[:62]} cannot stand {after}{hint}")
+    after = f"after {_shown(words[at - 1])}" if at else "at the start of a line"
+    return Mistake(word, f"{_shown(word)} cannot stand {after}{hint}")
+
+
+def _shown(word: Word) -> str:
+    return quoted(word.text[1:-1] if word.kind == "STRING" else word.text, 40)
 
 
 def _node(tree: Tree[Token] | Token, words: Sequence[Word], depth: int) -> Node:

@@ -11,8 +11,6 @@ from rulechart.model.language.mistakes import Mistake
 from rulechart.model.language.names import types
 from rulechart.model.language.names.scope import Scope
 
-MOST_SLOTS = 4
-
 
 def declare_phrases(context: Context) -> None:
     book = context.book
@@ -39,8 +37,8 @@ def _read(context: Context, texts: Node, phrase: plan.Phrase) -> None:
         words = "".join(piece for piece in pattern if isinstance(piece, str))
         if ";" in words or ":" in words or not any(map(str.isalpha, words)):
             raise Mistake(text, 'a phrase needs a word, and cannot hold ";" or ":"')
-        if len(slots) > MOST_SLOTS:
-            raise Mistake(text, f"more than the limit of {MOST_SLOTS} slots")
+        if sum(slot.type != NUMBER for slot in phrase.slots) > 2 or len(slots) > 6:
+            raise Mistake(text, "the limit is 6 slots, of which 2 may hold a card or a kind")
         phrase.patterns.append(pattern)
 
 

@@ -1,7 +1,10 @@
 """What stands beside the rules: the table's lay-out, events, claims and the strategy."""
 
+from itertools import pairwise
+
 from msgspec.structs import replace
 
+from rulechart.events import limits
 from rulechart.events.errors import quoted
 from rulechart.events.event import Event
 from rulechart.model.language import core, plan
@@ -110,7 +113,12 @@ def _event(context: Context, node: Node) -> None:
             raise Mistake(parameter, f"every event has {quoted(field.name)}; choose another name")
     names = {each.name: item(given, at, each.type, each.among) for at, each in enumerate(fields)}
     scope, words = Scope(context.book.root, names), core.constant("", TEXT)
-    sentences = [*filter(None, node.parts[2:]), *node.body]
+    sentences = [*node.body, *filter(None, node.parts[2:])]
+    if len(sentences) > limits.BRANCHES:
+        raise Mistake(node, f"more than the limit of {limits.BRANCHES} sentences")
+    for line, following in pairwise(sentences):
+        if line.kind == "sentence" and line.parts[1] is None:
+            raise Mistake(following, f"this is never told, since line {line.line} always is")
     for line in reversed(sentences):
         if line.kind != "sentence":
             raise Mistake(line, "under an event come its sentences" * (line.kind != "broken"))
@@ -134,7 +142,9 @@ def _claim(context: Context, node: Node) -> None:
     scope, moment = Scope(context.book.root), ""
     if line.kind == "whenever":
         moment, slots = context.moment(line.parts[0])
-        if line.parts[0].kind in ("runs_out", "enters") or moment in context.book.declared("move"):
+        if line.parts[0].kind in ("runs_out", "enters", "idle") or moment in context.book.declared(
+            "move"
+        ):
             raise Mistake(
                 line.parts[0], "a claim is about an event, or the start or end of a phase"
             )

@@ -33,7 +33,7 @@ def repeated(program: core.Program, times: Expr, body: Callable[[Expr], Block]) 
     left = program.local(NUMBER)
     if times == number(1):
         return body(left)
-    less = Let(left, Expr("minus", NUMBER, (left, number(1))))
+    less = Let(left, Expr("one_less", NUMBER, (left,)))
     return [Let(left, times), core.While(Expr("gt", FLAG, (left, number(0))), [less, *body(left)])]
 
 
@@ -98,6 +98,19 @@ def put(context: Context, line: Node, scope: Scope) -> Block:
     else:
         entering = _entering(context, to, card, scope)
     return [*block, Do("put", (me, cards, home, to, constant(scope.quiet, FLAG))), *entering]
+
+
+def put_under(context: Context, line: Node, scope: Scope) -> Block:
+    """The cards go on top, and then all that was there goes on top of them."""
+    block: Block = []
+    to, me = _zone(context, line.parts[1], scope, block), scope.me or core.NOBODY
+    if not all(context.plan.zones[name].ordered for name in to.among):
+        raise Mistake(line.parts[1], "only an ordered zone has an underside")
+    others = Expr(
+        "without", CARDS, (types.as_list(to, line), _cards(context, line.parts[0], scope)[0])
+    )
+    block.append(Let(rest := context.program.local(CARDS), others))
+    return [*block, *put(context, line, scope), Do("put", (me, rest, to, to, core.YES))]
 
 
 def attach(context: Context, line: Node, scope: Scope) -> Block:

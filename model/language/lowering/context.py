@@ -15,6 +15,7 @@ from rulechart.model.language.names.book import Book, Phase, Rule
 from rulechart.model.language.names.expressions import Expressions
 from rulechart.model.language.names.scope import ABILITY, Scope
 
+IDLE = "nothing waits"
 EFFECT, TRIGGER, CONDITION = 0, 2, 4
 """Where each phrase of an ability stands in its row. Its slots follow it."""
 
@@ -70,14 +71,20 @@ class Context:
         self.book, self.plan, self.program = book, book.plan, core.Program()
         self.expressions = Expressions(book, self.program)
         self.flagged, self.wanted = flagged, set[str]()
+        self._lines: dict[tuple[str, ...], list[tuple[Rule, Node]]] = {}
         self.watched: set[str] = set()
         self.claimed: set[str] = set()
         self.acting, self.meets = (self.program.function(core.Menu(())) for _ in range(2))
-        self.size = 0
 
     def lines(self, *kinds: str) -> Iterator[tuple[Rule, Node]]:
-        for rule in self.book.rules.values():
-            yield from ((rule, line) for line in rule.standing if line.kind in kinds)
+        if kinds not in self._lines:
+            rules = self.book.rules.values()
+            self._lines[kinds] = [
+                (r, each) for r in rules for each in r.standing if each.kind in kinds
+            ]
+        for rule, line in self._lines[kinds]:
+            self.book.grow(line, 1)
+            yield rule, line
 
     def scope(self, phase: Phase, rule: str = "") -> Scope:
         """A sequence's parameters can be read by every rule in it."""
@@ -132,6 +139,8 @@ class Context:
 
     def moment(self, node: Node) -> tuple[str, list[plan.Slot]]:
         """A moment's key, and what the rules that it sets off are told of it."""
+        if node.kind == "idle":
+            return IDLE, []
         book, named = self.book, node.parts[-1]
         if node.kind in ("start_of", "end_of"):
             steps = {id: rule for id, rule in book.rules.items() if rule in rule.phase.members}
@@ -147,6 +156,14 @@ class Context:
         if node.kind == "runs_out":
             return f"{zone.text} runs out", []
         return f"enters {zone.text}", [plan.Slot(node.parts[0].text, CARD)]
+
+    def settled(self, scope: Scope) -> core.Block:
+        """All that is waiting runs. In a step, so do the rules for when nothing waits."""
+        if IDLE not in self.watched or not scope.is_exact:
+            return [core.Settle()]
+        given = (scope.me or core.NOBODY, core.row())
+        due = Expr("filled", FLAG, (Expr("call", core.ROWS, given, self.plan.triggers[IDLE]),))
+        return [core.Settle(), core.While(due, [*self.raised(IDLE, scope.me), core.Settle()])]
 
     def raised(self, moment: str, me: Expr | None, *given: Expr) -> core.Block:
         key = constant(moment, core.TEXT)

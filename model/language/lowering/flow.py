@@ -86,6 +86,7 @@ class Flow:
         """To the phase's member at this place, or to the first after it that is not skipped."""
         block: Block = []
         for member in phase.members[at:]:
+            self.book.grow(member.node, 10)
             if isinstance(member, Rule):
                 return [*block, Goto(self.steps[member])]
             test = core.all_of(self._clause(member, "if"), self._goes_on(member))

@@ -1,7 +1,6 @@
 """What a rule does, line by line, as statements of the core."""
 
 from collections.abc import Callable, Sequence
-from itertools import takewhile
 
 from msgspec.structs import replace
 
@@ -26,7 +25,7 @@ from rulechart.model.language.core import (
     item,
 )
 from rulechart.model.language.grammar.syntax import Node
-from rulechart.model.language.lowering import cards, moves
+from rulechart.model.language.lowering import cards, choices, moves
 from rulechart.model.language.lowering.context import EFFECT, Context, joined, part_of
 from rulechart.model.language.lowering.flow import Flow
 from rulechart.model.language.mistakes import Mistake
@@ -48,18 +47,15 @@ class Instructions:
     def body(self, lines: Sequence[Node], scope: Scope) -> Block:
         """A whole rule's lines."""
         chose = self.program.local(NAME)
-        scope = replace(scope, chose=chose, quiet=self._tells(lines, set()))
+        scope = replace(scope, chose=chose)
         return [Let(chose, core.NOBODY), *self.block(lines, scope)]
 
     def block(self, lines: Sequence[Node], scope: Scope) -> Block:
         block: Block = []
         open_if: If | None = None
+        branches = 0
         for before, line in zip([None, *lines], lines, strict=False):
-            self.context.size += 1
-            if self.context.size > limits.RULEBOOK_SIZE:
-                cause = "with each action and move spelt out, the rules are past the limit"
-                self.book.mistakes.note(Mistake(line, f"{cause} of {limits.RULEBOOK_SIZE:,} lines"))
-                self.book.mistakes.refuse()
+            self.book.grow(line, 10)
             if line.kind == "let" or line.text.startswith("let "):
                 named = line.name if line.kind == "let" else line.parts[1]
                 outer, scope = scope, scope.naming({named: SPOILT})
@@ -70,6 +66,9 @@ class Instructions:
                 elif line.kind in ("else", "else_if"):
                     if before is None or before.kind not in ("if", "else_if", "broken"):
                         raise Mistake(line, 'an "else" follows an "if", at the same depth')
+                    branches = 1 if before.kind == "if" else branches + 1
+                    if branches == limits.BRANCHES:
+                        raise Mistake(line, f"more than the limit of {limits.BRANCHES} branches")
                     made = self._if(line, scope) if line.parts else self._inside(line, scope)
                     if open_if is not None:
                         open_if.no = made
@@ -106,7 +105,7 @@ class Instructions:
         if (doing := book.declared("move", "action").get(instead.name)) is None:
             acting = {id: rule for id, rule in book.rules.items() if _acts(rule)}
             known = {**acting, **book.declared("move", "action")}
-            book.find(instead.parts[0], "rule that acts, action or move", known)
+            book.find(instead.parts[0], "move, action or acting rule", known)
             return {}
         if doing.kind == "move":
             head = moves.bare_head(self.context, doing)
@@ -114,25 +113,14 @@ class Instructions:
             return {name: self.program.local(each.type, each.among) for name, each in pairs}
         return {s.name: self.program.local(s.type, s.among) for s in self.context.slots(doing)}
 
-    def _tells(self, lines: Sequence[Node], seen: set[str]) -> bool:
-        """Whether the lines tell an event that has words of its own."""
-        for line in (each for top in lines for each in top.lines()):
-            doing = (
-                self.book.doings.get(line.parts[0].name) if line.kind in ("tell", "do") else None
-            )
-            if doing is not None and doing.name not in seen:
-                seen.add(doing.name)
-                if doing.kind == "event" and (doing.parts[2] or doing.body):
-                    return True
-                if doing.kind == "action" and self._tells(doing.body, seen):
-                    return True
-        return False
-
     def _inside(self, heading: Node, scope: Scope) -> Block:
         return self.block(filled(heading), scope)
 
     def _broken(self, line: Node, scope: Scope) -> Block:
         raise Mistake(line)
+
+    def _quietly(self, line: Node, scope: Scope) -> Block:
+        return self._inside(line, replace(scope, quiet=True))
 
     def _nothing(self, line: Node, scope: Scope) -> Block:
         return []
@@ -142,6 +130,8 @@ class Instructions:
     def _given(self, node: Node, scope: Scope, among: tuple[str, ...] = ()) -> tuple[Block, Expr]:
         if node.kind == "draw":
             return cards.draw(self.context, node, scope, is_named=True)
+        if node.kind == "choose":
+            return choices.chosen(self, node, scope)
         if node.kind == "roll":
             return cards.roll(self.context, node, scope)
         return [], self.read.read(node, scope, among)
@@ -179,6 +169,9 @@ class Instructions:
     def _put(self, line: Node, scope: Scope) -> Block:
         return cards.put(self.context, line, scope)
 
+    def _put_under(self, line: Node, scope: Scope) -> Block:
+        return cards.put_under(self.context, line, scope)
+
     def _attach(self, line: Node, scope: Scope) -> Block:
         return cards.attach(self.context, line, scope)
 
@@ -196,8 +189,9 @@ class Instructions:
 
     def _held(self, values: list[Expr]) -> tuple[Block, list[Expr]]:
         """The values as they are now, whatever happens next."""
-        held = [self.program.local(each.type, each.among, each.home) for each in values]
-        return [Let(*pair) for pair in zip(held, values, strict=True)], held
+        fresh = self.program.local
+        held = [v if v.op == "local" else fresh(v.type, v.among, v.home) for v in values]
+        return [Let(*pair) for pair in zip(held, values, strict=True) if pair[0] != pair[1]], held
 
     # Branches and loops
 
@@ -233,12 +227,12 @@ class Instructions:
         if at_once is None:
             body = self._inside(line, inner)
         elif name.text == "seat" and [each.kind for each in line.body] == ["choose"]:
-            body = self._choose(line.body[0], inner, is_sealed=True)
+            body = choices.seal(self, line.body[0], inner)
         else:
             raise Mistake(at_once, 'write "each seat at once: choose ...", and nothing more')
         body = body if test is None else [If(self.read.test(test, inner), body)]
         loop = cards.looped(self.program, local, items, body)
-        return loop if at_once is None else loop + self._unseal(line.body[0], scope)
+        return loop if at_once is None else loop + choices.unseal(self, line.body[0], scope)
 
     def _go(self, line: Node, scope: Scope) -> Block:
         return self.flow.jump(line, scope)
@@ -284,8 +278,7 @@ class Instructions:
             raise Mistake(user, cause)
         self.used.add(doing.name)
         names = self.context.scope(self.book.homes[doing][0]).names
-        quiet = scope.quiet or self._tells(doing.body, set())
-        return replace(scope, names=names, inside=(*scope.inside, doing.name), quiet=quiet)
+        return replace(scope, names=names, inside=(*scope.inside, doing.name))
 
     def _use(self, line: Node, scope: Scope) -> Block:
         if not any(column.type == "abilities" for column in self.book.plan.columns.values()):
@@ -323,85 +316,8 @@ class Instructions:
         entry = entry_of(index, scope, *(outer[name] for name in names))
         return [Do("postpone", (constant(moment, TEXT), entry))]
 
-    # Choices
-
-    def _choose(self, line: Node, scope: Scope, *, is_sealed: bool = False) -> Block:
-        targets, by_card, if_able = line.parts
-        args = self.read.menu_arguments(targets.parts, scope, line)
-        names = [target.name for target in targets.parts]
-        if len(set(names)) < len(names):
-            raise Mistake(targets, "a move is listed twice")
-        listed = moves.menu_of(self.context, targets.parts, scope, by_card=bool(by_card))
-        menu, cases = self.program.function(listed), []
-        for target in targets.parts:
-            case = self.case(self.book.doings[target.name], target, scope, is_sealed=is_sealed)
-            if is_sealed:
-                pick = (constant(case.move, NAME), core.row(*case.row), case.words)
-                case.body = [Do("seal", (core.row(args[0], *pick, core.number(menu), *args),))]
-            cases.append(case)
-        block: Block = [core.Choose(menu, args, cases)]
-        if if_able is not None:
-            forget: Block = [Let(scope.chose, core.NOBODY)] if scope.chose else []
-            block = [If(self.read.can(targets.parts, scope, line), block, forget)]
-        return [Settle(), *block]
-
-    def _unseal(self, line: Node, scope: Scope) -> Block:
-        """Once all have chosen, each seat's move is made in turn."""
-        pick, me, picks = (self.program.local(type) for type in (ROW, SEAT, core.ROWS))
-        body: Block = [Let(me, item(pick, 0, SEAT))]
-        for target in line.parts[0].parts:
-            case = self.case(
-                self.book.doings[target.name], target, replace(scope, me=me), is_unsealed=True
-            )
-            row = [
-                Let(each, item(item(pick, 2, ROW), at, each.type))
-                for at, each in enumerate(case.row)
-            ]
-            is_it = Expr("is", FLAG, (item(pick, 1, NAME), constant(case.move, NAME)))
-            body.append(If(is_it, [*row, Let(case.words, item(pick, 3, TEXT)), *case.body]))
-        opened: Block = [Let(picks, Expr("sealed", core.ROWS)), Do("unseal")]
-        return opened + cards.looped(self.program, pick, picks, body)
-
-    def case(
-        self,
-        move: Node,
-        user: Node,
-        site: Scope,
-        *,
-        is_sealed: bool = False,
-        is_unsealed: bool = False,
-    ) -> core.Case:
-        context, scope = self.context, self.within(move, user, site)
-        given = [self.program.local(slot.type, slot.among) for slot in context.slots(move)]
-        head, words = moves.head_of(context, move, scope, given), self.program.local(TEXT)
-        if is_sealed:
-            return core.Case(move.name, (*head.row,), words, [])
-        me, lines = (
-            self.read.me(user, scope),
-            [each for each in move.body if each.kind != "written"],
-        )
-        body = self.block(lines, head.scope)
-        quiet = constant(self._tells(lines, set()), FLAG)
-        said = (me, constant(move.name, NAME), core.row(*head.row), words, quiet)
-        replaced = self.replaceable(move.name, scope, head.row, body)
-        at = len(list(takewhile(_is_price, body)))
-        put = body[at] if body[at:] and replaced is body else None
-        named = [each for each in head.row if each.type == CARD]
-        if (
-            isinstance(put, Do)
-            and put.effect == "put"
-            and put.args[1].op == "list"
-            and named == [*put.args[1].args]
-            and len(named) == 1
-        ):
-            # Unless another seat's move came between, the card still lies where it was picked.
-            is_held = put.args[2] != core.NOBODY and not is_unsealed
-            body[at] = Do("play_held" if is_held else "play", (*said, named[0], *put.args[2:4]))
-        else:
-            replaced.insert(0, Do("make", said))
-        chose: Block = [Let(site.chose, constant(move.name, NAME))] if site.chose else []
-        after = context.raised(move.name, me, *head.row) + chose
-        return core.Case(move.name, (*head.row,), words, [core.Pause(), *replaced, *after])
+    def _choose(self, line: Node, scope: Scope) -> Block:
+        return choices.choose(self, line, scope)
 
 
 def filled(heading: Node) -> list[Node]:
@@ -418,10 +334,3 @@ def entry_of(routine: int, scope: Scope, *given: Expr) -> Expr:
 
 def _acts(rule: Rule) -> bool:
     return bool(rule.steps) or any(line.kind == "when" for line in rule.standing)
-
-
-def _is_price(statement: core.Statement) -> bool:
-    """What may come before a move's card is put down, and still leave that the move's telling."""
-    return isinstance(statement, Let) or (
-        isinstance(statement, Do) and statement.effect == "assign"
-    )

@@ -103,7 +103,7 @@ def _pattern(context: Context, text: Node, slots: list[plan.Slot]) -> plan.Patte
         if isinstance(piece, str):
             pattern.append(piece)
             continue
-        pattern.append(at := context.book.find(piece, "move has a part", numbers))
+        pattern.append(at := context.book.find(piece, "part of this move is called", numbers))
         if slots[at].type.startswith(LIST) or slots[at].type == core.ZONE:
             raise Mistake(piece, f"a move's name cannot show {types.spoken(slots[at].type)}")
     if not pattern or not text.string.isprintable():

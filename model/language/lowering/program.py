@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from rulechart.model.language import core, plan
 from rulechart.model.language.grammar.syntax import Node
-from rulechart.model.language.lowering import abilities, beside, moves, standing
+from rulechart.model.language.lowering import abilities, beside, choices, moves, standing
 from rulechart.model.language.lowering.context import Context
 from rulechart.model.language.lowering.flow import Flow
 from rulechart.model.language.lowering.instructions import Instructions, filled
@@ -67,26 +67,27 @@ def _step(instructions: Instructions, rule: Rule) -> core.Block:
         block += [*opening, core.Settle()]
     block += instructions.replaceable(rule.id, scope, (), instructions.body(rule.steps, scope))
     closing = context.raised(f"end of {rule.id}", scope.me)
-    return [*block, *closing, core.Settle(), *instructions.flow.past(rule)]
+    return [*block, *closing, *context.settled(scope), *instructions.flow.past(rule)]
 
 
 def _check_what_is_unused(instructions: Instructions) -> None:
     """An action or a move is lowered where it is used. Its mistakes must show all the same."""
     context, program = instructions.context, instructions.program
     book, wanted = context.book, set(context.wanted)
+    watchers = {moment: routines.copy() for moment, routines in program.watchers.items()}
     for name, node in book.declared("action", "move").items():
         if name not in instructions.used:
             with book.mistakes.noted():
                 me, chose = program.local(core.SEAT), program.local(core.NAME)
                 scope = Scope(book.homes[node][0], me=me, chose=chose)
                 if node.kind == "move":
-                    instructions.case(node, node, scope)
+                    choices.case_of(instructions, node, node, scope)
                 else:
                     names = {s.name: program.local(s.type, s.among) for s in context.slots(node)}
                     inner = instructions.within(node, node, scope).naming(names)
                     instructions.block(filled(node), inner)
     moves.check_bans(context)
-    context.wanted = wanted
+    context.wanted, program.watchers = wanted, watchers
 
 
 def _fill_in_what_can_be_done(context: Context) -> None:

@@ -1,10 +1,12 @@
 """The lines that hold all through a phase: triggers, replacements, changes and orders."""
 
 from collections.abc import Iterator
+from itertools import product
 from typing import Any
 
 from msgspec.structs import replace
 
+from rulechart.events import limits
 from rulechart.events.errors import quoted
 from rulechart.model.language import core, plan
 from rulechart.model.language.core import FLAG, NUMBER, ROW, SEAT, TEXT, Expr, constant
@@ -84,7 +86,8 @@ def lower_triggers(context: Context, instructions: Instructions) -> None:
             items = {s.name: core.item(given, at, s.type, s.among) for at, s in enumerate(slots)}
             scope = replace(holding.scope, names=items | holding.scope.names)
             test = context.expressions.test(line.parts[1], scope)
-            if line.parts[0].parts[-1].text.startswith("my.") and scope.me is not player:
+            is_mine = any(part.text.startswith("my.") for part in line.parts[0].parts[-1:])
+            if is_mine and scope.me is not player:
                 test = core.all_of(Expr("is", FLAG, (scope.me or player, player)), test)
             entry = entry_of(index, scope, player, *items.values())
             entries[moment].append(holding.each(test, entry))
@@ -150,13 +153,20 @@ def _matched(
 
 
 def lower_orders(context: Context) -> None:
-    book, lines = context.book, []
-    for rule, line in context.lines("order_before", "order_overrides", "order_postpones"):
+    book, lines, effort = context.book, [], [1_000_000]
+    kinds = ("order_before", "order_overrides", "order_postpones", "order_as_told")
+    for rule, line in context.lines(*kinds):
         with book.mistakes.noted():
             kind: Any = line.kind.removeprefix("order_")
             moment = context.moment(line.parts[2])[0] if kind == "postpones" else ""
-            firsts, thens = ([_ordered(context, r, kind) for r in n.parts] for n in line.parts[:2])
-            for first, then in ((first, then) for first in firsts for then in thens):
+            sides = [_side(context, refs, kind) for refs in line.parts[:2]]
+            pairs = product(*sides) if sides[1:] else zip(sides[0], sides[0], strict=True)
+            for first, then in pairs:
+                if len(lines) >= limits.STATEMENTS_OF_ORDER:
+                    cause = (
+                        f"more than the limit of {limits.STATEMENTS_OF_ORDER:,} pairs are ordered"
+                    )
+                    raise Mistake(line, cause)
                 book.plan.orders.append(plan.Order(kind, first, then, rule.id, rule.under, moment))
                 lines.append(line)
                 if moment:
@@ -164,11 +174,24 @@ def lower_orders(context: Context) -> None:
                     context.program.watchers.setdefault(moment, []).extend(
                         at for at, each in waiting if (each.rule, each.kind) == (then[0], "waits")
                     )
+    binding = [order for order in book.plan.orders if order.kind != "as_told"]
     for order, line in zip(book.plan.orders, lines, strict=True):
-        if circle := next(_circles(book.plan.orders, [order], [2000]), None):
+        if order.kind != "as_told" and (circle := next(_circles(binding, [order], effort), None)):
             told = ", ".join(f"{each.first[0]} {each.kind} {each.then[0]}" for each in circle)
             book.mistakes.note(Mistake(line, f"these orders go round in a circle: {told}"))
             return
+
+
+def _side(context: Context, refs: Node, kind: str) -> list[tuple[str, str]]:
+    waiting = {each.rule for each in context.program.routines if each.kind == "waits"}
+    abilities = [id for id, rule in context.book.rules.items() if rule.phrase is not None]
+    found = []
+    for ref in refs.parts:
+        if ref.kind == "every_ability":
+            found += [(id, "") for id in abilities if id in waiting]
+        else:
+            found.append(_ordered(context, ref, kind))
+    return found
 
 
 def _ordered(context: Context, ref: Node, kind: str) -> tuple[str, str]:
@@ -202,11 +225,11 @@ def _circles(
     if len({order.kind for order in path}) > 1:
         return
     picks = dict(order.under for order in path if order.under)
-    for order in orders:
+    effort[0] -= len(orders)
+    for order in orders if effort[0] > 0 and len(path) < limits.RULEBOOK_CALLS else ():
         fits = order.under is None or picks.get(order.under[0], order.under[1]) == order.under[1]
         fits &= len(path) == 1 or order.kind == path[0].kind
-        if fits and effort[0] > 0 and meets(path[-1].then, order.first) and order not in path:
-            effort[0] -= 1
+        if fits and meets(path[-1].then, order.first) and order not in path:
             yield from _circles(orders, [*path, order], effort)
 
 

@@ -1,10 +1,12 @@
 """All that a rulebook declares, by name. What needs no code goes straight into its plan."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from itertools import islice
 from typing import TypeVar
 
 from msgspec import Struct
 
+from rulechart.events import limits
 from rulechart.events.errors import quoted, suggest
 from rulechart.model.language.grammar.syntax import Node
 from rulechart.model.language.mistakes import Mistake, Mistakes
@@ -78,6 +80,17 @@ class Book(Struct, eq=False):
     rest: list[Node] = []
     """Claims, conditions and the strategy, which nothing else names."""
     broken: set[str] = set()
+    size: int = 0
+
+    def grow(self, node: Node, parts: int) -> None:
+        """Count the compiler's own work, which bounds all that comes after."""
+        self.size += parts
+        if self.size > limits.RULEBOOK_SIZE:
+            cause = "with each action, move and ban spelt out where it applies, the rules pass"
+            self.mistakes.note(
+                Mistake(node, f"{cause} the limit of {limits.RULEBOOK_SIZE:,} parts")
+            )
+            self.mistakes.refuse()
 
     def place(self, node: Node) -> Place:
         return Place(self.files.index(node.file), node.line, node.column)
@@ -86,7 +99,10 @@ class Book(Struct, eq=False):
         name = name or node.text.replace(" ", "")
         if name in self.broken:
             return Mistake(node)
-        return Mistake(node, f"no {what} {quoted(name)}{suggest(name, known)}")
+        hint = suggest(name, islice(known, 300)) if len(self.mistakes) < 30 else ""
+        if what == "name" and not hint.endswith("?") and name[0].isupper():
+            hint = f'; for a card, write "{name}" with its quotes'
+        return Mistake(node, f"no {what} {quoted(name)}{hint}")
 
     def find(self, node: Node, what: str, among: Mapping[str, T]) -> T:
         if (name := node.text.replace(" ", "")) not in among:

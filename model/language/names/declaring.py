@@ -14,9 +14,9 @@ from rulechart.model.language.names.book import Book, Phase, Rule
 BUILT_IN = ("me", "my", "this", "seats", "cards", "turn_number", "yes", "no", "none", "empty")
 CARD_PARTS = ("name", "deck", "count", "owner", "player", "load", "carrier")
 STANDING = """forbid require allow set add when instead check abilities order_before order_overrides
-    order_postpones order_abilities""".split()  # noqa: SIM905
-INSTRUCTIONS = """let assign increase decrease draw put attach show choose tell do use go go_end
-    finish nothing later if else_if else each repeat until as broken""".split()  # noqa: SIM905
+    order_postpones order_as_told order_abilities""".split()  # noqa: SIM905
+INSTRUCTIONS = """let assign increase decrease draw put put_under attach show choose tell do use
+    go go_end quietly finish nothing later if else_if else each repeat until as broken""".split()  # noqa: SIM905
 _SEEN_BY = {"open": "everyone", "private": "seat", "hidden": "nobody"}
 _KINDS = ("silence", "ambiguity", "contradiction")
 _KEYS = ("game", "base", "cards", "amend", "rulebook", "encoding", "turn_limit", "players", "rules")
@@ -239,6 +239,9 @@ class _Declaring:
             raise Mistake(node, "say who sees this zone: open, private or hidden")
         if seen == ["private"] and not each_seat:
             raise Mistake(found["private"], 'a private zone goes under "each seat has"')
+        if seen == ["hidden"] and {"ordered", "starts"} <= found.keys():
+            cause = "its order would be the same in every game; start the cards in a zone that is"
+            raise Mistake(found["starts"], f"{cause} not ordered, and draw them into this one")
         seen_by: Any = _SEEN_BY[seen[0]]
         self.plan.zones[self.name(node)] = plan.Zone(
             seen_by, each_seat, self.book.place(node), "ordered" in found, "lost" in found
@@ -338,8 +341,8 @@ class _Declaring:
             raise Mistake(node, "a ruling needs two or more options")
 
     def _ability(self, node: Node, phase: Phase) -> None:
-        id, phrases, *rest = node.parts
-        found = options(rest[0].parts, ("anywhere", "section")) if rest else {}
+        id, phrases, rest = node.parts
+        found = options(rest.parts, ("anywhere", "section"))
         pieces = template(phrases.parts[0])
         text = "".join(p if isinstance(p, str) else p.text.split(":")[0].upper() for p in pieces)
         words = "".join(each if each.isalnum() else " " for each in text.lower()).split()
@@ -350,6 +353,8 @@ class _Declaring:
         lasts = rule.standing or any(line.kind == "move" for line in node.body)
         if node.kind == "ability":
             phrase.kind = "lasts" if lasts else "acts"
+        if phrase.kind == "acts" and phrase.anywhere:
+            raise Mistake(found["anywhere"], "this acts when it is used; mark its trigger instead")
         if rule.steps and (lasts or node.kind == "trigger"):
             cause = 'here an instruction goes under a "when"'
             raise Mistake(rule.steps[0], cause * (rule.steps[0].kind != "broken"))

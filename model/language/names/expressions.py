@@ -47,6 +47,7 @@ class Expressions:
 
     def read(self, node: Node, scope: Scope, among: Among = ()) -> Expr:
         """A bare name that is `among` those expected means that, whatever else it names."""
+        self.book.grow(node, 1)
         if node.kind == "NAME" and node.text in among and node.text not in scope.names:
             return constant(node.text, NAME)
         reader: Callable[..., Expr] = getattr(self, f"_{node.kind.lower()}")
@@ -138,6 +139,7 @@ class Expressions:
             raise Mistake(node)
         if name in ("me", "my"):
             return self.me(node, scope)
+        self.book.plan.reads_turn |= name == "turn_number"
         if found := scope.names.get(name) or _FIXED.get(name) or self.values.plain(name):
             return found
         if name not in book.names or name in book.broken:

@@ -46,7 +46,8 @@ def slots(book: Book, parameters: list[Node]) -> list[plan.Slot]:
 
 def spoken(type: str) -> str:
     if type.startswith(LIST):
-        return "a list" if type == EMPTY else f"a list of {item_of(type).split()[0]}s"
+        item = item_of(type).split()[0]
+        return "a list" if item in ("anything", NONE, TEXT, core.ROW) else f"a list of {item}s"
     return {core.FLAG: "a yes or a no", NONE: "none", TEXT: "text"}.get(type, f"a {type}")
 
 

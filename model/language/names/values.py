@@ -37,6 +37,7 @@ class Values:
     def __init__(self, book: Book, program: core.Program, read: Reader) -> None:
         self.book, self.program, self.read = book, program, read
         self._values: dict[str, Value] = {}
+        self._depths: dict[int, int] = {}
         self._begun: dict[str, bool] = {}
 
     def plain(self, name: str) -> Expr | None:
@@ -63,6 +64,8 @@ class Values:
         if name in self._begun:
             cause = f"{quoted(name)} is worked out from itself"
             raise Mistake(user, cause * self._begun[name])
+        if sum(self._begun.values()) >= limits.RULEBOOK_CALLS:
+            raise _too_deep(user)
         self._begun[name] = True
         return self.book.names[name]
 
@@ -82,6 +85,12 @@ class Values:
         body = self.read(node.parts[2], Scope(self.book.homes[node][0], names, me), ())
         if body.type in (core.NONE, core.EMPTY):
             raise Mistake(node.parts[2], "this does not show what kind of thing the value is")
+        depth = 1 + max(
+            (self._depths.get(p.value, 0) for p in body.parts() if p.op == "call"), default=0
+        )
+        if depth > limits.RULEBOOK_CALLS:
+            raise _too_deep(node)
+        self._depths[len(self.program.functions)] = depth
         rule = self.book.owners.get(node)
         function = core.Function((me, *own), body, node.name, (rule.id,) if rule else ())
         among = body.among if body.type == core.ZONE else ()
@@ -128,6 +137,10 @@ class Values:
         function = self.program.function(core.Function((me,), core.row(start, *bounds)))
         shown = "shown" in found or "plotted" in found
         return plan.Variable(type, among, of, phase.id, book.place(node), function, shown)
+
+
+def _too_deep(node: Node) -> Mistake:
+    return Mistake(node, f"values read each other over the limit of {limits.RULEBOOK_CALLS} deep")
 
 
 def _blank(type: str) -> Expr:

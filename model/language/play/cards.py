@@ -5,12 +5,12 @@ from pathlib import Path
 from typing import Any
 
 import msgspec
+from msgspec.structs import replace
 
-from rulechart.events.errors import quoted
+from rulechart.events.errors import InputError, quoted
 from rulechart.model.chart.cards import Card, Row, Sheet, loose, read_cards
 from rulechart.model.language import plan
 from rulechart.model.language.play.phrases import Phrasebook, word_for
-from rulechart.model.sheets.listing import Listing
 from rulechart.model.sheets.reading import listing_of_text
 
 _TYPES: dict[str, tuple[Any, object]] = {"number": (int, 0), "words": (tuple[str, ...], ())}
@@ -104,11 +104,15 @@ def own_rows(made: plan.Plan, sheet: Sheet, files: Sequence[str]) -> Iterator[Ro
             yield Row(
                 {"name": letter + suit[0].upper(), "rank": str(rank), "suit": suit}, files[0], 0
             )
-    unlinked = msgspec.structs.replace(sheet, link=lambda cards, fault: cards)
+    unlinked = replace(sheet, link=lambda cards, fault: cards)
     for text, rows in made.tables:
         lines = dict(rows)
         table = "\n".join(lines.get(number, "") for number in range(1, rows[-1][0] + 1))
-        listing: Listing = listing_of_text(unlinked, table, files[text])
+        try:
+            listing = listing_of_text(unlinked, table, files[text])
+        except InputError as error:
+            at = rows[0][0]
+            raise InputError.of(replace(p, line=p.line or at) for p in error.problems) from None
         yield from (entry.row() for entry in listing.entries)
 
 

@@ -104,7 +104,7 @@ def do_show(
 def drawn(table: Tabletop, me: str | None, card: str, source: str, to: str) -> Event:
     kit = table.kit
     origin, goal, name = kit.zones[source], kit.zones[to], kit.names[card]
-    if goal.viewer and not (origin.viewer or origin.is_open or card in table.known):
+    if goal.viewer and not (origin.viewer or origin.is_open):
         return events.CardDrawn(goal.viewer, name, source, to)
     seen = tuple(seat for seat in table.seats if table.watched(seat, [card], source, to))
     return events.CardDealt(goal.seat or me or CHANCE, name, source, to, seen)

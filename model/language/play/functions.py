@@ -30,19 +30,33 @@ def times(one: int, other: int, why: str) -> int:
     return one * other if abs(one * other) <= limits.NUMBER else gap(why)
 
 
-def _fits(table: Any, length: int) -> None:
+def once(table: Any, kept: list[T], work_out: Callable[[], T]) -> list[T]:
+    """A list that no play can change is kept. It is not charged, so every game is charged alike."""
+    work, table.work = table.work, limits.WORK
+    kept.append(work_out())
+    table.work = work
+    return kept
+
+
+def fits(number: int) -> int:
+    if abs(number) > limits.NUMBER:
+        gap(f"a number grows past the limit of {limits.NUMBER:,}")
+    return number
+
+
+def _room_for(table: Any, length: int) -> None:
     if length > limits.LIST:
         gap(f"a list grows past the limit of {limits.LIST:,} items")
     spend(table, length + 5)
 
 
 def span(table: Any, low: int, high: int) -> range:
-    _fits(table, max(0, high - low + 1))
+    _room_for(table, max(0, high - low + 1))
     return range(low, high + 1)
 
 
 def joined(table: Any, lists: Sequence[Sequence[T]]) -> list[T]:
-    _fits(table, sum(map(len, lists)))
+    _room_for(table, sum(map(len, lists)))
     return [*chain.from_iterable(lists)]
 
 
@@ -129,8 +143,10 @@ def words(value: Any, type: str) -> str:
     """A value as a sentence shows it."""
     if type.startswith("list of"):
         inner = type.removeprefix("list of ")
-        parts = [words(each, inner) for each in value]
+        value = value[: limits.CELL_LENGTH // 2]
+        parts = [] if inner.startswith("list of") else [words(each, inner) for each in value]
         if inner.startswith("list of"):
+            value = [each[:50] for each in value[:50]]
             parts = [" + ".join(words(e, inner.removeprefix("list of ")) for e in v) for v in value]
         text = ", ".join(parts) or "nothing"
         return text if len(text) <= limits.CELL_LENGTH else f"{text[: limits.CELL_LENGTH]}..."

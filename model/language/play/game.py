@@ -112,7 +112,11 @@ def _events(compiled: Artifact) -> Iterator[tuple[str, Any]]:
     def sentence(function: int | None, fields: tuple[Any, ...]) -> str:
         try:
             meter = SimpleNamespace(work=limits.WORK // 100)
-            return "" if function is None else str(code[f"f{function}"](meter, fields))
+            return (
+                ""
+                if function is None
+                else str(code[f"f{function}"](meter, fields))[: limits.RULEBOOK_LINE]
+            )
         except Stop as stop:
             return f"(This cannot be told: {stop.why}.)"
 

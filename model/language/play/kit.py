@@ -17,7 +17,7 @@ from rulechart.model.chart.clauses import OPEN
 from rulechart.model.chart.prompt import CHANCE
 from rulechart.model.chart.ruleset import Rules
 from rulechart.model.chart.vocabulary import Stop
-from rulechart.model.language.plan import Menu, Order, Place, Plan
+from rulechart.model.language.plan import Order, Place, Plan
 from rulechart.model.language.play import effects, functions, menus, orders, phrases, stops, waiting
 from rulechart.model.language.play.cards import ability_of, kinds_of, phrasebook
 from rulechart.model.language.play.copies import copy_of
@@ -291,12 +291,24 @@ class Kit:
             type, (_, low, high) = self.type_of(key.rpartition(".")[2]), self.starts(table)[key]
             if not self._is_a(value, type) or (type == "number" and not low <= value <= high):
                 raise ValueError(f"{key} cannot be {quoted(value)}")
+        cards, seats = {*self.cards}, {*table.seats}
+        named = {*table.players.values(), *(s for seen in table.known.values() for s in seen)}
+        if not ({*table.players, *table.known, *table.marks} <= cards and named <= seats):
+            raise ValueError("it names a card or a seat that is not the game's")
+        for name, value in (pair for marks in table.marks.values() for pair in marks.items()):
+            variable = self.plan.variables.get(name)
+            if variable is None or variable.of != "card" or not self._is_a(value, variable.type):
+                raise ValueError(f"no card can have {quoted(name)} at {quoted(value)}")
+        if any(pick not in self.plan.rulings[key].options for key, pick in table.picks.items()):
+            raise ValueError("the referee's picks are not the game's")
+        table.asking, table.seal = (), 0
         table.owners, table.offer, table.trial, table.work = fresh.owners, None, None, limits.WORK
 
     def _is_a(self, value: object, type: str) -> bool:
         if type.startswith("list of"):
             return isinstance(value, tuple) and all(self._is_a(v, type[8:]) for v in value)
         if type in ("number", "flag"):
-            return value.__class__ is (int if type == "number" else bool)
+            is_bounded = isinstance(value, int) and abs(value) <= limits.NUMBER
+            return is_bounded and isinstance(value, bool) == (type == "flag")
         known = {"seat": (*self.seats, *self.plan.sides), "card": self.cards}.get(type)
         return value is None or (isinstance(value, str) and (known is None or value in known))

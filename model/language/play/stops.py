@@ -43,6 +43,11 @@ def charged(table: Any, items: Items, weight: int) -> Items:
     return items
 
 
+def charged_within(table: Any, lists: Any) -> Any:
+    spend(table, sum(map(len, lists)) + len(lists))
+    return lists
+
+
 def ruled(table: Any, key: str) -> str:
     if key not in table.picks:
         raise Unsettled(key)

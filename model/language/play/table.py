@@ -4,6 +4,7 @@ from bisect import insort
 from collections.abc import Iterator, Sequence
 from copy import copy
 from typing import Any, Self
+from zlib import crc32
 
 import msgspec
 
@@ -62,6 +63,8 @@ class Tabletop(Table, kw_only=True):
     sealed: tuple[Any, ...] = ()
     clash: tuple[Any, ...] = ()
 
+    seal: int = 0
+    """In a saved position that is in the middle of a rule: shows that it is as it was saved."""
     work: int = limits.WORK
     offer: Any = None
     trial: Any = None
@@ -72,7 +75,15 @@ class Tabletop(Table, kw_only=True):
         for name in _PLACE:
             setattr(self, name, _frozen(getattr(self, name)))
         self.values = {key: _frozen(value) for key, value in self.values.items()}
+        self.marks = {c: {n: _frozen(v) for n, v in own.items()} for c, own in self.marks.items()}
+        if self.seal != self._seal():
+            raise ValueError("it is in the middle of a rule, and is not as this rulechart saved it")
         self.kit.check(self)
+
+    def _seal(self) -> int:
+        place = [self.next, *(getattr(self, name) for name in _PLACE)]
+        points = [(state.path, state.point) for state in self.kit.plan.states] if any(place) else ()
+        return crc32(repr((place, points)).encode()) + 1 if points else 0
 
     def copy(self) -> Self:
         other: Self = copy(self)
@@ -86,13 +97,14 @@ class Tabletop(Table, kw_only=True):
         return _ENCODER.encode([getattr(self, name) for name in _PLAYED])
 
     def place(self) -> bytes:
-        return _ENCODER.encode([getattr(self, name) for name in _PLACE])
+        turn = self.turn * self.kit.plan.reads_turn
+        return _ENCODER.encode([turn, *(getattr(self, name) for name in _PLACE)])
 
     def saved(self) -> dict[str, Any]:
         fields = {
             name: getattr(self, name) for name in ("turn", *_PLAYED, "owners", "next", *_PLACE)
         }
-        fields["mixed"] = sorted(self.mixed)
+        fields |= {"mixed": sorted(self.mixed), "seal": self._seal()}
         kept = {k: v for k, v in fields.items() if v or k in ("piles", "values")}
         saved: dict[str, Any] = msgspec.json.decode(msgspec.json.encode(kept))
         return saved
@@ -107,12 +119,14 @@ class Tabletop(Table, kw_only=True):
 
     def where(self, card: str) -> str:
         """Empty for a card that is out of the game."""
-        self.work -= len(self.kit.cards) // 4
-        while (host := self.carrier(card)) is not None:
-            card = host
+        self.work -= len(self.kit.cards) // 4 + len(self.loads)
+        hosts = {each: host for host, load in self.loads.items() for each in load}
+        while card in hosts:
+            card = hosts[card]
         return next((key for key, pile in self.piles.items() if card in pile), "")
 
     def carrier(self, card: str) -> str | None:
+        self.work -= len(self.loads)
         return next((host for host, load in self.loads.items() if card in load), None)
 
     def with_loads(self, cards: Sequence[str]) -> list[str]:
@@ -157,7 +171,8 @@ class Tabletop(Table, kw_only=True):
 
     def _lift(self, cards: Sequence[str], source: str, to: str, onto: str) -> Sequence[str]:
         for card in cards:
-            if (host := self.carrier(card)) is None:
+            host = next((each for each, load in self.loads.items() if card in load), None)
+            if host is None:
                 self.piles[source].remove(card)
             elif load := tuple(each for each in self.loads[host] if each != card):
                 self.loads[host] = load

@@ -121,7 +121,7 @@ def _obey_orders(table: Tabletop, level: int) -> None:
     table.waiting = tuple((at, entry) for _, _, at, entry in waiting)
 
 
-def _precedence(table: Tabletop) -> Callable[[Entry, Entry], bool]:
+def _precedence(table: Tabletop, here: list[Entry]) -> Callable[[Entry, Entry], bool]:
     kit = table.kit
     cards = (
         kit.functions[kit.plan.ability_order](table) if kit.plan.ability_order is not None else ()
@@ -132,6 +132,8 @@ def _precedence(table: Tabletop) -> Callable[[Entry, Entry], bool]:
         first, then = _who(table, one), _who(table, other)
         if any(binding(table, "before", first, then)):
             return True
+        if any(binding(table, "as_told", first, then)):
+            return here.index(one) < here.index(other)
         if not (one[2] and other[2]) or any(binding(table, "before", then, first)):
             return False
         (card, _, part), (other_card, _, other_part) = one[2], other[2]
@@ -144,8 +146,9 @@ def _precedence(table: Tabletop) -> Callable[[Entry, Entry], bool]:
 
 def _first_to_go(table: Tabletop, here: list[Entry], point: int) -> list[Entry]:
     """The entry that goes next; or, if the order matters and nothing settles it, the rivals."""
-    spend(table, 10 * len(here) ** 2)
-    here, precedes = list(dict.fromkeys(here)), _precedence(table)
+    spend(table, len(here) ** 2)
+    here = list(dict.fromkeys(here))
+    precedes = _precedence(table, here)
     ready = [e for e in here if not any(o is not e and precedes(o, e) for o in here)]
     if not ready:
         raise Stop(
@@ -158,9 +161,14 @@ def _first_to_go(table: Tabletop, here: list[Entry], point: int) -> list[Entry]:
         rivals = (each for each in here if each[0] in disturbs[each[1] != entry[1]])
         if len(ready) == 1 or all(each is entry or precedes(entry, each) for each in rivals):
             return [entry]
-    outcomes = (_outcome(table, order, point) for order in _orders(ready, here))
-    first = next(outcomes)
-    return ready[:1] if all(each == first for each in outcomes) else ready
+    orders = _orders(ready, here)
+    first = _outcome(table, next(orders), point)
+    for order in orders:
+        if _outcome(table, order, point) != first:
+            return ready
+        if table.work < limits.WORK // 2:
+            break  # The other half is for the rules themselves.
+    return ready[:1]
 
 
 def _orders(ready: list[Entry], here: list[Entry]) -> Iterator[Sequence[Entry]]:
