@@ -38,7 +38,7 @@ class Chart:
     def __init__(self, game: Game, rules: Rules) -> None:
         self.game = game
         self.rules = rules
-        self.kit = game.kit(rules) if game.kit else None
+        self.kit: Any = game.kit(rules) if game.kit else None
         self.turn_limit = rules.number("turn_limit")
         outline = outline_of(game.chart)
         self.start = outline.start

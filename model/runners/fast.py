@@ -62,7 +62,8 @@ class Step:
 
 class _Compiler:
     def __init__(self, chart: Chart, emits: Mapping[str, Emits | None]) -> None:
-        self.emits, self.kit = emits, chart.kit
+        self.emits = emits
+        self.kit: Any = chart.kit
         self.open = set(chart.rules.open)
         self.steps = {path: Step(path) for path in chart.nodes}
         for node in chart.nodes.values():

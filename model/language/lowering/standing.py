@@ -153,7 +153,8 @@ def _matched(
 
 
 def lower_orders(context: Context) -> None:
-    book, lines, effort = context.book, [], [1_000_000]
+    book, effort = context.book, [1_000_000]
+    lines: list[Node] = []
     kinds = ("order_before", "order_overrides", "order_postpones", "order_as_told")
     for rule, line in context.lines(*kinds):
         with book.mistakes.noted():
