@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
+from rulechart.events.errors import Problem, quoted
+from rulechart.events.problems import caution
 from rulechart.model.chart.chart import Chart, chart_of
 from rulechart.model.editions.catalog import Named, load_game
 from rulechart.model.editions.editing import AMEND, Edit, edited
@@ -27,8 +29,15 @@ def load(
 ) -> Chart:
     """A game's chart under `default`, `printed` or a rules file, with `amend` and `set` on top."""
     edits = edits_of(set, amend)
-    found = game_under(load_game(game), rules, edits)
-    return chart_of(found, load_rules(found, rules, edits))
+    plain = load_game(game)
+    found = game_under(plain, rules, edits)
+    chart = chart_of(found, load_rules(found, rules, edits))
+    if found is not plain and found.cards != chart.rules.cards:
+        had = {card.name for card in (*plain.cards, *chart.rules.cards)}
+        if lost := [card.name for card in found.cards if card.name not in had]:
+            doubt = f"the sheet that `cards` names replaces all cards, and lacks {quoted(lost[0])}"
+            caution(Problem(doubt))
+    return chart
 
 
 def revised(chart: Chart, rules: str | Path | None = None, edits: Sequence[Edit] = ()) -> Chart:

@@ -10,9 +10,10 @@ from msgspec.structs import replace
 
 from rulechart.events import limits
 from rulechart.events.decoding import decode_text
-from rulechart.events.errors import InputError
+from rulechart.events.errors import InputError, Problem
 from rulechart.events.files import read_bytes, scratch_folder
 from rulechart.events.header import Rulebook, Text
+from rulechart.events.problems import caution
 from rulechart.model.chart.game import Game
 from rulechart.model.language.loading import game_of
 from rulechart.model.language.plan import LANGUAGE
@@ -61,7 +62,8 @@ def game_from(edition: Edition) -> Game:
         edition = replace(edition, folder=_folder_with(edition.folder, *edition.sheet), sheet=None)
     game = game_of(edition.rulebook, edition.folder, edition.strategy)
     # Kept on the game, so that it goes when the game does.
-    vars(game)["edition"] = edition
+    if edition.folder is not None or "edition" not in vars(game):
+        vars(game)["edition"] = edition
     return game
 
 
@@ -82,8 +84,13 @@ def with_amendments(game: Game, amendments: Sequence[Text]) -> Game:
     if game.rulebook is None:
         cause = f"{game.name} is written in Python, and only a .rules game can be amended"
         raise InputError(f"{cause}; use --set or --rules", amendments[0].name)
-    rulebook = replace(game.rulebook, amendments=tuple(amendments))
-    return with_strategy_if_it_fits(replace(edition_of(game), rulebook=rulebook))
+    edition = edition_of(game)
+    rulebook = replace(edition.rulebook, amendments=tuple(amendments))
+    amended = with_strategy_if_it_fits(replace(edition, rulebook=rulebook))
+    if edition.strategy is not None and edition_of(amended).strategy is None:
+        doubt = "this does not fit the amended rules, so the bots play without it"
+        caution(Problem(doubt, edition.strategy.name))
+    return amended
 
 
 def with_strategy_if_it_fits(edition: Edition) -> Game:

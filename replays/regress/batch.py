@@ -1,5 +1,6 @@
 """Judging some files: the part of `regress` that a worker does."""
 
+from functools import lru_cache
 from pathlib import Path
 
 from msgspec import Struct
@@ -8,6 +9,7 @@ from rulechart.events import limits
 from rulechart.events.errors import InputError, Problem
 from rulechart.events.files import read_bytes
 from rulechart.model.chart.chart import Chart
+from rulechart.model.chart.game import Game
 from rulechart.model.editions.catalog import Named, load_game, todays
 from rulechart.replays.diff.rules import diff_rules
 from rulechart.replays.opening import is_log, read_log
@@ -63,12 +65,18 @@ class Bench(Struct, frozen=True):
         if self.edited or self.game is not None or trial.old is None or trial.verdict.notation:
             return ""
         game = trial.old.chart.game
-        if game.rulebook is None or todays(game) is not None:
+        if game.rulebook is None or _has_a_rulebook_today(game):
             return ""
         return (
             f"For {game.name}, nothing was tested: its logs were replayed by the rulebook that "
             "they carry. Give today's with --game FILE.rules, or an edit with --amend or --set"
         )
+
+
+@lru_cache(maxsize=64)
+def _has_a_rulebook_today(game: Game) -> bool:
+    """Looking through the installed games costs more than judging a log."""
+    return todays(game) is not None
 
 
 class Batch(Struct, frozen=True):
