@@ -33,6 +33,7 @@ class Heading:
 
     def __init__(self, lines: Sequence[Line], file: str, game: GameSpec) -> None:
         self.file = file
+        self._folder = Path(file).parent
         self.faults = Faults(file)
         self.game = game_of_notes(lines, file, game)
         self.remarks: list[str] = []
@@ -40,7 +41,9 @@ class Heading:
         self.body = list(lines)
         self._first = lines[0] if lines else None
         title = self._take_entries()
-        self.chart = chart_of(self.game, self._rules())
+        source = self._source()
+        self.game = self._amended(source)
+        self.chart = chart_of(self.game, self._rules(source))
         if self.body and self.body[0] is self._first and not self._is_action(self.body[0]):
             title = self.body.pop(0)
         if title is not None:
@@ -80,19 +83,33 @@ class Heading:
                 self.faults.add(Misread(cause), line)
         return lines
 
-    def _rules(self) -> Rules:
-        folder, source = Path(self.file).parent, "default"
-        self._pop("game")
+    def _source(self) -> str:
+        source = "default"
         for line in self._pop("rules"):
             typed = str(read_value(_setting(line)))
-            source = typed.lower() if typed.lower() in BASES else str(folder / typed)
+            source = typed.lower() if typed.lower() in BASES else str(self._folder / typed)
+        return source
+
+    def _amended(self, source: str) -> Game:
+        """One file to a line, or a list. A game that is given with an amendment keeps its own."""
+        rulebook = self.game.rulebook
+        made = {text.name for text in rulebook.as_logged().amendments} if rulebook else set()
+        edits = []
+        for line in [] if AMEND in self.game.keys else self._pop(AMEND, many=True):
+            value = read_value(_setting(line))
+            for file in value if isinstance(value, list) else [value]:
+                if Path(str(file)).name not in made:
+                    edits.append(Edit(AMEND, file, self.file, line.number, self._folder))
         try:
-            self.game = game_under(self.game, source, self._amendments(folder))
+            return game_under(self.game, source, edits)
         except InputError as error:
             self.faults.refuse(error.problems)
             raise
+
+    def _rules(self, source: str) -> Rules:
+        self._pop("game")
         edits = [
-            Edit(_spelt(line.key), read_value(_setting(line)), self.file, line.number, folder)
+            Edit(_spelt(line.key), read_value(_setting(line)), self.file, line.number, self._folder)
             for line in self._pop("base", *self.game.keys)
         ]
         afresh = [edit for edit in edits if edit.key == "cards" and edit.value == "listed"]
@@ -103,18 +120,6 @@ class Heading:
             raise
         rows = self._pop("card", many=True)
         return self._with_cards(rules, rows, bool(afresh)) if rows or afresh else rules
-
-    def _amendments(self, folder: Path) -> list[Edit]:
-        """One file to a line, or a list. A game that is given with an amendment keeps its own."""
-        rulebook = self.game.rulebook
-        made = {text.name for text in rulebook.as_logged().amendments} if rulebook else set()
-        edits = []
-        for line in [] if AMEND in self.game.keys else self._pop(AMEND, many=True):
-            value = read_value(_setting(line))
-            for file in value if isinstance(value, list) else [value]:
-                if Path(str(file)).name not in made:
-                    edits.append(Edit(AMEND, file, self.file, line.number, folder))
-        return edits
 
     def _with_cards(self, rules: Rules, lines: Sequence[Line], afresh: bool) -> Rules:
         """Each `card` line changes the card of that deck and name, or adds it."""

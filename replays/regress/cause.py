@@ -77,7 +77,8 @@ def _blamed(
     at_it = [clause.id for clause in cited]
     for rules in (clues.refusals, at_it[:1], at_it, *([] if is_explained else clues.earlier)):
         found = [each for each in changes if each.kind == "rule" and each.name in rules]
-        if found := found or [each for each in changes if {*each.rules} & {*rules}]:
+        found += [each for each in changes if each not in found and {*each.rules} & {*rules}]
+        if found:
             return found
     return [] if is_explained else changes
 

@@ -78,9 +78,11 @@ def _by_what_was_noted(trial: Trial, old: Record, new: Record) -> Trial:
     shifts += filter(None, [end_shift(before, after, first)] if end_of(before) else [])
     shift = next((each for each in shifts if each.other_winner), None)
     fault = next((each for each in new.faults if each.cause == "illegal"), None)
-    plain = Verdict(verdict.file, verdict.game, events=verdict.events, whole=fault is None)
+    is_last = fault is not None and fault.line > max(new.log.lines, default=0)
+    is_ending = is_last and end_of(before) is not None
+    whole = fault is None or (is_ending and end_of(after) is not None)
+    plain = Verdict(verdict.file, verdict.game, events=verdict.events, whole=whole)
     if shift is None and fault is not None:
-        is_ending = end_of(before) is not None and fault.line > max(new.log.lines, default=0)
         kind = "result_changed" if is_ending and fault.lacks == "deal" else None
         clauses = (fault.clause,) if fault.clause else ()
         found = replace(plain, verdict=kind or _kind(fault), seq=fault.seq, clauses=clauses)

@@ -56,7 +56,7 @@ def is_held_back(logged: Chart, own: Game | None) -> bool:
     was, now = base_rules(logged.game), base_rules(chart.game)
     if any(now[key] not in (was.values.get(key), each) for key, each in chart.rules.values.items()):
         return True
-    return now.rows != chart.rules.rows and (lacks_its_cards(logged.game) or now.rows != was.rows)
+    return now.rows != chart.rules.rows and bool(chart.game.plan.sheet or now.rows != was.rows)
 
 
 class Revision(Struct, frozen=True, eq=False):
