@@ -197,6 +197,9 @@ class VariableSet(Event):
                 table.marks[card] = own
         elif (key := f"{self.seat}.{self.name}" if self.seat else self.name) in table.values:
             table.values[key] = value
+            if self.kind == "card":
+                table.veiled.pop(key, None)
+                table.veiled.update({key: tuple(self.hidden)} if self.hidden else {})
         else:
             raise LookupError(key)
 

@@ -226,7 +226,8 @@ class Kit:
             k: [] for k, z in self.zones.items() if z.seat in ("", *seats)
         }
         starts = self._starts[seats] = {}
-        table = Tabletop(rules=self.rules, kit=self, seats=seats, piles=piles, values={})
+        table = Tabletop(rules=self.rules, seats=seats, piles=piles, values={})
+        table.kit = self
         placed: set[str] = set()
         for key, pile in piles.items():
             spot, zone = self.zones[key], self.plan.zones[self.zones[key].name]
@@ -272,43 +273,3 @@ class Kit:
         faults = [(c, at) for check, at in self.plan.checks for c in self._needed(table, check, at)]
         if faults:
             raise InputError.of(self.compiled.problem(*each) for each in faults[: limits.PROBLEMS])
-
-    def check(self, table: Tabletop) -> None:
-        """Raise ValueError unless a stated position holds just this game's cards and variables."""
-        if not {*table.seats} <= {*self.seats}:
-            raise ValueError("its seats are not the game's")
-        if table.seats not in self._fresh and not table.values and not any(table.piles.values()):
-            return
-        fresh = self.lay(table.seats)
-        held = [card for pile in (*table.piles.values(), *table.loads.values()) for card in pile]
-        if sorted(held) != sorted(card for pile in fresh.piles.values() for card in pile):
-            raise ValueError("its cards are not the game's")
-        if table.piles.keys() != fresh.piles.keys() or table.values.keys() != fresh.values.keys():
-            raise ValueError("its zones or variables are not the game's")
-        if len(table.with_loads([c for pile in table.piles.values() for c in pile])) != len(held):
-            raise ValueError("its cards are attached in a circle")
-        for key, value in table.values.items():
-            type, (_, low, high) = self.type_of(key.rpartition(".")[2]), self.starts(table)[key]
-            if not self._is_a(value, type) or (type == "number" and not low <= value <= high):
-                raise ValueError(f"{key} cannot be {quoted(value)}")
-        cards, seats = {*self.cards}, {*table.seats}
-        named = {*table.players.values(), *(s for seen in table.known.values() for s in seen)}
-        if not ({*table.players, *table.known, *table.marks} <= cards and named <= seats):
-            raise ValueError("it names a card or a seat that is not the game's")
-        for name, value in (pair for marks in table.marks.values() for pair in marks.items()):
-            variable = self.plan.variables.get(name)
-            if variable is None or variable.of != "card" or not self._is_a(value, variable.type):
-                raise ValueError(f"no card can have {quoted(name)} at {quoted(value)}")
-        if any(pick not in self.plan.rulings[key].options for key, pick in table.picks.items()):
-            raise ValueError("the referee's picks are not the game's")
-        table.asking, table.seal = (), 0
-        table.owners, table.offer, table.trial, table.work = fresh.owners, None, None, limits.WORK
-
-    def _is_a(self, value: object, type: str) -> bool:
-        if type.startswith("list of"):
-            return isinstance(value, tuple) and all(self._is_a(v, type[8:]) for v in value)
-        if type in ("number", "flag"):
-            is_bounded = isinstance(value, int) and abs(value) <= limits.NUMBER
-            return is_bounded and isinstance(value, bool) == (type == "flag")
-        known = {"seat": (*self.seats, *self.plan.sides), "card": self.cards}.get(type)
-        return value is None or (isinstance(value, str) and (known is None or value in known))

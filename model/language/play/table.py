@@ -4,20 +4,21 @@ from bisect import insort
 from collections.abc import Iterator, Sequence
 from copy import copy
 from typing import Any, Self
-from zlib import crc32
 
 import msgspec
 
 from rulechart.events import limits
-from rulechart.events.event import UNKNOWN
 from rulechart.model.chart.table import Gauge, Random, Table, Zone
 from rulechart.model.language.play.copies import name_of
-from rulechart.model.language.play.functions import without, words
+from rulechart.model.language.play.functions import without
+from rulechart.model.language.play.positions import seal_of, vouch_for
+from rulechart.model.language.play.sampling import redeal
+from rulechart.model.language.play.showing import gauges_of, zones_of
 from rulechart.model.language.play.stops import gap
 
 _ENCODER = msgspec.msgpack.Encoder(order="deterministic")
-_PLAYED = ("seats", "piles", "values", "loads", "players", "marks", "known", "picks")
-_PLACE = ("live", "calls", "waiting", "later", "raised", "sealed", "clash")
+_PLAYED = ("seats", "piles", "values", "loads", "players", "marks", "known", "veiled", "picks")
+PLACE = ("live", "calls", "waiting", "later", "raised", "sealed", "clash")
 
 
 class Spot(msgspec.Struct, frozen=True):
@@ -51,6 +52,8 @@ class Tabletop(Table, kw_only=True):
     """Each card's variables, where they have changed."""
     known: dict[str, tuple[str, ...]] = {}
     """For a card: the seats that know where it is, though they cannot see there."""
+    veiled: dict[str, tuple[str, ...]] = {}
+    """For a variable that holds a card: the seats that were not told which."""
     mixed: frozenset[tuple[str, str]] = frozenset()
     """Pairs of zones, neither open, between which cards have gone."""
 
@@ -71,26 +74,16 @@ class Tabletop(Table, kw_only=True):
     asking: tuple[Any, ...] = ()
 
     def __post_init__(self) -> None:
-        """A starting position comes from JSON, and may be anything."""
-        for name in _PLACE:
-            setattr(self, name, _frozen(getattr(self, name)))
-        self.values = {key: _frozen(value) for key, value in self.values.items()}
-        self.marks = {c: {n: _frozen(v) for n, v in own.items()} for c, own in self.marks.items()}
-        if self.seal != self._seal():
-            raise ValueError("it is in the middle of a rule, and is not as this rulechart saved it")
-        self.kit.check(self)
-
-    def _seal(self) -> int:
-        place = [self.next, *(getattr(self, name) for name in _PLACE)]
-        points = [(state.path, state.point) for state in self.kit.plan.states] if any(place) else ()
-        return crc32(repr((place, points)).encode()) + 1 if points else 0
+        """A table that is made with its kit is a stated position, which may be anything."""
+        if self.kit is not None:
+            vouch_for(self, PLACE)
 
     def copy(self) -> Self:
         other: Self = copy(self)
         other.piles = {key: pile.copy() for key, pile in self.piles.items()}
         other.values, other.loads = self.values.copy(), self.loads.copy()
         other.players, other.marks = self.players.copy(), self.marks.copy()
-        other.known, other.offer = self.known.copy(), None
+        other.known, other.veiled, other.offer = self.known.copy(), self.veiled.copy(), None
         return other
 
     def key(self) -> bytes:
@@ -98,13 +91,13 @@ class Tabletop(Table, kw_only=True):
 
     def place(self) -> bytes:
         turn = self.turn * self.kit.plan.reads_turn
-        return _ENCODER.encode([turn, *(getattr(self, name) for name in _PLACE)])
+        return _ENCODER.encode([turn, *(getattr(self, name) for name in PLACE)])
 
     def saved(self) -> dict[str, Any]:
         fields = {
-            name: getattr(self, name) for name in ("turn", *_PLAYED, "owners", "next", *_PLACE)
+            name: getattr(self, name) for name in ("turn", *_PLAYED, "owners", "next", *PLACE)
         }
-        fields |= {"mixed": sorted(self.mixed), "seal": self._seal()}
+        fields |= {"mixed": sorted(self.mixed), "seal": seal_of(self, PLACE)}
         kept = {k: v for k, v in fields.items() if v or k in ("piles", "values")}
         saved: dict[str, Any] = msgspec.json.decode(msgspec.json.encode(kept))
         return saved
@@ -228,90 +221,14 @@ class Tabletop(Table, kw_only=True):
                 self.learn(card, seat, knows=card in watched and not goal.shows(seat))
 
     def redeal(self, seat: str, random: Random) -> None:
-        """Cards are mixed only among zones between which some have gone out of the seat's sight."""
-        pools = {key: [key] for key in self.piles if not self.kit.zones[key].shows(seat)}
-        for one, other in sorted(self.mixed):
-            if one in pools and other in pools and pools[one] is not pools[other]:
-                pools.update(dict.fromkeys(pool := sorted(pools[one] + pools[other]), pool))
-        swaps: dict[str, str] = {}
-        for pool in (pool for key, pool in pools.items() if key == pool[0]):
-            cards = self.with_loads([card for key in pool for card in self.piles[key]])
-            slots = [card for card in cards if seat not in self.known.get(card, ())]
-            left = sorted(slots, key=self.kit.rank)
-            swaps.update((slot, left.pop(int(random() * len(left)))) for slot in slots)
-        for key in pools:
-            self.piles[key] = pile = [swaps.get(card, card) for card in self.piles[key]]
-            if not self.kit.zones[key].ordered:
-                pile.sort(key=self.kit.rank)
-        for name in ("values", "loads", "players", "marks", "known", *_PLACE):
-            if value := getattr(self, name):
-                setattr(self, name, _swapped(value, swaps))
-        self.offer = None
-        if self.sealed:
-            self.kit.choose_afresh(self, seat, random)
-
-    # What is shown
+        redeal(self, seat, random, PLACE)
 
     def zones(self) -> Iterator[Zone]:
-        for key, pile in self.piles.items():
-            apart = [card for card in pile if card in self.loads or card in self.marks]
-            if not (apart and self.kit.zones[key].is_open):
-                yield self._zone(key, self.with_loads(pile))
-                continue
-            for card in pile:
-                marks = self.marks.get(card, {}).items()
-                told = (f"{words(n, 'name')} {words(v, self.kit.type_of(n))}" for n, v in marks)
-                yield self._zone(key, self.with_loads([card]), ", ".join(told))
-
-    def _zone(self, key: str, cards: list[str], note: str | None = None) -> Zone:
-        kit, spot = self.kit, self.kit.zones[key]
-        declared = kit.plan.zones[spot.name]
-        known = {}
-        for seat in {s: None for card in cards for s in self.known.get(card, ())}:
-            seen = [name_of(c) if seat in self.known.get(c, ()) else UNKNOWN for c in cards]
-            known[seat] = seen if spot.ordered else sorted(seen, key=UNKNOWN.__eq__)
-        return Zone(
-            words(spot.name, "name"),
-            spot.seat,
-            [*map(name_of, cards)],
-            declared.seen_by,
-            kit.only_deck or tuple(kit.decks[card] for card in cards),
-            stacked=note is not None,
-            note=note or "",
-            lost=declared.lost,
-            ordered=spot.ordered,
-            known=known,
-        )
+        return zones_of(self)
 
     def gauges(self) -> Iterator[Gauge]:
-        for gauge in self.kit.plan.gauges:
-            for seat in self.seats if gauge.each_seat else ("",):
-                found = self.kit.evaluate(self, gauge.value, seat or None)
-                if not found:
-                    continue
-                name, value = words(gauge.name, "name").capitalize(), found[0]
-                if gauge.type == "number":
-                    key = f"{seat}.{gauge.name}".lstrip(".")
-                    most = self.kit.starts(self)[key][2] if gauge.is_bounded else None
-                    yield Gauge(name, value, most, seat, gauge.plotted)
-                    continue
-                if gauge.type == "card" and value and not self.is_public(value):
-                    value = UNKNOWN
-                yield Gauge(name, int(bool(value)), seat=seat, text=words(value, gauge.type))
+        return gauges_of(self)
 
     def is_public(self, card: str) -> bool:
         key, known = self.where(card), self.known.get(card, ())
         return not key or all(s in known or self.kit.zones[key].shows(s) for s in self.seats)
-
-
-def _frozen(value: Any) -> Any:
-    return tuple(map(_frozen, value)) if isinstance(value, list | tuple) else value
-
-
-def _swapped(value: Any, swaps: dict[str, str]) -> Any:
-    """No other word on the table is also the id of a card, so each that is one is one."""
-    if isinstance(value, str):
-        return swaps.get(value, value)
-    if isinstance(value, dict):
-        return {_swapped(key, swaps): _swapped(each, swaps) for key, each in value.items()}
-    return tuple(_swapped(each, swaps) for each in value) if isinstance(value, tuple) else value
