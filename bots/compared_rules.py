@@ -9,7 +9,7 @@ from typing import Any
 from rulechart.events.errors import InputError, quoted
 from rulechart.model.chart.chart import Chart, chart_of
 from rulechart.model.editions.editing import Edit, edited
-from rulechart.model.editions.loading import load
+from rulechart.model.editions.loading import revised
 from rulechart.model.editions.typed_edits import read_value
 
 Sweep = tuple[str, Sequence[object]]
@@ -68,7 +68,7 @@ def charts_for(chart: Chart, against: str | Path | Chart | None, grid: Grid) -> 
     if isinstance(against, Chart):
         return {"these rules": chart, "the baseline": against}
     if against is not None:
-        return {"these rules": chart, str(against): load(chart.game, against)}
+        return {"these rules": chart, str(against): revised(chart, against)}
     if not grid.keys:
         return {"": chart}
     charts = {}

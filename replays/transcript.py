@@ -27,6 +27,7 @@ from rulechart.model.chart.prompt import CHANCE, REFEREE
 from rulechart.model.chart.view import seat_named
 from rulechart.model.dialect.dialect import Dialect, Step, dialect_of
 from rulechart.model.dialect.quoting import in_quotes
+from rulechart.model.editions.catalog import todays
 from rulechart.model.editions.editing import base_rules
 from rulechart.model.language.notation.dialect import RulebookDialect
 from rulechart.model.language.notation.noting import steps_noted
@@ -72,7 +73,7 @@ def _subject(who: str, seats: Sequence[str]) -> str:
 
 def _heading(chart: Chart, header: Header, *, is_private: bool) -> Iterator[str]:
     usual = base_rules(chart.game)
-    yield f"game: {header.game}"
+    yield from _game(chart)
     if chart.game.players is not None:
         yield f"players: {', '.join(header.seat_names)}"
     yield from (f"{s.name} player: {s.player}" for s in header.seats if s.player != PERSON)
@@ -87,6 +88,17 @@ def _heading(chart: Chart, header: Header, *, is_private: bool) -> Iterator[str]
         yield from [f"note: {header.note}"] * bool(header.note)
         if header.start is not None:
             yield f"position: {json.dumps(msgspec.to_builtins(header.start))}"
+
+
+def _game(chart: Chart) -> Iterator[str]:
+    """A rulebook that is not a shipped one goes by its file, as amendments do."""
+    if chart.game.rulebook is None:
+        yield f"game: {chart.game.name}"
+        return
+    book, today = chart.game.rulebook.as_logged(), todays(chart.game)
+    is_shipped = today and today.rulebook and today.rulebook.text == book.text
+    yield f"game: {chart.game.name if is_shipped else json.dumps(book.name)}"
+    yield from (f"amend: {json.dumps(text.name)}" for text in book.amendments)
 
 
 def _cards(chart: Chart) -> Iterator[str]:

@@ -12,10 +12,9 @@ from rulechart.events.errors import InputError
 from rulechart.events.files import read_bytes
 from rulechart.events.header import Fork, Position, Seat
 from rulechart.events.log import LogWriter, looks_like_a_log
-from rulechart.model.chart.chart import Chart, chart_of
+from rulechart.model.chart.chart import Chart
 from rulechart.model.chart.view import seat_named
-from rulechart.model.editions.editing import edited
-from rulechart.model.editions.loading import Changes, edits_of, load
+from rulechart.model.editions.loading import Changes, edits_of, revised
 from rulechart.model.runners.engines import start_run
 from rulechart.model.runners.luck import stream
 from rulechart.model.runners.run import Run
@@ -56,13 +55,9 @@ def forked_game(
     record = open_record(path, game)
     if seating.log is not None and seating.log.exists() and seating.log.samefile(path):
         raise InputError("a fork needs a log of its own; to carry this one on, use --resume", path)
-    own = record.chart
-    if rules is None:
-        chart = chart_of(own.game, edited(own.game, own.rules, edits_of(sets)))
-    else:
-        chart = load(own.game, rules, sets)
+    chart = revised(record.chart, rules, edits_of(sets))
     at = len(record.log.events) if seq is None else seq
-    run, start = fork(record, at, own if chart.rules == own.rules else chart, seating.engine)
+    run, start = fork(record, at, chart, seating.engine)
     return _sit(run, seating, start, Fork(path.name, at), Path(f"{path.stem}-fork.jsonl"))
 
 

@@ -15,7 +15,7 @@ from rulechart.model.chart.prompt import IllegalMove, Prompt
 from rulechart.model.chart.table import Random
 from rulechart.model.chart.view import zones_seen
 from rulechart.model.editions.catalog import Named
-from rulechart.model.editions.loading import Changes, load
+from rulechart.model.editions.loading import Amendments, Changes, load
 from rulechart.model.runners.engines import start_run
 from rulechart.model.runners.luck import stream
 from rulechart.model.runners.run import Run
@@ -29,10 +29,15 @@ _POSITIONS_A_GAME = 25
 
 
 def assert_conforms(
-    game: Named, rules: str | Path = "default", set: Changes = (), *, games: int = 10
+    game: Named,
+    rules: str | Path = "default",
+    set: Changes = (),
+    *,
+    amend: Amendments = (),
+    games: int = 10,
 ) -> None:
     """Play seeded games at every player count, and raise AssertionError at a fault."""
-    chart = load(game, rules, set)
+    chart = load(game, rules, set, amend=amend)
     tables = list(islice(cycle(chart.player_counts), games))
     for seed, players in enumerate(tables):
         for bots in ("random", "greedy") if chart.game.greedy else ("random",):

@@ -21,6 +21,7 @@ from rulechart.model.chart.table import Random
 from rulechart.model.runners.engines import start_run
 from rulechart.model.runners.luck import stream
 from rulechart.model.runners.run import Run
+from rulechart.replays.gist import gists
 from rulechart.replays.record import Record
 from rulechart.replays.regress.judge import Trial, try_log
 
@@ -64,7 +65,8 @@ class _Twin:
             run.answer(_other_option(walk.run, run.prompt.ruling, run.prompt.options))
         mine, theirs = walk.run.events[self.mine :], run.events[self.theirs :]
         self.mine, self.theirs = len(walk.run.events), len(run.events)
-        return _DIFFERS if _effects(mine) != _effects(theirs) or _asked(run) != walk.who else None
+        is_alike = _effects(walk.run, mine) == _effects(run, theirs)
+        return None if is_alike and _asked(run) == walk.who else _DIFFERS
 
 
 def _other_option(run: Run, ruling: str, options: Sequence[str]) -> str:
@@ -75,10 +77,10 @@ def _asked(run: Run) -> str:
     return run.prompt.who if run.prompt else ""
 
 
-def _effects(events: Sequence[Event]) -> list[Event]:
+def _effects(run: Run, events: Sequence[Event]) -> list[object]:
     """What happened, whichever transition did it and whatever else was legal."""
     kept = (event for event in events if not isinstance(event, Decision | Ruled))
-    return [replace(event, seq=0, transition="") for event in kept]
+    return [*gists(run.chart.game, [replace(e, seq=0, transition="") for e in kept]).values()]
 
 
 def find_difference(a: Chart, b: Chart, effort: Effort, seed: int = 0) -> Difference:

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from rulechart.events.errors import Problem
 from rulechart.events.header import Header
@@ -49,7 +48,7 @@ def read_writeup(
 def amended(writeup: Writeup, amend: Callable[[Chart], Chart]) -> Writeup:
     """The same notes, less whatever an earlier reading inferred, under other rules."""
     chart = amend(writeup.chart)
-    header = replace(writeup.header, rules=chart.rules.values, cards=chart.rules.rows)
+    header = chart.rewritten(writeup.header)
     return Writeup(chart, header, writeup.notes.without_guesses(), writeup.file)
 
 

@@ -111,7 +111,9 @@ class States:
                 if each.point is not None and self._is_live(each.point):
                     first = found.setdefault(code_of(each), each)
                     under = dict(first.under.items() & each.under.items())
-                    found[code_of(each)] = Exit(each.point, first.says, under, each.new_turn)
+                    said = dict.fromkeys([*first.says.split("; "), each.says])
+                    says = "; ".join(said) if all(said) and len(said) < 4 else ""
+                    found[code_of(each)] = Exit(each.point, says, under, each.new_turn)
         return list(found.values())
 
     def _is_live(self, point: Point) -> bool:

@@ -1,5 +1,6 @@
 """A compiled rulebook under one set of rules: its code, bound to their settings and cards."""
 
+import sys
 from bisect import insort
 from collections import Counter
 from collections.abc import Callable, Sequence
@@ -117,7 +118,8 @@ class Kit:
         self.order = {card: at for at, card in enumerate(self.cards)}
         self.rank: Callable[[str], int] = self.order.__getitem__
         self.names = {card: row.name for card, row in self.rows.items()}
-        self.decks = {card: row.deck for card, row in self.rows.items()}
+        # An event leaves out its default deck only if it is that very string.
+        self.decks = {card: sys.intern(row.deck) for card, row in self.rows.items()}
         self.named = {name: card for card, name in reversed(self.names.items())}
         self.is_plain = all(card == name for card, name in self.names.items())
         self.is_bare = self.is_plain and not made.marks_cards

@@ -49,12 +49,11 @@ def gauges_of(table: Any) -> Iterator[Gauge]:
             if not found:
                 continue
             name, value = words(gauge.name, "name").capitalize(), found[0]
-            if gauge.type == "number":
-                key = f"{seat}.{gauge.name}".lstrip(".")
-                most = table.kit.starts(table)[key][2] if gauge.is_bounded else None
-                yield Gauge(name, value, most, seat, gauge.plotted)
-                continue
             key = f"{seat}.{gauge.name}".lstrip(".")
+            if gauge.type == "number":
+                _, low, high = table.kit.starts(table)[key] if gauge.is_bounded else (0, -1, 0)
+                yield Gauge(name, value, high if low >= 0 else None, seat, gauge.plotted)
+                continue
             was_told = key in table.values and key not in table.veiled
             if gauge.type == "card" and value and not (was_told or table.is_public(value)):
                 value = UNKNOWN
