@@ -59,7 +59,7 @@ def tell(events: Sequence[Event]) -> Iterator[str]:
             if isinstance(event, TurnBegan | Ended | Halted):
                 yield ""
                 yield event.tell()
-                yield from _payoffs(event) if isinstance(event, Ended) else ()
+                yield from _payoffs(event, events) if isinstance(event, Ended) else ()
             else:
                 inferred = event.seq in guesses or (isinstance(event, Outcome) and event.inferred)
                 yield f"  {event.tell()}{' (inferred)' if inferred else ''}"
@@ -98,11 +98,12 @@ def _draws(draws: Sequence[Draw]) -> str:
     return f"  {replace(draws[0], card=_cards(draws)).tell()}"
 
 
-def _payoffs(end: Ended) -> Iterator[str]:
+def _payoffs(end: Ended, events: Sequence[Event]) -> Iterator[str]:
     """Only where they say more than who won."""
     if not {*end.payoffs.values()} <= {-1, 0, 1}:
         paid = (f"{titled(seat)} {payoff:.15g}" for seat, payoff in end.payoffs.items())
-        yield f"Payoffs: {', '.join(paid)}."
+        is_guess = any(isinstance(event, Outcome) and event.inferred for event in events)
+        yield f"Payoffs{', with the inferred deal' * is_guess}: {', '.join(paid)}."
 
 
 def _after_inferred_moves(events: Sequence[Event]) -> set[int]:

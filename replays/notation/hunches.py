@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import islice, takewhile
+from itertools import dropwhile, islice, takewhile
 from typing import Any
 
 from msgspec import Struct
@@ -46,7 +46,7 @@ class Groundwork:
     def __init__(self, notes: Notes, dialect: RulebookDialect, luck: Random) -> None:
         self.notes, self.dialect, self.luck = notes, dialect, luck
         self.needs = {id(step): [*self._needs(step)] for step in notes.steps}
-        self.secrecy: dict[str, tuple[bool, bool]] = {}
+        self.secrecy: dict[tuple[str, ...], tuple[bool, bool]] = {}
 
     def _needs(self, step: Step) -> Iterator[tuple[str, str]]:
         if step.kind == "move":
@@ -76,11 +76,28 @@ class Reading(Referee):
         for step in self.pending[: -LOOKAHEAD - 1 : -1]:
             yield from self.ground.needs[id(step)]
 
-    def shown(self, seat: str) -> Iterator[str]:
-        """A seat's cards that were shown, or moved, since the last noted move."""
+    def lying(self, zone: str) -> list[str]:
+        """The cards in a zone, or in any seat's if it is open. `north.` is all that north hides."""
+        table, spots = self.table, self.table.kit.zones
+        if zone in spots:
+            name = spots[zone].is_open and spots[zone].name
+            keys = [key for key in table.piles if key == zone or spots[key].name == name]
+        else:
+            keys = [
+                k for k in table.piles if k.startswith(zone) and not (zone and spots[k].is_open)
+            ]
+        return [name_of(card) for key in keys for card in table.with_loads(table.piles[key])]
+
+    def shown(self, seat: str) -> list[str]:
+        """A seat's cards that were shown or moved since the last noted move, and are not noted."""
+        cards: Counter[str] = Counter()
         for event in self.run.events[self._last_move :]:
             if isinstance(event, kinds.CardsShown | kinds.CardsMoved):
-                yield from event.cards * (seat in (CHANCE, self.table.kit.zones[event.source].seat))
+                is_own = seat in (CHANCE, self.table.kit.zones[event.source].seat)
+                cards.update(event.cards * is_own)
+        since = takewhile(lambda step: step.kind != "move", (s for s, _ in reversed(self.given)))
+        noted = Counter(step.text for step in since if (step.kind, step.seat) == ("show", seat))
+        return [*(cards - noted).elements()]
 
     def _answer(self, prompt: Prompt) -> bool | Refused:
         if prompt.kind != "chance":
@@ -113,9 +130,10 @@ class Reading(Referee):
             if not free[card]:
                 continue
             if zone not in held:
-                held[zone] = [*map(name_of, self.table.piles.get(zone, ()))]
+                held[zone] = self.lying(zone) if zone else []
             if card in held[zone]:
-                held[zone].remove(card)
+                if not zone.endswith("."):
+                    held[zone].remove(card)
             elif zone == to or (zone.endswith(".") and to.startswith(zone)):
                 return card
             else:
@@ -165,11 +183,13 @@ class Reading(Referee):
             if self._asks_for(step.kind) and len(prompt.options) > 1:
                 return self._refuse(replace(step, kind="move", text=step.kind), now=True)
         is_sealed, is_hidden = self._secrecy(prompt)
-        is_last = is_sealed and len(self.pending) < len(self.run.seats) and not self.notes.ended
-        if (is_hidden or is_last) and self._may_guess():
+        stays_sealed = len(self.table.sealed) + len(self.pending) + 1 < len(self.run.seats)
+        if (is_hidden or (is_sealed and stays_sealed)) and self._may_guess():
             return self._choose(prompt, prompt.options, None)
-        # A move that is forced only by a guessed hand has to be noted.
-        if self.hunches and self.dialect.cards_in(prompt.seat, prompt.options[0]):
+        # Guessed cards can force any move, so one goes unnoted only beside its seat's own lines.
+        is_beside = step is not None or (self.given and self.given[-1][0].seat == prompt.seat)
+        has_card = self.dialect.cards_in(prompt.seat, prompt.options[0])
+        if self.hunches and (has_card or not is_beside):
             is_rest = not self.pending and len(prompt.options) == 1 and self._may_guess()
             return is_rest and self._choose(prompt, prompt.options, None)
         return self._pass(prompt, step)
@@ -183,26 +203,35 @@ class Reading(Referee):
         return next((step for step in together if step.seat == prompt.seat), None)
 
     def _secrecy(self, prompt: Prompt) -> tuple[bool, bool]:
-        """Whether the choice is one of several at once, and whether its cards then stay hidden."""
-        known = self.ground.secrecy
-        if self.run.state not in known:
-            trial = self.run.copy()
-            trial.answer(prompt.options[0])
-            table: Any = trial.table
-            is_sealed = bool(table.sealed or self.table.sealed)
-            for _ in trial.seats:
-                if table.sealed and trial.prompt is not None:
-                    trial.answer(trial.prompt.options[0])
-            made = (e for e in trial.events if isinstance(e, kinds.MoveMade | kinds.CardPlayed))
-            is_hidden = any(event.hidden for event in made if event.seat == prompt.seat)
-            if not is_hidden and len({move.partition(" ")[0] for move in prompt.options}) > 1:
-                return is_sealed, False
-            known[self.run.state] = is_sealed, is_hidden
-        return known[self.run.state]
+        """Whether the choice is one of several at once, and whether its cards stay hidden."""
+        by_verb = {move.partition(" ")[0]: move for move in prompt.options}
+        known, key = self.ground.secrecy, (self.run.state, *by_verb)
+        if key not in known:
+            sealed, hidden = zip(*(self._tried(prompt, m) for m in by_verb.values()), strict=True)
+            known[key] = any(sealed), all(hidden)
+        return known[key]
+
+    def _tried(self, prompt: Prompt, move: str) -> tuple[bool, bool]:
+        trial = self.run.copy()
+        trial.answer(move)
+        table: Any = trial.table
+        is_sealed = bool(table.sealed or self.table.sealed)
+        for _ in trial.seats:
+            if table.sealed and trial.prompt is not None:
+                trial.answer(trial.prompt.options[0])
+        made = (e for e in trial.events if isinstance(e, kinds.MoveMade | kinds.CardPlayed))
+        is_hidden = any(event.hidden for event in made if event.seat == prompt.seat)
+        named = {card for card, _ in self.dialect.cards_in(prompt.seat, move)}
+        moved = (e for e in trial.events if isinstance(e, kinds.CardsMoved) and not e.hidden)
+        return is_sealed, is_hidden and not named <= {card for e in moved for card in e.cards}
 
     def _choose(self, prompt: Prompt, moves: Sequence[str], step: Step | None) -> bool:
         spot = self._spot(prompt.seat)
-        named = {m: tuple(c for c, _ in self.dialect.cards_in(prompt.seat, m)) for m in moves}
+        noted = self.dialect.cards_in(step.seat, step.text) if step else []
+        named = {
+            move: tuple(c[0] for c in self.dialect.cards_in(prompt.seat, move) if c not in noted)
+            for move in moves
+        }
         old = self.earlier.get(spot)
         fits = [m for m in moves if old and m == old.answer]
         fits = fits or [m for m in moves if old and old.cards and named[m] == old.cards]
@@ -210,13 +239,15 @@ class Reading(Referee):
         return self._guess(spot, Hunch(move, named[move], moves, is_open=not named[move]), step)
 
     def _least_missed(self, seat: str, named: Mapping[str, tuple[str, ...]]) -> str:
-        """A move with cards that are next needed elsewhere; failing that, not by this seat."""
+        """A move with cards that are about to be shown, or needed elsewhere, or not needed."""
         zones = dict(reversed([*self.wanted()]))
+        coming = dropwhile(lambda step: step.card == UNKNOWN, self._available())
+        shown = {step.text for step in takewhile(lambda step: step.kind == "show", coming)}
 
         def loss(move: str) -> float:
             homes = [zones[card] for card in named[move] if card in zones]
             kept = sum(home.startswith(f"{seat}.") and not home.endswith(".") for home in homes)
-            return 2 * kept - len(homes) + self.ground.luck() / 2
+            return 2 * kept - len(homes) - 3 * len(shown & {*named[move]}) + self.ground.luck() / 2
 
         return min(named, key=loss)
 

@@ -6,13 +6,13 @@ them in, the notes are played again, and the change is kept unless it gets less 
 
 from collections import Counter
 from collections.abc import Callable, Sequence
+from zlib import crc32
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from rulechart.events.event import titled
 from rulechart.model.chart.cards import loose
-from rulechart.model.language.play.copies import name_of
 from rulechart.replays.notation.hunches import Groundwork, Hunch, Reading, Spot
 from rulechart.replays.notation.refusing import Refused
 
@@ -20,6 +20,8 @@ PATIENCE = 150_000
 """How many events are played without getting a line further, before the search gives up."""
 RESTART = 250
 """How many changes in a row may gain nothing, before the search starts afresh."""
+STALE = 2 * RESTART
+"""How many deals in a row may have been tried before. A small game soon has no others."""
 _SETTING_UP = 40
 """What starting a reading costs, in events."""
 
@@ -53,10 +55,14 @@ class Repair:
     def best(self) -> tuple[Reading, Refused | None]:
         best = now = self._try({})
         effort, idle = Counter[Change](), 0
-        while now.refused is not None and now.reading.hunches and effort.total() < PATIENCE:
+        deals, repeats = set[int](), 0
+        while now.refused and now.reading.hunches and effort.total() < PATIENCE and repeats < STALE:
             change = self._afresh if idle == RESTART else self._next_change(now, effort)
             trial = self._try(change(now))
             effort[change] += _SETTING_UP + len(trial.reading.run.events)
+            deal = crc32("\n".join(each.answer for each in trial.reading.hunches.values()).encode())
+            repeats = repeats + 1 if deal in deals else 0
+            deals.add(deal)
             self._note_blame(now, trial)
             idle = 0 if idle == RESTART or trial.score > now.score else idle + 1
             if trial.refused is None or trial.score >= now.score or not idle:
@@ -75,7 +81,7 @@ class Repair:
             return Trial(reading, refused, (), (far, 1, self._margin(reading)))
         if step.kind == "move":
             needs = reading.dialect.cards_in(step.seat, step.text)
-            lacking = [(c, zone) for c, zone in needs if c not in _lying(reading, zone)]
+            lacking = [(c, zone) for c, zone in needs if c not in reading.lying(zone)]
         else:
             lacking = [(step.text, "")] * (step.kind in ("draw", "show"))
         # With the card in hand, fewer legal moves means fewer cards that get in its way.
@@ -106,7 +112,7 @@ class Repair:
         if self.ground.luck() < 0.7 and (pair := self._telling_pair(trial, cards)):
             return self._swapped(hunches, *pair)
         shut = (key for key in table.piles if not table.kit.zones[key].is_open)
-        unseen = [card for key in shut for card in _lying(trial.reading, key)]
+        unseen = [card for key in shut for card in trial.reading.lying(key)]
         if self.ground.luck() < 0.8 and (guessed := [card for card in unseen if card in cards]):
             return self._swapped(hunches, pick(guessed), pick(unseen))
         return self._swapped(hunches, pick(cards), self._any_card(hunches))
@@ -122,9 +128,9 @@ class Repair:
             if step.kind == "draw":
                 places = [*reading.run.prompt.options] if reading.run.prompt else []
             elif step.kind == "show":
-                places = [*reading.shown(step.seat)]
+                places = reading.shown(step.seat)
             else:
-                places = _lying(reading, zone)
+                places = reading.lying(zone)
             spare = [each for each in places if (each, zone) not in wanted]
             return card, pick((self.ground.luck() < 0.8 and spare) or places or cards)
         rivals = [
@@ -133,7 +139,7 @@ class Repair:
         if not rivals:
             return None
         card, zone = pick([each for each in rivals if each not in wanted] or rivals)
-        held = _lying(reading, zone)
+        held = reading.lying(zone)
         missed = [each for each, home in wanted if home == zone and each not in held]
         is_missed = missed and self.ground.luck() < 0.5
         return card, pick(missed) if is_missed else self._any_card(reading.hunches, is_spare=True)
@@ -153,7 +159,9 @@ class Repair:
         """Each card stands for the other from the draw that brought it in, mostly its latest."""
         changed, swap = dict(hunches), {one: other, other: one}
         moves_only = not self.noted.isdisjoint(swap) and self.ground.luck() < 0.5
-        for card in swap:
+        copies = self.ground.dialect.chart.kit.copies
+        # A card that has copies may come from the deck, and leave the others where they are.
+        for card in [each for each in swap if copies[each] < 2 or self.ground.luck() < 0.7]:
             drawn = [spot for spot, h in hunches.items() if h.is_draw and h.answer == card]
             since = drawn and (drawn[-1] if self.ground.luck() < 0.8 else self.ground.any(drawn))
             is_after = not since or moves_only
@@ -212,13 +220,3 @@ class Repair:
         named = [s.line for s, _ in reading.given if card in (s.card, s.text)]
         reason += f": line {named[-1]} has it too" if named else ""
         return replace(refused, reason=reason, legal=()) if refused.was_asked else refused
-
-
-def _lying(reading: Reading, zone: str) -> list[str]:
-    """The cards that a move could pick from a zone; with no zone, any."""
-    table = reading.table
-    name = zone.rpartition(".")[2]
-    keys = [key for key in table.piles if not zone or key == zone]
-    if zone and table.kit.zones[zone].is_open:
-        keys = [key for key in table.piles if table.kit.zones[key].name == name]
-    return [name_of(card) for key in keys for card in table.with_loads(table.piles[key])]

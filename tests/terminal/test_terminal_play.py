@@ -228,3 +228,42 @@ def test_a_fork_never_replaces_its_source(cli, tmp_path):
     assert f"the last is {json.loads(before.splitlines()[-1])['seq']}" in beyond.stderr
     assert [file.name for file in tmp_path.iterdir()] == ["game.jsonl"]
     assert (tmp_path / "game.jsonl").read_text() == before
+
+
+@pytest.mark.parametrize(
+    ("game", "humans"),
+    [("kuhn", "all"), ("leduc", "second"), ("goofspiel", "first"), ("hearts", "north")],
+)
+def test_a_whole_game_with_a_rulebook(terminal, tmp_path, game, humans):
+    child = terminal(game, "--human", humans, "--seed", 2, "--bots", "random")
+    while wait(child):
+        child.sendline("1")
+    child.close()
+    replay = rc.replay(tmp_path / f"{game}.jsonl")
+    assert (child.exitstatus, replay.status, replay.disagreement) == (0, "finished", None)
+
+
+def test_a_trick_is_shown_in_order_and_a_revoke_cites_its_rule(terminal, tmp_path):
+    (tmp_path / "notes.txt").write_text(
+        "game: hearts\nnorth hand: QS, 2C, 3S\neast hand: AS, 2H, 3H\nsouth hand: 4H, 5H, 6H\n"
+        "west hand: 2S, 2D, KS\nleader: south\nturn 11\nsouth plays 6H\nwest plays 2D\nunfinished\n"
+    )
+    child = terminal("--from", "notes.txt", "--human", "north,east", "--log", "game.jsonl")
+    wait(child)
+    assert "trick: 6H (South), 2D (West)" in child.before
+    assert "Leader: South" in child.before
+    assert "QS (North)" in send(child, "qs")
+    child.sendline("quit")
+    child.expect(pexpect.EOF)
+    child = terminal("--resume", "game.jsonl")
+    assert wait(child) == "east"
+    assert "follow suit must (clause trick.follow)" in send(child, "plays AS")
+
+
+def test_a_secret_bid_is_not_shown_to_the_next_player(terminal):
+    child = terminal("goofspiel", "--human", "all", "--seed", 1)
+    wait(child)
+    send(child, "bids 9C")
+    seconds_screen = str(child.shown).rpartition(WIPE)[2]
+    assert "Pass the keyboard to Second" in seconds_screen
+    assert "bids 9C" not in seconds_screen and "bids 0" in seconds_screen

@@ -44,9 +44,11 @@ class Said(Struct, frozen=True):
 
 
 def third_person(pattern: Pattern) -> Pattern:
+    """`turn_over {card}` as `turns over {card}`."""
     verb, space, rest = str(pattern[0]).partition(" ")
+    verb, *more = verb.split("_")
     verb = re.sub(r"(?<=[^aeiou])y$", "ie", re.sub(r"(s|x|z|ch|sh|o)$", r"\1e", verb))
-    return [f"{verb}s{space}{rest}", *pattern[1:]]
+    return [" ".join([f"{verb}s", *more]) + space + rest, *pattern[1:]]
 
 
 class Wordings:
@@ -186,7 +188,8 @@ def _plain(words: str, *, is_first: bool) -> re.Pattern[str]:
     if is_first and tokens[0].isidentifier():
         verb = tokens[0]
         forms = {verb, str(third_person([verb])[0]), *filter(None, stems(verb)[1:])}
-        parts[0] = f"(?:{'|'.join(sorted(forms, key=len, reverse=True))})".replace("_", "[ _]?")
+        parts[0] = f"(?:{'|'.join(sorted(forms, key=len, reverse=True))})"
+        parts[0] = re.sub("[ _]", "[ _]?", parts[0])
     before = " " if re.match(r" \w", words) else " ?"
     after = " " if re.search(r"\w $", words) else " ?"
     return re.compile(before + " ?".join(parts) + after, re.IGNORECASE)
