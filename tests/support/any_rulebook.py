@@ -10,7 +10,7 @@ from random import Random
 
 from hypothesis import strategies as st
 
-CARDS = ["Ant", "Bee", "Cat", "Doe", "Elk", "Red Fox"]
+CARDS = ["Ant", "Bee", "Cat", "Doe", "Elk", "Red Fox", "Gnu", "Hen", "Owl", "Yak"]
 SHARED = ["deck", "pile", "market", "vault"]
 OWN = ["hand", "field", "stash"]
 MOVES = {
@@ -93,7 +93,9 @@ class Expressions:
 
     def __init__(self, luck):
         self.luck, self.count = luck, 0
-        self.is_bold = luck.random() < 0.25
+        self.is_bold = self.maybe(0.3)
+        # The compiler has shorter ways for a game that does without these.
+        self.has_copies, self.has_loads, self.has_abilities = (self.maybe(0.6) for _ in range(3))
 
     def maybe(self, chance=0.5):
         return self.luck.random() < chance
@@ -153,8 +155,9 @@ class Expressions:
             f"{card} is {self.pick('red', 'blue', 'swift', 'not heavy')}",
             f'{card} is "{self.pick(*CARDS)}"',
             f"{card}.rank {self.pick('<', '>=', 'is')} {self.luck.randint(1, 4)}",
-            f"{card}.{self.pick('player', 'owner')} is {self.seat(scope, 0)}",
-            f"{card}.wear > 0",
+            f"{card}.owner is {self.seat(scope, 0)}",
+            self.has_abilities and f"{card}.player is {self.seat(scope, 0)}",
+            self.has_loads and f"{card}.wear > 0",
             f"{card}.carrier is none",
             f"{card} is token",
             f"{card} in {self.zone(scope)}",
@@ -252,9 +255,10 @@ class Instructions(Expressions):
             [f"draw {self.luck.choice(['', '2 '])}from {self.pick('deck', source)} to {to}{able}"],
             [f"let {card} = draw from {source} to {to}{able}", f"token = {card}"],
             [*one, f"  put {card} in {to}"],
-            [*one, f"  {card}.wear += 1"],
+            self.has_loads and [*one, f"  {card}.wear += 1"],
             [*one, f"  tell spotted({card}, {self.seat(scope, 0)})"] if scope.reach > 3 else None,
-            [*one, f"  if any({to}) and top({to}) is not {card}: attach {card} to top({to})"],
+            self.has_loads
+            and [*one, f"  if any({to}) and top({to}) is not {card}: attach {card} to top({to})"],
             [*one, f"  do invoke({card})"]
             if scope.reach > 5 and scope.asks and scope.has_me
             else None,
@@ -316,9 +320,10 @@ class Writer(Instructions):
 
     def declarations(self):
         luck, bare = self.luck, Scope(has_me=False, reach=0)
+        most, cells = 3 if self.has_copies else 1, CELLS if self.has_abilities else [""]
         rows = [
-            f"  {name}, {luck.randint(1, 3)}, {luck.randint(1, 4)}, {self.pick('red', 'blue')}, "
-            f"{luck.choice(['', 'swift', 'heavy', 'swift; heavy'])}, {luck.choice(CELLS)}"
+            f"  {name}, {luck.randint(1, most)}, {luck.randint(1, 4)}, {self.pick('red', 'blue')}, "
+            f"{luck.choice(['', 'swift', 'heavy', 'swift; heavy'])}, {luck.choice(cells)}"
             for name in CARDS
         ]
         seats = self.pick("north, east", "north, east, south", "north, east, south, from 2 to 3")
@@ -329,6 +334,8 @@ class Writer(Instructions):
         return [
             'game generated "A generated game"',
             "  turn limit 8",
+            '  about "Nobody wrote it."',
+            '  reading "It means what it says."',
             f"seats {seats}",
             "side allies = [north, east]",
             f'setting size "How many." = {luck.randint(1, 3)}, from 1 to 3',
@@ -345,15 +352,14 @@ class Writer(Instructions):
             f'zone deck: {laid("hidden")}, starts with card in cards where card is not "Ant"',
             "zone pile: open, ordered",
             f"zone market: {laid('open')}",
-            f"zone vault: {laid('hidden')}",
+            f"zone vault: {laid('hidden', 'hidden, lost')}",
             "each seat has",
             f"  zone hand: {laid('private')}",
             f"  zone field: {laid('open', 'open', 'private')}",
             f"  zone stash: {laid('hidden', 'private')}, starts with card in cards",
             '    where card is "Ant" and me is north',
             "  variable points = 0, plotted",
-            "each card has",
-            "  variable wear = 0",
+            *["each card has", "  variable wear = 0"] * self.has_loads,
             "variable pot = 0, from 0 to 9, shown",
             "variable lit = no",
             "variable leader = north, shown",
@@ -370,11 +376,14 @@ class Writer(Instructions):
             *indented(self.block(Scope(reach=4, asks=False).naming(number=["n"]))),
             "action invoke(card): use card",
             *self.moves(),
-            *self.abilities(),
+            *(self.abilities() if self.has_abilities else ()),
+            *self.rule(['check size <= count(cards) because "{size} is too many"']),
             'claim pot_is_small "The pot stays under ten."',
             "  always pot < 10",
             'claim bell "The bell rings a whole number of times."',
             "  whenever rang: n is n",
+            'claim north_wins "North can win."',
+            "  sometimes won by north",
         ]
 
     def moves(self):
@@ -383,15 +392,16 @@ class Writer(Instructions):
             return indented(self.block(scope, 0, 1)) if self.maybe(0.4) else []
 
         return [
-            'move play "play {card}" for card in my.hand',
-            f"  put card in {self.pick('pile', 'my.field', 'my.field', 'vault')}",
+            'move play "play {card}" for card in my.hand'
+            + " sorted by card.rank" * self.maybe(0.2),
+            f"  put card in {self.pick('pile', 'pile', 'my.field', 'my.field', 'vault')}",
             *more("play"),
             'move bid "bid {amount}" for amount in 1 to size',
             "  my.points += amount",
             *more("bid"),
             'move fit "fit {card} to {host}" for card in my.hand, host in my.field',
             '  written "{host} + {card}"',
-            "  attach card to host",
+            "  attach card to host" if self.has_loads else "  put [card, host] in market",
             'move point "point at {target}" for target in seats where target is not me',
             "  draw from target.hand to my.hand if able",
             *more("point"),
@@ -523,21 +533,26 @@ class Writer(Instructions):
         )
 
     def book(self, seed):
-        luck, scope = self.luck, Scope(jumps=("scoring", "end of round", "round.last"))
+        luck, scope = self.luck, Scope(jumps=("scoring", "round", "end of round", "round.last"))
         unseated, called = Scope(has_me=False, reach=5), Scope(reach=5).naming(number=["n"])
         window = Phase(
             ['sequence window(n) "A window" as leader'],
             [self.rule([*self.block(called), "do reward(n)"])],
             self.standing(called, luck.randint(0, 1)),
         )
-        dealing = f"repeat {luck.randint(1, 2)}: each seat: draw from deck to my.hand if able"
+        dealing = f"repeat {luck.randint(1, 3)}: each seat: draw from deck to my.hand"
         deal = Phase(['phase deal "Deal"'], [self.rule([dealing, *self.block(unseated, 0, 1)])])
         inner = Phase(
             [f'phase middle "Middle" if {self.flag(unseated, 0)}', "  variable heat = 1, shown"],
             [self.rule(["heat += 1", *self.block(scope.naming(number=["heat"]))])],
             self.standing(scope, luck.randint(0, 2)),
         )
-        act = self.pick(f"each seat from leader: {self.choice()}", "each seat: choose play, rest")
+        act = self.pick(
+            "each seat from leader: choose play if able",
+            "each seat: choose play" if self.is_bold else None,
+            f"each seat from leader: {self.choice()}",
+            "each seat: choose play, rest",
+        )
         round = Phase(
             [f'turn round "Round" as leader until turn_number >= {luck.randint(2, 4)}'],
             [
