@@ -44,8 +44,11 @@ class Phase:
 
     def lines(self, luck):
         members = [each.lines(luck) if isinstance(each, Phase) else each for each in self.steps]
-        for rule in luck.sample(self.standing, len(self.standing)) if luck else self.standing:
-            members.insert(luck.randint(0, len(members)) if luck else len(members), rule)
+        at = len(members)
+        for rule in self.standing:
+            # Most pairs of rules change places.
+            at = luck.randint(0, luck.choice([at, at, len(members)])) if luck else len(members)
+            members.insert(at, rule)
         body = [line for member in members for line in member]
         return self.heading + (body if self.heading[0].startswith("game") else indented(body))
 
@@ -451,6 +454,14 @@ class Writer(Instructions):
         heading = f"when {moment}" + f" if {self.flag(scope, 1)}" * self.maybe(0.4)
         return self.rule([heading, *indented(body)], id, " for each seat" * each_seat)
 
+    def crowd(self, scope):
+        """Short rules that all wait at one moment, which is sure to come."""
+        moment = self.pick("end of round", "start of round", "end of round.act")
+        ids = [self.fresh("law.w") for _ in range(self.pick(2, 3, 4))]
+        self.waiting += ids
+        scope = replace(scope, reach=3, asks=self.maybe(0.3))
+        return [self.rule([f"when {moment}", *indented(self.block(scope, 0))], id) for id in ids]
+
     def ban(self, scope):
         move, id = self.pick("play", *[*MOVES][:-1]), self.fresh("law.b")
         test = self.flag(scope.naming(**MOVES[move]), 1)
@@ -561,7 +572,8 @@ class Writer(Instructions):
                 self.rule(self.block(scope, 2)),
                 self.rule(["leader = next(leader)"], "round.last"),
             ],
-            self.standing(scope, luck.randint(2, 6)),
+            self.standing(scope, luck.randint(1, 4))
+            + (self.crowd(scope) if self.maybe(0.7) else []),
         )
         scoring = Phase(['phase scoring "Scoring"'], [self.rule([self.finish()], "end.pay")])
         standing = self.standing(Scope(), luck.randint(0, 2))

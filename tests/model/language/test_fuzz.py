@@ -8,7 +8,7 @@ from any_rulebook import book_of
 from any_rules import seeds
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from rulebook_texts import chart_from
+from rulebook_texts import KEYWORDS, chart_from
 
 import rulechart as rc
 from rulechart.model import language
@@ -16,11 +16,12 @@ from rulechart.model import language
 FOLDER = Path(language.__file__).parent
 SHIPPED = [path.read_text("utf-8") for path in sorted(FOLDER.parent.glob("games/*/*.rules"))]
 SHIPPED = [text for text in SHIPPED if text.count("\n") < 150 and "cards from" not in text]
-GRAMMAR = re.sub(r"//.*", "", (FOLDER / "grammar" / "line.lark").read_text("utf-8"))
-WORDS = sorted({*re.findall(r'"([^"]+)"', GRAMMAR)})
-WORDS += """me my this player seats cards turn_number yes no none open private hidden ordered shown
+WORDS = (
+    KEYWORDS
+    + """me my this player seats cards turn_number yes no none open private hidden ordered shown
     count any all sum min first top item position distinct flat next can after effect seat card n
-    number flag text zone face kind 0 1 -1 1000000000 "" "{" "{x}" "Ant" "QS" [] x""".split()  # noqa: SIM905
+    number flag text zone face kind 0 1 -1 1000000000 "" "{" "{x}" "Ant" "QS" [] x""".split()
+)  # noqa: SIM905
 INNER_TERMS = re.compile(
     r"\b(None|NAME\b(?! \")(?<!go )(?<!do NAME)|STRING|Expr|Node|Token|Tree|[vfcb]\d+\(|rows?\b of)"
     r"|\$END|__|<\w+ object|Error\b|\ba (row|nothing|empty)\b"

@@ -1,5 +1,6 @@
 """What holds for every game, tried on rulebooks that nobody wrote."""
 
+import re
 from collections import Counter
 from random import Random
 
@@ -7,10 +8,11 @@ from any_rulebook import book_of, books
 from any_rules import seeds
 from hypothesis import given
 from hypothesis import strategies as st
-from rulebook_texts import chart_from
+from rulebook_texts import KEYWORDS, chart_from
 
 import rulechart as rc
 from rulechart.bots.match import play_run, record_of, seat_bots
+from rulechart.events.event import Ended, TurnBegan
 from rulechart.model.chart.prompt import CHANCE, REFEREE
 from rulechart.model.chart.view import zones_seen
 from rulechart.model.runners.engines import start_run
@@ -59,8 +61,7 @@ def unnumbered(events):
 
 
 def check_prompts(played, luck):
-    points = {f"game.{state.path}": state.point for state in played.chart.game.plan.states}
-    points |= {path.removeprefix("game."): point for path, point in points.items()}
+    points = {state.path: state.point for state in played.chart.game.plan.states}
     for run, answers in prompts_of(played):
         assert points[run.state] == run.table.next
         key, prompt = run.key(), run.prompt
@@ -83,7 +84,10 @@ def check_prompts(played, luck):
 
 
 def outcome(chart, seed):
-    """Each answer depends on the question alone, so rules that agree may ask in any order."""
+    """The table at each turn and at the end.
+
+    Each answer depends on the question alone, so rules that agree may ask in any order.
+    """
     run, asked = start_run(chart), Counter()
 
     def answer(run, options):
@@ -93,8 +97,9 @@ def outcome(chart, seed):
         return Random(f"{seed} {question} {asked[question]}").randrange(len(options))
 
     run.play(dict.fromkeys([*run.seats, CHANCE, REFEREE], answer))
-    table = run.table
-    return run.result and (run.result.winner, run.result.payoffs, table.piles, table.values)
+    moments = record_of(run, "random", seed).fold()
+    tables = [table.key() for event, table in moments if isinstance(event, TurnBegan | Ended)]
+    return tables, run.result and (run.result.winner, run.result.payoffs)
 
 
 @given(books, seeds, st.booleans())
@@ -119,3 +124,10 @@ def test_generated_games_end_in_every_way():
     ends = Counter(run.halted.reason if run.halted else "finished" for run in runs)
     assert ends["finished"] > len(runs) * 0.4
     assert min(ends["conflict"], ends["gap"]) > len(runs) * 0.05
+
+
+def test_generated_books_use_every_word_of_the_grammar():
+    made = map(book_of, range(100))
+    texts = re.sub(r'".*?"', "", "".join(b.text + b.amendment + b.strategy for b in made))
+    unused = {word for word in KEYWORDS if word.isalpha()} - {*re.findall(r"\w+", texts)}
+    assert unused == {"standard", "pack"}
