@@ -16,16 +16,11 @@ from rulechart.model import language
 FOLDER = Path(language.__file__).parent
 SHIPPED = [path.read_text("utf-8") for path in sorted(FOLDER.parent.glob("games/*/*.rules"))]
 SHIPPED = [text for text in SHIPPED if text.count("\n") < 150 and "cards from" not in text]
-WORDS = (
-    KEYWORDS
-    + """me my this player seats cards turn_number yes no none open private hidden ordered shown
+OTHERS = """me my this player seats cards turn_number yes no none open private hidden ordered shown
     count any all sum min first top item position distinct flat next can after effect seat card n
-    number flag text zone face kind 0 1 -1 1000000000 "" "{" "{x}" "Ant" "QS" [] x""".split()
-)  # noqa: SIM905
-INNER_TERMS = re.compile(
-    r"\b(None|NAME\b(?! \")(?<!go )(?<!do NAME)|STRING|Expr|Node|Token|Tree|[vfcb]\d+\(|rows?\b of)"
-    r"|\$END|__|<\w+ object|Error\b|\ba (row|nothing|empty)\b"
-)
+    number flag text zone face kind 0 1 -1 1000000000 "" "{" "{x}" "Ant" "QS" [] x"""
+WORDS = KEYWORDS + OTHERS.split()
+INNER_TERMS = re.compile(r"\b(None|NUMBER|STRING|Expr|Node|Token|rows? is)\b|\$END|__|Error\b|\.py")
 SMALL = 'game small\nseats a, b\nrule end "It ends."\n  finish won by a\n'
 
 
