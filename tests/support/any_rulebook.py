@@ -258,6 +258,7 @@ class Instructions(Expressions):
             [f"draw {self.luck.choice(['', '2 '])}from {self.pick('deck', source)} to {to}{able}"],
             [f"let {card} = draw from {source} to {to}{able}", f"token = {card}"],
             [*one, f"  put {card} in {to}"],
+            [*one, f"  put {card} under pile"],
             self.has_loads and [*one, f"  {card}.wear += 1"],
             [*one, f"  tell spotted({card}, {self.seat(scope, 0)})"] if scope.reach > 3 else None,
             self.has_loads
@@ -282,6 +283,7 @@ class Instructions(Expressions):
             [f"each seat at once: choose {self.pick('play', 'bid', 'call')}, rest"],
             [self.pick("pot = roll 1 to 3", "shows = roll die", "mood = roll moods")],
             ["leader = roll seats"],
+            ["if can(point): leader = choose point"],
             [f"if can({self.pick(*MOVES)}): {self.assignment(scope)}"],
         )
 
@@ -294,6 +296,7 @@ class Instructions(Expressions):
         return self.pick(
             lambda: under(f"if {self.flag(scope)}"),
             lambda: under(f"if {self.flag(scope)}") + under("else if lit") + under("else"),
+            lambda: under("quietly"),
             lambda: under(f"repeat {self.pick('2', 'size')}"),
             lambda: [*under("repeat until pot > 5"), "  pot = max(pot, 6)"],
             lambda: under(f"as {self.seat(scope)}", seated),
@@ -352,14 +355,14 @@ class Writer(Instructions):
             "cards",
             "  name, count, rank, colour, traits, ability",
             *rows,
-            f'zone deck: {laid("hidden")}, starts with card in cards where card is not "Ant"',
+            'zone deck: hidden, starts with card in cards where card is not "Ant"',
             "zone pile: open, ordered",
             f"zone market: {laid('open')}",
             f"zone vault: {laid('hidden', 'hidden, lost')}",
             "each seat has",
             f"  zone hand: {laid('private')}",
             f"  zone field: {laid('open', 'open', 'private')}",
-            f"  zone stash: {laid('hidden', 'private')}, starts with card in cards",
+            f"  zone stash: {self.pick('hidden', laid('private'))}, starts with card in cards",
             '    where card is "Ant" and me is north',
             "  variable points = 0, plotted",
             *["each card has", "  variable wear = 0"] * self.has_loads,
@@ -520,6 +523,8 @@ class Writer(Instructions):
         return self.pick(
             *[f"order {first} before {then}"] * 3,
             f"order {first} overrides {then}",
+            f"order {first} as told",
+            self.has_abilities and f"order abilities before {then}",
             f"order {first} postpones {then} to start of scoring",
         )
 
@@ -579,6 +584,8 @@ class Writer(Instructions):
         standing = self.standing(Scope(), luck.randint(0, 2))
         if len(self.waiting) > 1:
             standing += [self.rule([self.order()]) for _ in range(luck.randint(0, 4))]
+        if self.maybe(0.2):
+            standing.append(self.rule(["when nothing waits if pot > 6: pot -= 1"]))
         standing.append(self.ruling(scope))
         root = Phase(self.declarations(), [window, deal, round, scoring], standing)
         strategy = [

@@ -93,6 +93,9 @@ BOMBS = {
     "numbers that double": book(
         "value v0 = x + 1", each(60, "value v{n} = v{m} + v{m}"), step("x = mod(v60, 2)")
     ),
+    "values in a long chain": book(
+        "value v0 = x", each(3000, "value v{n} = v{m} + 1"), step("x = v3000")
+    ),
     "values in a long chain, last first": book(
         each(3000, "value v{m} = v{n} + 1"), "value v3000 = x", step("x = v0")
     ),
@@ -101,6 +104,26 @@ BOMBS = {
     ),
     "a number that doubles": book(
         step("let y0 = 1", *each(1500, "let y{n} = y{m} + y{m}").split("\n"), "x = y1500")
+    ),
+    "a number that doubles through calls": book(
+        "value v0(n) = n + n", each(16, "value v{n}(n) = v{m}(v{m}(n))"), step("x = v16(1)")
+    ),
+    "a huge number is told": book(
+        "value v0(n) = n + n",
+        each(14, "value v{n}(n) = v{m}(v{m}(n))"),
+        'event said(n) "{n}"',
+        step("tell said(v14(1))"),
+    ),
+    "a huge number is paid": book(
+        "value v0(n) = n + n",
+        each(11, "value v{n}(n) = v{m}(v{m}(n))"),
+        step("finish paying v11(1)"),
+    ),
+    "a huge number in a list": book(
+        "value v0(n) = n + n",
+        each(8, "value v{n}(n) = v{m}(v{m}(n))"),
+        "variable ys: list of number",
+        step("ys = [v8(1)]"),
     ),
     "actions that double": book(actions(15, 2), step("do a15")),
     "actions that fan out": book(actions(4, 200), step("do a4")),
@@ -114,6 +137,16 @@ BOMBS = {
         step("x = sum(sum(sum(1 for k in 1 to 9999) for j in 1 to 9999) for i in 1 to 9999)")
     ),
     "a list of long lists": book(step("x = count(flat((1 to 9999) for i in 1 to 9999))")),
+    "a list of copies of a long list": book(LONG, step("x = count(long for i in long)")),
+    "a list of one long list many times": book(
+        LONG,
+        'event said(all: list of numbers) "{all}"',
+        step("let ys = long", "tell said(ys for i in ys)"),
+    ),
+    "long lists compared": book(
+        LONG,
+        step("let ys = long", "let zs = ys for i in ys", "repeat 100: x = count(distinct(zs))"),
+    ),
     "a huge range": book(step("x = count(1 to 1000000000)")),
     "a huge die": book(step("x = roll 1 to 1000000000")),
     "a huge menu": book(
@@ -131,23 +164,51 @@ BOMBS = {
     "turns that work hard and never ask": book(
         "turn limit 10000", 'turn round\n  rule r "Work."\n    repeat 20000: x = 1 - x'
     ),
+    "turns that work hard and ask": book(
+        "turn limit 10000",
+        'turn round\n  rule r "Work."\n    as a: choose wait\n    repeat 20000: x = 1 - x',
+    ),
     "a jump to itself": book(step("go to go_on")),
     "a phase that never ends": book('phase round until x is 9\n  rule r "Nothing."\n    nothing'),
     "a trigger that sets itself off": book(triggers(1, "tell ping"), step("tell ping")),
     "triggers that double": book(triggers(2, "tell ping"), step("tell ping")),
     "many triggers that agree": book(triggers(199, "x += 1"), step("tell ping")),
     "many triggers that differ": book(triggers(199, "x = {n}"), step("tell ping")),
+    "many triggers at many places": book(
+        triggers(190, "tell ping"), each(190, 'rule s{n} "It rings."\n  tell ping')
+    ),
+    "many orders": book(
+        triggers(300, "x += 1"),
+        step("tell ping"),
+        'rule ordering "In order."',
+        f"  order {listed(150, 'w{n}')} before {', '.join(f'w{n}' for n in range(151, 301))}\n"
+        * 100,
+    ),
+    "many bans on many choices": book(
+        each(390, 'rule b{n} "No."' + "\n  forbid wait if x is {n} + 1" * 5),
+        step(*["as a: choose wait"] * 2000),
+    ),
     "needs that ask what can be done": book(
         each(12, 'move m{n} "m{n}"'),
         'move m0 "m0"',
         each(12, 'rule b{n} "No."' + "\n  forbid m{n} if not can(m{m})" * 9),
         step("as a: choose m12"),
     ),
+    "many phases to skip": book(
+        each(2400, "phase p{n} if x is {n}"),
+    ),
+    "many jumps over many phases": book(
+        each(190, 'phase p{n} if x is {n}\n  rule r{n} "Back."' + "\n    if x > 0: go to p1" * 20)
+    ),
     "many zones and variables": book(
         "each seat has",
         each(2000, "  zone z{n}: private"),
         each(2000, "  variable y{n}: list of number = 1 to 10000"),
     ).replace("a, b", f"a, {listed(19, 's{n}')}"),
+    "many unknown names": book(
+        each(2400, "variable a_long_name_of_a_variable_number_{n} = 0"),
+        each(2400, "value v{n} = a_long_name_of_a_variable_numbr_{n}"),
+    ),
     "many sentences": book(
         "event said(n)", each(3000, '  "It is {n}." if n is {n}'), step("tell said(1)")
     ),
@@ -162,6 +223,12 @@ BOMBS = {
     ),
     "a line carried on": book(step("x = sum([1,", *["  1,"] * 4000, "  1])")),
     "many lines carried on": book(*["value v = 1 +" + "\n +" * 1900] * 2),
+    "slots in a phrase": book(
+        "column ability: abilities",
+        "cards\n  name, ability",
+        each(200, "  Card {n}, " + "a " * 95 + "{n}"),
+        'ability "{kind} a {k: kind} a {j: kind} a {i: kind} z"\n  nothing',
+    ),
     "cards shuffled for ever": book(
         cards(1999),
         "zone deck: hidden, starts with cards\nzone pile: open",

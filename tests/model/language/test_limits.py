@@ -93,7 +93,7 @@ def test_no_word_of_a_rulebook_reaches_the_generated_python(monkeypatch, seed):
     marked = [re.sub(own, r"\1_marked", text, flags=re.VERBOSE) for text in texts]
     assert source_of(monkeypatch, *marked) == source
     tokens = tokenize.generate_tokens(io.StringIO(source).readline)
-    assert {each.string for each in tokens if each.type == tokenize.STRING} <= {"''"}
+    assert {each.string for each in tokens if each.type == tokenize.STRING} <= {"''", r"'\n'"}
 
 
 def test_text_that_looks_like_python_is_only_shown():
