@@ -7,7 +7,6 @@ from pathlib import Path
 from rulechart.events import limits
 from rulechart.events.errors import InputError
 from rulechart.events.files import read_bytes, write_file
-from rulechart.events.log import Log
 from rulechart.replays.diff.rules import is_same_chart
 from rulechart.replays.regress.judge import Trial
 from rulechart.replays.regress.verdict import Verdict
@@ -34,7 +33,7 @@ def expected_log(trial: Trial) -> bytes | None:
         return None
     if trial.verdict.verdict == "identical" and is_same_chart(old.chart, new.chart):
         return None
-    return Log(new.chart.rewritten(new.log.header), new.log.events).encode()
+    return new.log.encode()
 
 
 def rewrite(file: str, log: bytes) -> str:

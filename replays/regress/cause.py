@@ -14,6 +14,7 @@ from rulechart.replays.diff.changes import RuleChange
 from rulechart.replays.diff.rules import RulesDiff, diff_rules, is_same_rulebook
 from rulechart.replays.follow import answer_in, follow
 from rulechart.replays.record import Record, first_turn
+from rulechart.replays.regress.starting import start_under
 from rulechart.replays.regress.verdict import Cause
 from rulechart.replays.turns import turn_at
 from rulechart.replays.wording import changed_fields, contrast, in_turn, moves_contrast
@@ -128,7 +129,7 @@ def _retrace(
     runs, trails, before = [], [], []
     for rules, own, place in ((record.chart, logged, at), (chart, events, now)):
         last = next((each for each in reversed(range(place)) if answer_in(own[each])), 0)
-        run = Record(rules, record.log).start()
+        run = start_under(rules, record)
         follow(run, own[:last])
         walked = len(run.trail) if last else 0
         follow(run, own[:place])

@@ -12,6 +12,7 @@ from rulechart.model.chart.chart import Chart
 from rulechart.model.chart.game import Game
 from rulechart.model.chart.outline import outline_of
 from rulechart.model.runners.crash import RuleCrash
+from rulechart.model.runners.engines import start_run
 from rulechart.model.runners.run import Run
 from rulechart.replays.diff.rules import is_same_rulebook
 from rulechart.replays.follow import answer_in, follow
@@ -21,6 +22,7 @@ from rulechart.replays.regress.cause import cause_of
 from rulechart.replays.regress.misfit import Misfit
 from rulechart.replays.regress.results import Shift, battle_shifts, end_shift
 from rulechart.replays.regress.script import Script
+from rulechart.replays.regress.starting import header_under
 from rulechart.replays.regress.verdict import Kind, Verdict
 from rulechart.replays.replay import chart_changed, replay_record
 from rulechart.replays.turns import by_turn, effects_of
@@ -42,15 +44,16 @@ class Trial(Struct, frozen=True):
 
 def under(chart: Chart, record: Record, events: list[Event]) -> Record:
     """The record with other events, and a header that holds the chart's rules."""
-    return Record(chart, Log(chart.rewritten(record.log.header), events))
+    return Record(chart, Log(header_under(chart, record.chart, record.log.header), events))
 
 
 def try_log(record: Record, chart: Chart) -> Trial:
     """Feed a game's answers to a chart, taking every card as really drawn."""
     log = record.log
     plain = Verdict(log.file, chart.game.name, events=len(log.events))
+    start = log.header.start and header_under(chart, record.chart, log.header).start
     try:
-        run = Record(chart, log).start()
+        run = start_run(chart, log.header.seat_names, start)
     except RuleCrash:
         raise
     except InputError as error:

@@ -13,6 +13,7 @@ from rulechart.replays.notation.reading import Writeup, amended, read_writeup, r
 from rulechart.replays.record import GameSpec, Record, first_turn
 from rulechart.replays.regress.judge import Trial, has_inferred, try_log
 from rulechart.replays.regress.results import Shift, battle_shifts, end_shift
+from rulechart.replays.regress.starting import header_under
 from rulechart.replays.regress.verdict import Cause, Kind, Verdict
 from rulechart.replays.turns import by_turn, end_of
 
@@ -28,7 +29,7 @@ def try_notation(data: bytes, file: str, game: GameSpec, amend: Amend) -> Trial:
     old = refereed(writeup)
     if amend(writeup.chart) is writeup.chart:
         return _by_its_faults(old)
-    new = refereed(amended(writeup, amend))
+    new = _under(amend(writeup.chart), writeup)
     if old.faults:
         return _by_its_faults(new)
     trial = try_log(old, new.chart)
@@ -46,7 +47,12 @@ def try_inferred_log(record: Record, chart: Chart) -> Trial:
     if trial.verdict.verdict == "identical" or chart is record.chart:
         return trial
     writeup: Writeup = read_writeup(record.notation().encode(), record.log.file, record.chart.game)
-    return _by_what_was_noted(trial, record, refereed(amended(writeup, lambda own: chart)))
+    return _by_what_was_noted(trial, record, _under(chart, writeup))
+
+
+def _under(chart: Chart, writeup: Writeup) -> Record:
+    header = header_under(chart, writeup.chart, writeup.header)
+    return refereed(replace(amended(writeup, lambda own: chart), header=header))
 
 
 def _by_its_faults(record: Record) -> Trial:
