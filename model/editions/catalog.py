@@ -104,7 +104,7 @@ def game_logged(header: Header, own: Game | None = None) -> Game:
         return own
     from rulechart.model.editions import rulebooks
 
-    strategy = own and rulebooks.edition_of(own).strategy
+    strategy = None if own is None else rulebooks.edition_of(own).strategy
     if own is None and name in shipped_rulebooks():
         strategy = rulebooks.strategy_beside(shipped_rulebooks()[name])
     game = rulebooks.with_strategy_if_it_fits(rulebooks.Edition(carried, strategy))

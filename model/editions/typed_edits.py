@@ -55,8 +55,9 @@ def read_sets(pairs: Iterable[str]) -> list[Edit]:
 
 def game_of(path: str | Path) -> Game | None:
     """The game that a rules file's `game` key names, if it has one."""
-    edit = _game_key(path)
-    return edit and (_rulebook_named(edit) or game_named(str(edit.value).strip().lower()))
+    if (edit := _game_key(path)) is None:
+        return None
+    return _rulebook_named(edit) or game_named(str(edit.value).strip().lower())
 
 
 def name_in(path: str | Path) -> str:

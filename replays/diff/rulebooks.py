@@ -53,9 +53,9 @@ def rule_changes(a: Rulebook, b: Rulebook) -> Iterator[RuleChange]:
             change = "changed" if key[0] == "claim" else "reworded"
         else:
             continue
-        texts = ("\n".join(part.lines) if part else "" for part in (was, now))
+        before, after = ("\n".join(part.lines) if part else "" for part in (was, now))
         bears_on = dict.fromkeys(rule for parts in (new, old) for rule in _rules_near(key, parts))
-        yield RuleChange(*key, change, *texts, former.get(key, _TOP)[1], tuple(bears_on))
+        yield RuleChange(*key, change, before, after, former.get(key, _TOP)[1], tuple(bears_on))
 
 
 @lru_cache(maxsize=16)

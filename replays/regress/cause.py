@@ -48,7 +48,7 @@ def cause_of(record: Record, chart: Chart, events: Sequence[Event], at: int, now
         _retrace(record, chart, events, (at, now), clues)
         if not clues.edges:
             for rules, event in ((chart, new), (record.chart, old)):
-                clues.edges += _edges(rules, [event and event.transition])
+                clues.edges += _edges(rules, [event.transition] if event else [])
         clues.names += [name for event in (old, new) if event for name in names_in(astuple(event))]
         clues.consulted[:0] = [event.ruling for event in (old, new) if isinstance(event, Ruled)]
     edits = diff_rules(record.chart, chart if clues.edit_did_it else record.chart)

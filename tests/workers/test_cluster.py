@@ -3,9 +3,11 @@
 import os
 import signal
 import socket
+from pathlib import Path
 
 import pytest
 from distributed import Client, LocalCluster
+from duel import write_duel
 from kuhn_edits import KUHN
 
 import rulechart as rc
@@ -41,6 +43,18 @@ def test_a_cluster_gives_the_pools_results_with_no_shared_disk(client, tmp_path,
         == rc.regress("here", **edit).report()
     )
     assert figures(rc.simulate(KUHN, 30, scheduler=address)) == figures(rc.simulate(KUHN, 30))
+
+
+def test_a_cluster_is_sent_a_rulebook_with_all_that_it_needs(client, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    address, duel = client.scheduler.address, write_duel(Path("own"))
+    for chart in (rc.load("kuhn"), rc.load(duel, amend="own/gnu.rules")):
+        there = rc.simulate(chart, 20, logs=chart.game.name + "s", scheduler=address)
+        assert figures(there) == figures(rc.simulate(chart, 20, jobs=1))
+    for edits in ({"amend": "own/upset.rules"}, {"game": duel, "rules": "own/upset.rules"}):
+        there = rc.regress("duels", scheduler=address, **edits)
+        assert there.counts["result_changed"] and not there.problems
+        assert there.report() == rc.regress("duels", **edits).report()
 
 
 def test_the_results_are_the_same_when_a_worker_is_killed(client):
