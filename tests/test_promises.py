@@ -97,6 +97,13 @@ def test_a_stored_whole_game_is_told_to_its_end(game):
     assert replay.status == "finished"
 
 
+def test_a_stored_log_replays_by_the_rulebook_that_it_carries():
+    """Its cards came from a sheet. One amendment adds a card, and one gives South a point."""
+    replay = rc.replay(file := FROZEN / "duel-2.jsonl")
+    assert len(replay.events) == len(file.read_bytes().splitlines()) - 1 and not replay.faults
+    assert sum(replay.end.payoffs.values()) == 2 + 1 and len(replay.record.chart.rules.cards) == 7
+
+
 def test_stored_rules_and_sheets_open_whole():
     winx = rc.load("winx", FROZEN / "winx-rules-1.toml").rules
     assert (winx["hand_size"], winx["key_on_tie"], len(winx.deck("tecna"))) == (7, "ignore", 31)

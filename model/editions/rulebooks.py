@@ -122,9 +122,13 @@ def packed(game: Game) -> Edition:
     return replace(edition, sheet=(file.name, read_bytes(file, limits.TEXT_BYTES)))
 
 
-@lru_cache(maxsize=64)
 def _folder_with(usual: Path | None, name: str, content: bytes) -> Path:
     with suppress(InputError):
         if usual is not None and read_bytes(usual / name, limits.TEXT_BYTES) == content:
             return usual
+    return _unpacked(name, content)
+
+
+@lru_cache(maxsize=64)
+def _unpacked(name: str, content: bytes) -> Path:
     return scratch_folder([(name, content)])

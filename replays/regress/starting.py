@@ -10,8 +10,6 @@ from rulechart.model.runners.run import Run
 from rulechart.replays.diff.rules import is_same_rulebook
 from rulechart.replays.record import Record
 
-_INSIDE_A_RULE = {"live", "calls", "waiting", "later", "raised", "sealed", "clash"}
-
 
 def header_under(chart: Chart, own: Chart, header: Header) -> Header:
     """The header of a game by `own`, for the same game under `chart`."""
@@ -35,15 +33,16 @@ def start_under(chart: Chart, record: Record) -> Run:
 
 def _state(start: Position, own: Chart, chart: Chart) -> str:
     old, new = own.game.plan, chart.game.plan
-    if [(s.kind, s.point) for s in old.states] == [(s.kind, s.point) for s in new.states]:
-        return str(new.states[[state.path for state in old.states].index(start.state)].path)
-    if not _INSIDE_A_RULE & start.table.keys():
+    if [(s.path, s.point) for s in old.states] == [(s.path, s.point) for s in new.states]:
+        return start.state
+    # Only a position in the middle of a rule is sealed.
+    if "seal" not in start.table:
         for id, phase in old.phases.items():
             if phase.state == start.state and id in new.phases:
                 return str(new.phases[id].state)
         if start.state in chart.nodes:
             return start.state
     raise InputError(
-        f"this game starts at {start.state}, and the edited rulebook has no such place, "
-        "so it cannot be judged"
+        f"this game starts at {start.state}, which has no sure place among the edited "
+        "rulebook's steps, so it cannot be judged"
     )

@@ -216,8 +216,8 @@ def test_a_fork_inside_a_rule_is_judged_only_by_a_rulebook_of_the_same_shape(cli
     log = next(Path("logs").iterdir())
     cli("play", "--from", log, "--at", 7, "--set", "hand_size=3", "--log", "fork.jsonl")
     assert rc.replay("fork.jsonl").record.log.header.start is not None
-    renamed = edit(duel, *NO_CHANGE["renamed rules"])
-    assert verdicts(rc.regress("fork.jsonl", game=renamed)) == ["identical"]
+    reworded = edit(duel, *NO_CHANGE["a sentence"])
+    assert verdicts(rc.regress("fork.jsonl", game=reworded)) == ["identical"]
     [problem] = rc.regress("fork.jsonl", game=edit(duel, *NO_CHANGE["a split step"])).problems
     assert "cannot be judged" in problem.message
 
