@@ -102,7 +102,12 @@ def _box(graph: Digraph, box: Box) -> None:
 
 def _arrow(graph: Digraph, arrow: Arrow, name: str) -> None:
     if arrow.way == "unseen":
-        graph.edge(arrow.tail, arrow.head, style="invis", weight="1000" if arrow.straight else "0")
+        graph.edge(
+            arrow.tail,
+            arrow.head,
+            style="invis",
+            weight="1000" if arrow.straight else str(arrow.pull),
+        )
         return
     stroke, pen = MARKS[arrow.mark], palette.pen_of(arrow.mark, arrow.heat)
     attributes = {"id": name, "color": stroke.colour, "style": stroke.style, "penwidth": str(pen)}
@@ -119,10 +124,9 @@ def _arrow(graph: Digraph, arrow: Arrow, name: str) -> None:
         attributes["tooltip"] = attributes["labeltooltip"] = _tip(arrow.tip)
     if arrow.way == "down":
         # Graphviz squeezes each frame with a weight of 128, which bends any lighter arrow.
-        attributes["weight"] = "1000" if arrow.straight else "20"
+        attributes["weight"] = "1000" if arrow.straight else str(arrow.pull or 20)
     if arrow.returns:
         attributes |= {"dir": "both", "minlen": "2" if arrow.straight else "1"}
-        attributes["weight"] = "1000" if arrow.straight else "1"
         attributes["style"] = "dashed" if arrow.mark in ("", "taken") else stroke.style
     if arrow.into:
         attributes["lhead" if arrow.way == "down" else "ltail"] = f"cluster_{arrow.into}"

@@ -78,7 +78,8 @@ class Arrow(Struct, frozen=True):
     """`heat` runs from 0 to 1. An `unseen` arrow only keeps its head below its tail.
 
     By one that `returns`, play goes and comes back. It ends at the frame `into`, if it names one.
-    One that goes `round` runs up the left side.
+    One that goes `round` runs up the left side. `pull` says how hard it draws its ends together,
+    where that is not the usual.
     """
 
     tail: str
@@ -92,6 +93,7 @@ class Arrow(Struct, frozen=True):
     straight: bool = False
     returns: bool = False
     into: str = ""
+    pull: int = 0
 
 
 class Picture(Struct):

@@ -60,6 +60,12 @@ class Columns:
                     elif within(upper.path, frame) and not within(lower.path, frame):
                         yield column[-1][-1], lower
 
+    def tops(self) -> Iterator[tuple[Place, Place]]:
+        """The first step in each frame, and the top of the column beside it."""
+        for frame, column in self._beside().items():
+            steps = [place for place in self.runs.get("", ()) if within(place.path, frame)]
+            yield from ((step, column[0][0]) for step in steps[:1])
+
     def _beside(self) -> dict[str, list[list[Place]]]:
         columns: dict[str, list[list[Place]]] = {}
         for name, run in sorted(self.runs.items(), key=lambda each: self.order.index(each[1][0])):

@@ -28,15 +28,19 @@ from rulechart.model.chart.outline import Edge, outline_of, parent_of
 T = TypeVar("T")
 
 WIDTH = 270
-RULES_ON_A_SHEET = 24
+RULES_ON_A_SHEET = 32
 """A rulebook of up to so many boxes is drawn whole."""
+CALLS_DRAWN = 10
+"""More arrows to triggers and sequences would be a tangle, so each box names its own."""
 
 
 def book_drafting(
     chart: Chart, focus: str | None, depth: int | None, against: Chart | None, heat: Heat | None
 ) -> Drafting:
-    new = chart.derived(Sketch)
-    old = new if against is None else against.derived(Sketch)
+    old = new = chart.derived(Sketch)
+    if against is not None:
+        old = Sketch(against, new)
+        new = Sketch(chart, old)
     nodes = _merged(old.nodes, new.nodes)
     for path in old.nodes.keys() & new.nodes.keys():
         edges = {edge.id: edge for each in (old, new) for edge in each.nodes[path].edges}
@@ -105,8 +109,6 @@ def _rows(old: Sketch, new: Sketch, path: str) -> Iterator[tuple[Row, Mark]]:
     """A box's rows, each with what the edit did to it."""
     was, now = ((a.parts.get(path) or b.parts[path]).rows for a, b in ((old, new), (new, old)))
     for key, row in _merged(was, now).items():
-        if not row.text:
-            continue
         if key not in was or key not in now:
             yield row, "added" if key in now else "removed"
         else:
@@ -123,13 +125,35 @@ class _RuleBoxes(Drafting):
         counts = {id: sum(self.taken[e.id] for e in link.edges) for id, link in new.links.items()}
         heat = heat and Heat(heat.games, Counter(counts))
         super().__init__(new.chart, new.start, placing, marks, heat)
+        self.columns = Columns(placing, old.asides | new.asides)
+        self.named = self.calls_only_named()
+
+    def calls_only_named(self) -> list[tuple[Place, Place]]:
+        calls = {
+            (tail, head): edge.id
+            for tail, head, edge in self.placing.routes
+            if edge.id in self.placing.calls and tail != head and tail.role == head.role == "own"
+        }
+        unmarked = [ends for ends, id in calls.items() if id not in self.marks.edges]
+        return unmarked if len(calls) > CALLS_DRAWN else []
+
+    def callees(self, place: Place) -> Iterator[Line]:
+        paths = (
+            self.placing.nearest(edge.target)
+            for tail, head, edge in self.placing.routes
+            if tail == place and (tail, head) in self.named
+        )
+        if names := [self.nodes[path].state.says for path in dict.fromkeys(paths)]:
+            yield Line(f"\N{LEFT RIGHT ARROW} {', '.join(names)}", "small")
 
     def picture(self) -> Picture:
         picture = super().picture()
         looks = {box.look for box in picture.boxes}
         picture.legend = {look: words for look, words in LEGEND.items() if look in looks}
-        if any(arrow.returns for arrow in picture.arrows):
-            words = "An arrow with two heads: play goes there when that is due, and comes back."
+        signs = ["An arrow with two heads"] * any(arrow.returns for arrow in picture.arrows)
+        signs += ["\N{LEFT RIGHT ARROW} in a box"] * bool(self.named)
+        if signs:
+            words = f"{', or '.join(signs)}: play goes there when that is due, and comes back."
             picture.notes.insert(0, Line(words, "small"))
         return picture
 
@@ -138,7 +162,7 @@ class _RuleBoxes(Drafting):
         if box.look == "elsewhere":
             return box
         inside = [e.id for p, part in self.parts.items() if within(p, path) for e in part.edges]
-        box = replace(box, inside=tuple(inside))
+        box = replace(box, lines=(*box.lines, *self.callees(place)), inside=tuple(inside))
         if path not in self.parts or box.look == "end":
             return box
         if not self.parts[path].rows:
@@ -146,7 +170,7 @@ class _RuleBoxes(Drafting):
         look: Look = "luck" if box.look == "chance" else box.look
         if path.endswith(STANDING):
             look = "standing"
-        rows = [self.line(*each) for each in _rows(self.old, self.new, path)]
+        rows = [self.line(*each) for each in _rows(self.old, self.new, path) if each[0].text]
         tip = "\n".join([self.nodes[path].state.says, *box.tip.split("\n")[1:]])
         return replace(
             box, look=look, lines=(*rows, *box.lines[1:]), tip=tip, width=WIDTH, prose=True
@@ -166,19 +190,24 @@ class _RuleBoxes(Drafting):
         return not edges or any(self.taken[edge.id] for edge in edges)
 
     def arranged(self, boxes: list[Box], arrows: list[Arrow]) -> list[Arrow]:
-        columns = Columns(self.placing, self.old.asides | self.new.asides)
+        columns, named = self.columns, {(self.ids[a], self.ids[b]) for a, b in self.named}
         stacked = {(self.ids[a], self.ids[b]) for a, b in columns.stacked()}
         rank = {self.ids[place]: at for at, place in enumerate(columns.order)}
+        beside = {self.ids[p] for name, run in columns.runs.items() if name for p in run}
         placed = []
-        for arrow in arrows:
+        for arrow in (a for a in arrows if not (a.returns and (a.tail, a.head) in named)):
             ends = arrow.tail, arrow.head
             is_back = rank.get(arrow.head, len(rank)) <= rank.get(arrow.tail, -1)
             way: Way = "round" if ends[::-1] in stacked else "up" if is_back else "down"
-            placed.append(replace(arrow, way=way, straight=ends in stacked or ends[0] == "start"))
+            is_straight = ends in stacked or arrow.tail == "start"
+            # A call, or a jump out of a trigger, must not drag either column from its place.
+            is_light = not is_straight and (arrow.returns or arrow.tail in beside)
+            placed.append(replace(arrow, way=way, straight=is_straight, pull=1 if is_light else 0))
         drawn = {(arrow.tail, arrow.head) for arrow in placed}
         gaps = [a for a in self.unseen(columns.stacked()) if (a.tail, a.head) not in drawn]
         placed += [replace(arrow, straight=True) for arrow in gaps]
-        return placed + self.unseen(columns.bounded())
+        tops = self.unseen(columns.tops() if self.named else ())
+        return placed + self.unseen(columns.bounded()) + [replace(a, pull=10) for a in tops]
 
     def arrow(self, tail: Place, head: Place, mark: Mark, edges: list[Edge], most: int) -> Arrow:
         arrow = super().arrow(tail, head, mark, edges, most)

@@ -11,7 +11,8 @@ from rulechart.model.chart.chart import Chart, Node
 from rulechart.model.chart.clauses import OPEN, Clause
 from rulechart.model.chart.outline import Edge, Kind, parent_of
 from rulechart.model.chart.vocabulary import State
-from rulechart.model.language.names.book import Phase, Rule
+from rulechart.model.language.names.book import Book, Phase, Rule
+from rulechart.model.language.plan import Pattern, Slot
 
 BULLET = "\N{BULLET} "
 STANDING = "standing-rules"
@@ -62,7 +63,8 @@ class Sketch:
     `in_force` has the id of each rule that some box shows.
     """
 
-    def __init__(self, chart: Chart) -> None:
+    def __init__(self, chart: Chart, beside: "Sketch | None" = None) -> None:
+        """Two sketches that are drawn as one have their groups in the same places."""
         assert chart.game.rulebook is not None and chart.game.plan is not None
         self.chart, self.plan = chart, chart.game.plan
         self.book = book_of(chart.game.rulebook)
@@ -75,7 +77,7 @@ class Sketch:
         self._rules: dict[str, Rule] = {}
         self.in_force: set[str] = set()
         self.asides = {path for path, phase in self._phases.items() if phase.kind == "sequence"}
-        self._place()
+        self._place([self.book, *([beside.book] if beside else [])])
         self._link()
         for path, part in self.parts.items():
             part.rows = dict(self._rows(path, part))
@@ -96,25 +98,23 @@ class Sketch:
         """The outermost state round this one that is not a phase."""
         return next((each for each in lineage(path) if each not in self._phases), "")
 
-    def _place(self) -> None:
+    def _place(self, books: list[Book]) -> None:
         owners = [owner for owner in dict.fromkeys(self._owners.values()) if owner]
         clauses = {owner: self.chart.nodes[owner].state.rule for owner in owners}
         rules = {owner: self.book.rules[each.id] for owner, each in clauses.items() if each}
         paths = {rule: owner for owner, rule in reversed(rules.items())}
-        moments: dict[str, list[Rule]] = {}
-        for rule in self.book.rules.values():
-            if rule in paths and rule not in rule.phase.members:
-                moment = next((cause for cause, _ in causes_of(rule)), "Card abilities")
-                moments.setdefault(moment, []).append(rule)
-        for moment, members in moments.items():
-            if members[1:]:
-                around = (p for p in members[0].phase.outwards())
-                home = next(p for p in around if all(p in r.phase.outwards() for r in members))
-                group = _joined(_path_of(home), "-".join(moment.lower().replace(".", " ").split()))
+        for moment, peers in _moments(books).items():
+            members = [rule for rule in peers if rule in paths]
+            if members and len({rule.id for rule in peers}) > 1:
+                homes = [{*lineage(_path_of(rule.phase)), ""} for rule in peers]
+                name = "-".join(moment.lower().replace(".", " ").split())
+                group = _joined(max(set.intersection(*homes), key=len), name)
                 self.groups[group] = moment
                 paths |= {r: f"{group}.{paths[r].rpartition('.')[2]}" for r in members}
                 self.parts |= {paths[rule]: Part() for rule in members}
-            self.asides.add(parent_of(paths[members[0]]) if members[1:] else paths[members[0]])
+                self.asides.add(group)
+            else:
+                self.asides.update(paths[rule] for rule in members)
         self._rules = {path: rule for rule, path in paths.items()}
         grouped, self.parts = self.parts, {}
         for path, owner in self._owners.items():
@@ -151,7 +151,7 @@ class Sketch:
         for link in self.links.values():
             moves = {edge.on for edge in self.parts[link.tail].edges if edge.on}
             if link.calls or "" in link.words or moves == {*link.words}:
-                link.words = [] if link.calls else self._skipped(link)
+                link.words = [] if link.calls else self._jump(link) or self._skipped(link)
             link.words = list(dict.fromkeys(link.words))
 
     def _skip_idle_boxes(self) -> None:
@@ -174,6 +174,15 @@ class Sketch:
         top = self._phases.get(path.partition(".")[0])
         return top.id if top is not None and top.kind == "sequence" else ""
 
+    def _jump(self, link: Link) -> list[str]:
+        """The words of the one jump that a trigger always makes."""
+        rule = self._rules.get(link.tail)
+        if rule is None or rule in rule.phase.members:
+            return []
+        lines = lines_behind(self.book, rule)
+        jumps = {line.text for line in lines if line.kind in ("go", "go_end", "finish")}
+        return [each for each in jumps if len(jumps) == 1]
+
     def _skipped(self, link: Link) -> list[str]:
         """Words for a way past phases whose condition fails."""
         order = list(self.parts)
@@ -189,7 +198,7 @@ class Sketch:
         passed = [path for path in passed if parent_of(path) not in passed]
         if not all({"if", "until"} & {*self._phases[path].clauses} for path in passed):
             return []
-        return [f"no {self.chart.nodes[path].state.says}" for path in passed]
+        return [f"skip {self.chart.nodes[path].state.says}" for path in passed]
 
     # What the boxes say
 
@@ -200,7 +209,10 @@ class Sketch:
                 yield "", Row(self.chart.nodes[path].state.says, "heading")
             return
         kinds = self._kinds(path)
-        yield "id", Row("".join(BULLETS[k] for k in BULLETS if k in kinds) + rule.id, "heading")
+        yield (
+            "id",
+            Row("".join(BULLETS[k] for k in BULLETS if k in kinds) + self._name(rule), "heading"),
+        )
         for cause, test in causes_of(rule):
             words = test if self.groups.get(parent_of(path)) == cause else f"{cause} {test}"
             yield from [(f"{cause} {test}", Row(words))] * bool(words)
@@ -221,7 +233,8 @@ class Sketch:
                 is_open = order.under is not None and order.under[0] in self.chart.rules.open
                 rulings = order.under[:1] if order.under else ()
                 first, then = (
-                    f"{id} ({seat})" if seat else id for id, seat in (order.first, order.then)
+                    self._name(self.book.rules[id]) + f" ({seat})" * bool(seat)
+                    for id, seat in (order.first, order.then)
                 )
                 words = f"{_ORDERS[order.kind]} {first}" + f" to {order.moment}" * bool(
                     order.moment
@@ -235,10 +248,7 @@ class Sketch:
         offered = {line.name for line in behind if line.kind == "move"}
         moves = {name: move for name, move in self.plan.moves.items() if move.verb == verb}
         moves = {name: move for name, move in moves.items() if name in offered} or moves
-        forms = (
-            "".join(p if isinstance(p, str) else move.slots[p].name.upper() for p in move.pattern)
-            for move in moves.values()
-        )
+        forms = (_form(move.pattern, move.slots) for move in moves.values())
         ids = tuple(edge.id for edge in part.edges if edge.on == verb)
         yield f"move {verb}", Row(" / ".join(dict.fromkeys(forms)), "move", edges=ids)
         cited = {clause.id for edge in part.edges if edge.on for clause in edge.cites}
@@ -262,9 +272,18 @@ class Sketch:
         words = rules.words(self.clause(rule.id))
         gist = (*(line.text for line in lines), *read.items())
         rulings = tuple(name for name in read if name in self.plan.rulings)
-        return Row(
-            f"{BULLET}{words} ({rule.id})" if role == "under" else words, role, gist, rulings
-        )
+        if (name := self._name(rule)) != rule.id:
+            has_sentence = any(line.kind == "sentence" for line in rule.node.body)
+            if not has_sentence:
+                return Row(BULLET + name if role == "under" else "", role, gist, rulings)
+        return Row(f"{BULLET}{words} ({name})" if role == "under" else words, role, gist, rulings)
+
+    def _name(self, rule: Rule) -> str:
+        """An ability that was given no id goes by its phrase."""
+        if rule.phrase is None or rule.node.parts[0] is not None:
+            return rule.id
+        phrase = self.plan.phrases[rule.phrase]
+        return f'"{_form(phrase.patterns[0], phrase.slots)}"'
 
     def _holds(self, under: tuple[str, str] | None) -> bool:
         return under is None or self.chart.rules[under[0]] in (under[1], OPEN)
@@ -297,7 +316,7 @@ class Sketch:
             kinds = self._kinds(path)
             kind: Kind = next((each for each in asking if each in kinds), "automatic")
             if path in self._rules:
-                says = self._rules[path].id
+                says = self._name(self._rules[path])
             else:
                 says = self.chart.nodes[path].state.says if kinds else "standing rules"
             edges = tuple(_edge(link) for link in self.links.values() if link.tail == path)
@@ -308,6 +327,20 @@ class Sketch:
 def sketch_of(chart: Chart) -> Sketch | None:
     """None for a game in Python, whose chart is drawn as it is."""
     return None if chart.game.plan is None else chart.derived(Sketch)
+
+
+def _moments(books: list[Book]) -> dict[str, list[Rule]]:
+    """The rules that act but are not steps, by the first thing that sets each off."""
+    moments: dict[str, list[Rule]] = {}
+    for rule in (rule for book in books for rule in book.rules.values()):
+        causes = [cause for cause, _ in causes_of(rule)] + ["Card abilities"] * bool(rule.steps)
+        if causes and rule not in rule.phase.members:
+            moments.setdefault(causes[0], []).append(rule)
+    return moments
+
+
+def _form(pattern: Pattern, slots: list[Slot]) -> str:
+    return "".join(part if isinstance(part, str) else slots[part].name.upper() for part in pattern)
 
 
 def _edge(link: Link) -> Edge:

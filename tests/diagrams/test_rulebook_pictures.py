@@ -73,7 +73,7 @@ def test_hearts_reads_down_the_page_with_its_bans_at_their_move():
     labels = {ends: text(arrow) for ends, arrow in ways(picture).items()}
     assert labels["trick.play", "trick.take"] == ""
     assert labels["trick.take", "trick.play"] == "next Trick"
-    assert labels["deal.hands", "lead.first"] == "no Passing"
+    assert labels["deal.hands", "lead.first"] == "skip Passing"
 
 
 def test_a_ban_stands_at_its_own_move_only():
@@ -104,6 +104,22 @@ def test_triggers_and_sequences_have_one_arrow_from_each_place_that_calls_them()
     }
 
 
+def test_where_calls_are_many_each_box_names_what_it_sets_off(tmp_path):
+    steps = ["setup.deal", "muster.draw", "muster.act", "muster.parley", "storm.fight", "round.end"]
+    whens = "".join(f"  when end of {step}: red.glory += 1\n" for step in steps)
+    rule = f'rule tally "Red gains 1."\n{whens}phase setup'
+    picture = chart_picture(siege_with(tmp_path, ("phase setup", rule)))
+    assert not any(arrow.returns for arrow in picture.arrows)
+    assert [id for id, box in boxes(picture).items() if re.search("↔.*tally", text(box))] == steps
+
+
+def test_an_ability_with_no_id_goes_by_its_phrase_and_a_triggers_jump_is_labelled(tmp_path):
+    edits = ("ability gift.draw", "ability"), ("        do parley\n", "        go to round.end\n")
+    picture = chart_picture(siege_with(tmp_path, *edits))
+    assert text(boxes(picture)['"draw N"']) == '♦ "draw N"'
+    assert text(ways(picture)["tie.truce", "round.end"]) == "go to round.end"
+
+
 def test_an_open_ruling_is_marked_only_where_it_bites(tmp_path):
     def marked(chart):
         return {id for id, box in boxes(chart_picture(chart)).items() if box.mark}
@@ -130,6 +146,13 @@ def test_two_rulebooks_with_other_outlines_are_compared_rule_by_rule(tmp_path):
     assert changed == ["~ A field holds three soldiers. (muster.room)", "~ changed"]
     assert ways(picture)["muster.act", "storm.fight"].mark == "added"
     assert not any("cards" in note.text for note in picture.notes)
+
+
+def test_a_trigger_that_gains_a_fellow_is_not_itself_marked(tmp_path):
+    rule = 'rule cheer "Blue cheers."\n  when victory: blue.glory += 1\nphase setup'
+    picture = chart_picture(siege_with(tmp_path, ("phase setup", rule)), against=rc.load(SIEGE))
+    assert [(name(box), box.mark) for box in picture.boxes if box.mark] == [("cheer", "added")]
+    assert not any(arrow.mark for arrow in picture.arrows)
 
 
 def test_heat_counts_moves_and_greys_rules_that_never_acted():
