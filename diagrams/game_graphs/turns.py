@@ -12,6 +12,7 @@ from rulechart.events.event import Battle, Draw, Ended, Event, Halted, Ruled, Tu
 from rulechart.events.prose import counted
 from rulechart.model.chart.chart import Chart
 from rulechart.model.chart.table import Gauge, Table
+from rulechart.model.language.plan import PACK
 from rulechart.model.language.play.events import CardDrawn, VariableSet
 from rulechart.replays.record import Record
 from rulechart.replays.story import tell
@@ -125,7 +126,7 @@ class Turn:
             piles.setdefault((owner, zone), Counter())[card] = count
         lines = []
         for (owner, zone), cards in piles.items():
-            who = f"{titled(owner)} loses" if owner else "Lost:"
+            who = f"{titled(owner)} loses" if owner and owner != PACK else "Lost:"
             lines.append(Line(f"{who} {counted(cards.total(), 'card')}", "heading"))
             lines.append(Line(f"{titled(zone)}: {self._cards(cards, 12)}.", "small"))
         after = self.events[self.battles[-1] + 1 :] if self.battles else []

@@ -47,7 +47,7 @@ def heat_at(paths: Iterable[Path], chart: Chart) -> Heat:
         raise InputError.of([*heat.warnings[:5], none])
     if len(heat.warnings) > 6:
         heat.warnings[5:] = [Problem(f"{len(heat.warnings) - 5} more files are left out")]
-    if strays := sorted(heat.taken.keys() - chart.edges.keys()):
+    if strays := sorted(heat.taken.keys() - chart.edges.keys(), key=lambda id: (id.count("."), id)):
         what = f"{counted(len(strays), 'transition')} that these rules lack, such as {strays[0]}"
         heat.warnings.append(Problem(f"the games also took {what}"))
     return heat

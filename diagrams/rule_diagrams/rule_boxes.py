@@ -99,7 +99,7 @@ def _edit(old: Sketch, new: Sketch) -> Marks:
     )
     others = [
         *differences("rules", was, now),
-        *differences("also", declarations_of(old.book), declarations_of(new.book)),
+        *differences("declarations", declarations_of(old.book), declarations_of(new.book)),
     ]
     marks.notes += edit_notes(new.chart, old.chart, others)
     return marks

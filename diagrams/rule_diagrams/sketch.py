@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from rulechart.diagrams.formats.picture import Role
 from rulechart.diagrams.rule_diagrams.folding import BULLETS, lineage, within
@@ -262,7 +263,14 @@ class Sketch:
                     )
                     if applies and named & {*moves} and self._holds(rule.under):
                         shown.add(rule.id)
-                        yield f"{verb} {rule.id}", self._sentence(rule, "under")
+                        yield f"{verb} {rule.id}", self._ban(rule, asker)
+
+    def _ban(self, rule: Rule, asker: Rule) -> Row:
+        """A sequence or a trigger can ask for a move both in the ban's phase and out of it."""
+        row = self._sentence(rule, "under")
+        if rule.phase in asker.phase.outwards():
+            return row
+        return replace(row, text=f"{row.text}, only during {self.plan.phases[rule.phase.id].title}")
 
     def _sentence(self, rule: Rule, role: Role) -> Row:
         self.in_force.add(rule.id)
