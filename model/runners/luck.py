@@ -3,6 +3,7 @@
 import random
 import struct
 from collections.abc import Sequence
+from functools import lru_cache
 from hashlib import sha256
 from math import floor
 from zlib import crc32
@@ -42,13 +43,22 @@ class CountedDice:
         self._counter = key
         self._ready: list[int] = []
 
+    def _refill(self) -> None:
+        # Python pays for each operation, so sixteen draws are worked out in one long integer.
+        words = _mix((self._counter * _ONES + _STEPS) & _WORDS, _WORDS)
+        self._ready += _TOP_HALVES(words.to_bytes(16 * _LANES, "little"))
+        self._counter = (self._counter + _LANES * _STEP) & _WORD
+
     def random(self) -> float:
         if not self._ready:
-            # Python pays for each operation, so sixteen draws are worked out in one long integer.
-            words = _mix((self._counter * _ONES + _STEPS) & _WORDS, _WORDS)
-            self._ready += _TOP_HALVES(words.to_bytes(16 * _LANES, "little"))
-            self._counter = (self._counter + _LANES * _STEP) & _WORD
+            self._refill()
         return self._ready.pop() * 2**-32
+
+    def pick(self, run: Run, options: Sequence[str]) -> int:
+        """What `uniform` would pick with `random`, in one call."""
+        if not self._ready:
+            self._refill()
+        return self._ready.pop() * len(options) >> 32
 
 
 def dice(game: Game, seed: int, *labels: str | int) -> random.Random | CountedDice:
@@ -58,8 +68,17 @@ def dice(game: Game, seed: int, *labels: str | int) -> random.Random | CountedDi
     """
     if game.rulebook is None:
         return random.Random(derive_seed(seed, *labels))
-    label = crc32("/".join(map(str, labels)).encode())
-    return CountedDice(_mix(seed & _WORD) ^ label)
+    return CountedDice(_key(seed) ^ _label(labels))
+
+
+@lru_cache(maxsize=1)
+def _key(seed: int) -> int:
+    return _mix(seed & _WORD)
+
+
+@lru_cache(maxsize=256)
+def _label(labels: tuple[str | int, ...]) -> int:
+    return crc32("/".join(map(str, labels)).encode())
 
 
 def stream(seed: int, *labels: object) -> Random:
@@ -69,6 +88,8 @@ def stream(seed: int, *labels: object) -> Random:
 
 def uniform(luck: Random) -> Player:
     """A player to whom every listed option is equally likely: chance, or the random bot."""
+    if isinstance(owner := getattr(luck, "__self__", None), CountedDice):
+        return owner.pick
 
     def pick(run: Run, options: Sequence[str]) -> int:
         return floor(luck() * len(options))

@@ -28,7 +28,7 @@ _NEEDS_NO_TABLE = """constant local item row list text words if and or not is in
 def lower_declarations(context: Context) -> None:
     book = context.book
     lowerers = {"zone": _zone, "variable": _variable, "value": _value, "side": _side}
-    for node in book.declared(*lowerers, "event", "move").values():
+    for node in (*book.declared(*lowerers).values(), *book.declared("event", "move").values()):
         with book.mistakes.noted():
             (lowerers | {"event": _event, "move": moves.describe})[node.kind](context, node)
 

@@ -56,7 +56,7 @@ class Instructions:
         branches = 0
         for before, line in zip([None, *lines], lines, strict=False):
             self.book.grow(line, 10)
-            if line.kind == "let" or line.text.startswith("let "):
+            if line.kind == "let" or (line.kind == "broken" and line.text.startswith("let ")):
                 named = line.name if line.kind == "let" else line.parts[1]
                 outer, scope = scope, scope.naming({named: SPOILT})
             with self.book.mistakes.noted():

@@ -6,6 +6,7 @@ from typing import Any
 
 from rulechart.events import limits
 from rulechart.events.errors import quoted, suggest
+from rulechart.model.chart.cards import loose
 from rulechart.model.language import plan
 from rulechart.model.language.grammar.syntax import Node, keywords, template
 from rulechart.model.language.mistakes import Mistake, Mistakes
@@ -148,8 +149,9 @@ class _Declaring:
         if bool(named) == ("by_deck" in found):
             raise Mistake(node, 'either name the seats, or write "seats one for each deck"')
         for seat in named:
-            if seat.text in ("chance", "referee"):
+            if (spelt := loose(seat.text)) in ("", "chance", "referee", "expect", "turn"):
                 raise Mistake(seat, f"a seat cannot be called {seat.text}")
+            self.claim(self.once, f"seat {spelt}", seat, seat)
             self.claim(self.book.names, seat.text, seat, seat)
         self.plan.seats = tuple(seat.text for seat in named)
         most = min(len(named) or limits.SEATS, limits.SEATS)

@@ -4,7 +4,6 @@
 apart, and is in no seat's view. `quiet` leaves the telling to an event of the rule's own.
 """
 
-import re
 from collections.abc import Callable, Iterator
 from typing import Any, ClassVar, Self
 
@@ -14,15 +13,13 @@ from rulechart.events.event import UNKNOWN, Draw, Event, Roll, titled
 from rulechart.model.chart.prompt import CHANCE
 from rulechart.model.language.plan import PACK
 from rulechart.model.language.play.copies import copy_of, together
-from rulechart.model.language.play.functions import words
+from rulechart.model.language.play.functions import third_person, words
 from rulechart.model.language.play.table import Tabletop
 
 
 def _does(seat: str, move: str) -> str:
-    """`play QS` as "North plays QS."."""
     verb, space, rest = move.partition(" ")
-    verb = re.sub(r"(?<=[^aeiou])y$", "ie", re.sub(r"(s|x|z|ch|sh|o)$", r"\1e", verb))
-    return f"{titled(seat)} {verb.replace('_', ' ')}s{space}{rest}."
+    return f"{titled(seat)} {third_person(verb)}{space}{rest}."
 
 
 def _cards(cards: tuple[str, ...]) -> str:
@@ -207,8 +204,8 @@ class VariableSet(Event):
         if self.quiet or not self.kind:
             return ""
         whose = self.seat or (self.card and words(self.card, "card"))
-        subject = f"{titled(whose)}'s" if whose else "The"
-        return f"{subject} {words(self.name, 'name')} is now {words(self.value, self.kind)}."
+        subject = f"{whose}'s " * bool(whose) + words(self.name, "name")
+        return f"{titled(subject)} is now {words(self.value, self.kind)}."
 
     def seen_by(self, seat: str) -> Self:
         unseen = (self.hidden or {}).get(seat, ())

@@ -1,5 +1,6 @@
 """The operations that are too long to spell out in the compiled code."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
@@ -137,6 +138,13 @@ def has_symbol(face: str | None, symbol: str) -> bool:
 def mark(table: Any, card: str, variable: str) -> object:
     own = table.marks.get(card, {})
     return own[variable] if variable in own else table.kit.starts(table)[variable][0]
+
+
+def third_person(verb: str) -> str:
+    """`pass` as "passes", and `turn_over` as "turns over"."""
+    first, *more = verb.split("_")
+    first = re.sub(r"(?<=[^aeiou])y$", "ie", re.sub(r"(s|x|z|ch|sh|o)$", r"\1e", first))
+    return " ".join([f"{first}s", *more])
 
 
 def words(value: Any, type: str) -> str:
