@@ -101,15 +101,13 @@ class _Compiler:
         return self.kit.code[function.name] if isinstance(function, Compiled) else function
 
     def stretch(self, node: Node, step: Step) -> None:
-        """A rulebook has a loop of its own for a question that comes round again."""
-        if step.kind not in (DRAW, CHOOSE) or not isinstance(
-            emits := self.emits[node.edges[0].id], Compiled
-        ):
-            return
-        point = int(emits.name[1:].partition("_")[0])
-        if loop := self.kit.code.get(f"r{point}"):
-            onward = (self.take(step, node.edges[0]).then.by_point or {}).get(point)
-            step.kind, step.emits, step.again = STRETCH, loop, onward.id if onward else ""
+        """A rulebook may have a form of this step that asks and logs for itself."""
+        emits = self.emits[node.edges[0].id] if step.kind in (MOVE, DRAW, CHOOSE) else None
+        if isinstance(emits, Compiled) and step.test is None:
+            point = int(emits.name[1:].partition("_")[0])
+            if loop := self.kit.code.get(f"r{point}"):
+                onward = (self.take(step, node.edges[0]).then.by_point or {}).get(point)
+                step.kind, step.emits, step.again = STRETCH, loop, onward.id if onward else ""
 
     def note_points(self, node: Node, step: Step) -> None:
         """A state that only follows where compiled code came to is one look-up."""
@@ -117,7 +115,7 @@ class _Compiler:
             guard.point: self.take(Step(node.path), edge)
             for edge in node.edges
             for guard in edge.when
-            if isinstance(guard, CameTo) and not (edge.emits or edge.new_turn or self.is_rare(edge))
+            if isinstance(guard, CameTo) and not (edge.emits or self.is_rare(edge))
         }
         step.by_point = found or None
 
@@ -245,16 +243,12 @@ class FastRun(Run):
                         events.append(event)
                 step = step.then
                 fuel -= 1
-                if (
-                    step.by_point is not None
-                    and fuel > 0
-                    and seq < most
-                    and table.next in step.by_point
-                ):
-                    step = step.by_point[table.next]
-                    trail.append(step.id)
-                    step = step.then
-                    fuel -= 1
+                if step.by_point is not None:
+                    step = step.by_point.get(table.next, step)
+                    if step.kind == MOVE and step.test is None and fuel > 0 and seq < most:
+                        trail.append(step.id)
+                        step = step.then
+                        fuel -= 1
             return True
         finally:
             self.state, self._fuel = step.state, fuel

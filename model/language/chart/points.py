@@ -11,10 +11,11 @@ from msgspec import Struct
 
 from rulechart.events import limits
 from rulechart.model.language import core, plan
+from rulechart.model.language.chart import shortcuts
 from rulechart.model.language.chart.footprints import Footprints
 from rulechart.model.language.chart.liveness import Liveness
 from rulechart.model.language.chart.python import Python, packed, pattern, size_of
-from rulechart.model.language.chart.stretches import stretch
+from rulechart.model.language.chart.stretches import RESTED, STAMP, asking, stretch
 from rulechart.model.language.core import Expr
 
 Rest = tuple[tuple[core.Block, int] | core.While, ...]
@@ -135,12 +136,18 @@ class Points:
             raise TooLarge(point.routine)
         point.legs.append(leg)
         self._define(f"{leg.name}({parameters})", kept, body)
+        self._add_stretch(point, kept, body)
+
+    def _add_stretch(self, point: Point, kept: list[int], body: list[str]) -> None:
         choose = point.statement if isinstance(point.statement, core.Choose) else None
-        comes_round = any(exit.point is point for exit in leg.exits)
-        if comes_round and (point.kind == "chance" or (choose and len(choose.cases) == 1)):
-            seat, options = self._asking
-            asked = seat if choose else None
-            self.source += stretch(point.number, packed(kept), asked, options, body, self._tuned)
+        if point.kind == "chance" or (choose and len(choose.cases) == 1):
+            question = list(asking(self._asking[0] if choose else None, self._asking[1]))
+        elif not choose and any(self._tuned.get(line.lstrip()) for line in body):
+            question = []
+        else:
+            return
+        tuned = {line: quick for line, quick in self._tuned.items() if quick}
+        self.source += stretch(point.number, packed(kept), question, body, tuned)
 
     def _define(self, heading: str, kept: list[int], body: list[str]) -> None:
         self.source += [f"def {heading}:", f" {packed(kept)} = t.live", " try:"]
@@ -161,8 +168,8 @@ class Points:
 
     def _question(self, point: Point, kept: list[int], seat: str, options: list[str]) -> None:
         self._define(f"w{point.number}(t)", kept, [f" return {seat}"])
-        self._define(f"q{point.number}(t)", kept, [_RESTED, *options])
-        self._asking = seat, [_RESTED, *options]
+        self._define(f"q{point.number}(t)", kept, options)
+        self._asking = seat, options
 
     def _chance(self, point: Point, ask: core.Ask) -> None:
         code, kept = self.python.code, sorted(self.live.before[ask])
@@ -173,28 +180,16 @@ class Points:
             options = f"{pile} if PLAIN else [NAMES[card] for card in {pile}]"
             taken = f"words if PLAIN else t.copy_in({source}, words)"
             event = f"drawn(t, {me}, {into}, {source}, {to})"
-            if self._is(ask.source, "nobody", False) and self._is(ask.to, "seat", False):
-                self._tuned[f"yield {event}"] = [
-                    f"to = {to}",
-                    "if BARE and not (t.known or t.players):",
-                    f" if ({source}, to) not in t.mixed: t.mixed |= {{({source}, to)}}",
-                    f" e = CardDrawn({code(ask.to.args[0])}, words, {source}, to)",
-                    " del options[index]; insort(goal, words, key=RANK)",
-                    f"else: e = {event}; e.apply(t)",
-                ]
+            self._tuned[f"yield {event}"] = shortcuts.draw(self.plan, ask, source, to)
         else:
             seat, options = f"{me} or CHANCE", f"[*map(str, {source} or {gap})]"
             taken = "int(words)" if ask.into.type == core.NUMBER else "words"
             event = f"DieRolled({seat}, words)"
         # Nothing may fail between chance's answer and its event, or the log would not replay.
-        reached = [f" goal = t.piles[{to}]"] * (ask.kind == "draw")
+        reached = [f" goal = t.piles[{to}]"] if ask.kind == "draw" else [RESTED]
         self._question(point, kept, seat, [*reached, f" return {options}"])
-        first = [_RESTED, f" {into} = {taken}", f" yield {event}"]
+        first = [RESTED, f" {into} = {taken}", f" yield {event}"]
         self._answer(point, Leg(f"s{point.number}"), kept, [(first, self.ways[ask].rest, 1)])
-
-    def _is(self, zone: Expr, seen_by: str, ordered: bool) -> bool:
-        known = self.plan.zones[zone.value] if zone.op in ("constant", "seat_zone") else None
-        return known is not None and (known.seen_by, known.ordered) == (seen_by, ordered)
 
     def _choice(self, point: Point, choose: core.Choose) -> None:
         kept, args = sorted(self.live.before[choose]), [*map(self.python.code, choose.args)]
@@ -204,14 +199,16 @@ class Points:
         assert isinstance(menu, core.Menu)
         quick = self.python.quick_menu(menu, args)
         options = [" if BARE:", *(f"  {line}" for line in quick)] if quick else []
+        is_metered = any("(t, " in line for line in quick)
+        options.insert(0 if is_metered else len(options), RESTED)
         self._question(
             point, kept, seat, [*options, f" return offered(t, {choose.menu}, {listed}))"]
         )
         pick = f"picked(t, words, {choose.menu}, y{point.number})"
-        picking = [_RESTED, f" kind, row = {pick}", _RESTED]
+        picking = [RESTED, f" kind, row = {pick}", RESTED]
         if quick:
             card = f"{self.python.binding('move_card', menu.offers[0].move)}[words]"
-            picking = [_RESTED, f" if BARE: row = {card}", f" else: kind, row = {pick};{_RESTED}"]
+            picking = [RESTED, f" if BARE: row = {card}", f" else: kind, row = {pick};{RESTED}"]
         self._define(f"y{point.number}(t, why)", kept, [f" return {listed}, why)"])
         verbs: dict[str, list[core.Case]] = {}
         for case in choose.cases:
@@ -271,7 +268,8 @@ class Points:
                     yield f"{pad}if {code(statement.test)}:"
                 else:
                     yield f"{pad}while {code(statement.test)}:"
-                    yield f"{pad} spend(t, {_cost(statement):d})"
+                    yield f"{pad} t.work -= {_cost(statement):d}"
+                    yield f"{pad} if t.work < 0: overworked()"
                 yield from self._inner(statement.body, depth)
             elif isinstance(statement, core.Let | core.Do):
                 yield from (pad + line for line in self._effect(statement))
@@ -297,20 +295,14 @@ class Points:
         if effect == "assign" and (lines := self._assignment(statement, args)):
             yield from lines
             return
+        if effect == "spend":
+            yield from (f"t.work -= {args[0]}", "if t.work < 0: overworked()")
+            return
         if effect == "play_held":
-            (me, _, _, words, quiet, card, home, to), effect = args, "play"
-            if (
-                self._is(statement.args[-1], "everyone", True)
-                and statement.args[-1].op == "constant"
-            ):
-                fields = f"{me}, {words}, {card}, home, {to}, DECKS[{card}], 0, None, {quiet}"
-                self._tuned[f"yield do_play(t{given})"] = [
-                    f"if BARE and {card} not in t.known:",
-                    f" home = {home}; t.piles[home].remove({card}); t.piles[{to}].append({card})",
-                    *[f" t.players[{card}] = {me}"] * self.plan.tracks_players,
-                    f" e = CardPlayed({fields})",
-                    f"else: e = do_play(t{given}); e.apply(t)",
-                ]
+            effect = "play"
+            self._tuned[f"yield do_play(t{given})"] = shortcuts.play(self.plan, statement, args)
+        if effect == "put":
+            self._tuned[f"yield from do_put(t{given})"] = shortcuts.put(self.plan, statement, args)
         start = "yield " * (effect in _ONE_EVENT) + "yield from " * (effect in _EVENTS)
         yield f"{start}do_{effect}(t{given})"
 
@@ -322,6 +314,8 @@ class Points:
         kind = self.python.constant(variable.type * variable.shown)
         quiet = bool(variable.shown and assign.args[3].value)
         event = f"VariableSet({name}, value, '', '', {kind}, (), None, {quiet})"
+        quick = [f"t.values[{name}] = value", f"log({event[:-1]}, {STAMP}))"]
+        self._tuned[f"yield {event}"] = ["True", *quick]
         return [f"value = {value}", f"if value != t.values[{name}]:", f" yield {event}"]
 
     def _stop(self, statement: core.Statement) -> list[str]:
@@ -355,9 +349,6 @@ class Points:
                 return []
         self._leg.exits.append(exit)
         return [f"t.live = {kept}", f"t.next = {code_of(exit):d}"]
-
-
-_RESTED = f" t.work = {limits.WORK:d}"
 
 
 def code_of(exit: Exit) -> int:

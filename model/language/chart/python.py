@@ -145,7 +145,7 @@ class Python:
             return self.bounded(value, names)
         code = self.code(value, names)
         code = self._charged(value, code, 1) if is_item else code
-        return code if value.op in ("local", "item", "rest", "seats") else f"tuple({code})"
+        return code if value.op in ("local", "item", "rest", "seats", "from") else f"tuple({code})"
 
     def bounded(self, value: Expr, names: Names = _NONE) -> str:
         """A number is checked where it leaves its expression, so that none can keep doubling."""
@@ -167,6 +167,8 @@ class Python:
             return f"holds(t, {among}, {self.constant(name)})"
         if op == "call" and (inlined := self._inlined(expression, names)):
             return inlined
+        if op == "from" and args[0].op == "seats":
+            return f"seats_from(t.seats, {self.code(args[1], names)}, {self.constant(value)})"
         parts = [
             (self.bounded if op in ("call", "can", "range") else self.code)(e, names) for e in args
         ]
@@ -207,6 +209,11 @@ class Python:
         function = self.program.functions[call.value]
         assert isinstance(function, core.Function)
         parts = list(function.body.parts())
+        is_of_a_card = [each.type for each in function.parameters] == [core.SEAT, core.CARD]
+        is_of_a_card &= function.parameters[0].value not in function.body.locals()
+        if is_of_a_card and all(p.op in (*_FIXED, "present") and p.op != "each" for p in parts):
+            # It is as good as a column of the sheet.
+            return f"{self.binding('by_card', str(call.value))}[{self.code(call.args[1], names)}]"
         is_small = len(parts) <= _INLINED and all(each.op not in ("call", "can") for each in parts)
         if not is_small or any(each.op not in ("constant", "local") for each in call.args):
             return ""
@@ -284,7 +291,12 @@ class Python:
             lines += [" kept = []", f" for {card} in rows:", f"  if {keeps}: kept.append({card})"]
             lines += [" rows = kept" if is_ban else " if kept: met = kept if met is None else ()"]
         named = self.binding("move_name", offer.move)
-        return [*lines, "if met is not None: rows = met", f"if rows: return [*map({named}, rows)]"]
+        lines += ["if met is not None: rows = met", "options = []"]
+        return [
+            *lines,
+            f"for card in rows: options.append({named}[card])",
+            "if rows: return options",
+        ]
 
     def _rows(self, offer: core.Offer) -> str:
         if len(offer.sources) == 1 and offer.sources[0][1] == core.YES:

@@ -28,6 +28,10 @@ def _unseen(table: Tabletop, cards: Sequence[str | None]) -> Hidden:
     return {seat: unseen for seat, unseen in found.items() if unseen} or None
 
 
+def cost_of_moving(cards: int, pile: int) -> int:
+    return _EVENT + cards * (2 + pile // 16)
+
+
 def _runs(
     table: Tabletop, cards: Sequence[str], home: str | None
 ) -> Iterator[tuple[str, list[str]]]:
@@ -38,7 +42,7 @@ def _runs(
     while left:
         source = table.find(left[0], home)
         run = [left[0], *takewhile(table.piles[source].__contains__, left[1:])]
-        spend(table, _EVENT + len(run) * (2 + len(table.piles[source]) // 16))
+        spend(table, cost_of_moving(len(run), len(table.piles[source])))
         yield source, run
         del left[: len(run)]
 
@@ -64,17 +68,6 @@ def _moved(
 def do_put(
     table: Tabletop, me: str | None, cards: Sequence[str], home: str | None, to: str, quiet: bool
 ) -> Iterator[Event]:
-    is_whole = home is not None and cards is table.piles.get(home) and cards and home != to
-    if (
-        home
-        and is_whole
-        and table.kit.is_plain
-        and table.kit.zones[to].is_open
-        and to in table.piles
-    ):
-        spend(table, _EVENT + len(cards) * (2 + len(cards) // 16))
-        yield events.CardsMoved(tuple(cards), home, to, me or "", "", (), None, quiet)
-        return
     for source, run in _runs(table, cards, home):
         if source != to or table.kit.zones[to].ordered or table.loads:
             event = _moved(table, me, run, source, to)

@@ -91,6 +91,9 @@ def round_from(items: Sequence[T], first: T, why: str) -> tuple[T, ...]:
     return (*items[at:], *items[:at])
 
 
+seats_from = lru_cache(maxsize=1024)(round_from)
+
+
 def next_seat(table: Any, seat: str, steps: int, why: str) -> str:
     seats: tuple[str, ...] = table.seats
     return seats[(place_in(seats, seat, why) + steps) % len(seats)]
@@ -122,7 +125,7 @@ def best(sign: int, pairs: Sequence[tuple[int, T]], what: str) -> T:
             extreme, found = score * sign, [each]
         elif score * sign == extreme:
             found.append(each)
-    return the(found, what)
+    return found[0] if len(found) == 1 else the(found, what)
 
 
 @lru_cache(maxsize=4096)

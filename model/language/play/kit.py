@@ -4,7 +4,8 @@ import sys
 from bisect import insort
 from collections import Counter
 from collections.abc import Callable, Sequence
-from types import CodeType
+from contextlib import suppress
+from types import CodeType, SimpleNamespace
 from typing import Any
 from zlib import crc32
 
@@ -22,13 +23,7 @@ from rulechart.model.language.plan import Order, Place, Plan
 from rulechart.model.language.play import effects, functions, menus, orders, phrases, stops, waiting
 from rulechart.model.language.play.cards import ability_of, kinds_of, phrasebook
 from rulechart.model.language.play.copies import copy_of
-from rulechart.model.language.play.events import (
-    CardDrawn,
-    CardPlayed,
-    Declared,
-    DieRolled,
-    VariableSet,
-)
+from rulechart.model.language.play.events import BUILT_IN, Declared
 from rulechart.model.language.play.table import Spot, Tabletop
 
 RUNTIME: dict[str, Any] = {
@@ -37,10 +32,8 @@ RUNTIME: dict[str, Any] = {
     for name, value in vars(module).items()
     if getattr(value, "__module__", "") == module.__name__ and not name.startswith("_")
 }
-RUNTIME |= {"do_spend": stops.spend, "CHANCE": CHANCE}
-RUNTIME |= {
-    each.__name__: each for each in (CardDrawn, CardPlayed, DieRolled, VariableSet, Decision)
-}
+RUNTIME |= {"CHANCE": CHANCE}
+RUNTIME |= {each.__name__: each for each in (*BUILT_IN, Decision)}
 RUNTIME |= {"insort": insort, "crc32": crc32}
 
 
@@ -172,15 +165,20 @@ class Kit:
         self.functions = {
             int(n[1:]): f for n, f in self.code.items() if n[0] == "f" and n[1:].isdigit()
         }
+        for at, (kind, name) in enumerate(made.bindings):
+            for card in (*self.cards, None) if kind == "by_card" else ():
+                with suppress(Stop, KeyError):
+                    meter = SimpleNamespace(work=limits.WORK)
+                    self.code[f"b{at}"][card] = self.functions[int(name)](meter, None, card)
         self.steps = {
             s.point: self.code[f"s{s.point}"] for s in made.states if s.kind == "automatic"
         }
 
     def _bound(self, kind: str, name: str) -> object:
-        if kind == "fixed":
-            return []
+        if kind in ("fixed", "by_card"):
+            return [] if kind == "fixed" else {}
         if kind == "move_name":
-            return self.namers[name].__getitem__
+            return {card: self.namers[name][card] for card in self.cards if self.is_bare}
         if kind == "move_card":
             return {self.namers[name][card]: card for card in self.cards if self.is_bare}
         if kind == "column":
