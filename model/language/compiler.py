@@ -139,7 +139,7 @@ def _chart(context: Context) -> CodeType:
     _cite_the_rest(context)
     for index, menu in enumerate(program.functions):
         if isinstance(menu, core.Menu):
-            made.menus[index] = plan.Menu([offer.move for offer in menu.offers], menu.by_card)
+            made.menus[index] = plan.Menu([offer.move for offer in menu.offers], menu.by)
     scores = [move.score for move in made.moves.values() if move.score is not None]
     for name, is_own in (spot for each in scores for spot in footprints.of_function(each).reads):
         seen_by = made.zones[name].seen_by if name in made.zones else "everyone"

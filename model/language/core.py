@@ -254,7 +254,7 @@ class Offer(Struct, eq=False):
 class Menu(Struct, eq=False):
     parameters: tuple[Expr, ...]
     offers: list[Offer] = []
-    by_card: bool = False
+    by: str = ""
 
 
 class Routine(Struct, eq=False):

@@ -41,7 +41,7 @@ class Ruling(Struct):
 
 
 class Column(Struct):
-    type: Literal["number", "text", "one of", "words", "abilities"]
+    type: Literal["number", "text", "one of", "words", "name", "names", "abilities"]
     names: tuple[str, ...] = ()
     low: int = 0
     high: int = 0
@@ -106,7 +106,8 @@ class Move(Struct):
 
 class Menu(Struct):
     moves: list[str]
-    by_card: bool
+    by: str
+    """Empty, "by_card" or "by_seat", which is by card and then by seat."""
 
 
 class Event(Struct):

@@ -39,11 +39,11 @@ class Lines(Protocol):
 
 
 def _asking(context: Context, line: Node, scope: Scope, cases: list[core.Case]) -> Block:
-    targets, by_card, if_able = line.parts
+    targets, by, if_able = line.parts
     args = context.expressions.menu_arguments(targets.parts, scope, line)
     if len({case.move for case in cases}) < len(cases):
         raise Mistake(targets, "a move is listed twice")
-    listed = moves.menu_of(context, targets.parts, scope, by_card=bool(by_card))
+    listed = moves.menu_of(context, targets.parts, scope, by.kind if by else "")
     choose = core.Choose(context.program.function(listed), args, cases)
     for case in (case for case in cases if not case.body):
         pick = (constant(case.move, NAME), core.row(*case.row), case.words)

@@ -151,7 +151,7 @@ def _bound(context: Context, value: Expr, end: int) -> Expr | None:
     return None
 
 
-def menu_of(context: Context, moves: list[Node], site: Scope, *, by_card: bool) -> core.Menu:
+def menu_of(context: Context, moves: list[Node], site: Scope, by: str = "") -> core.Menu:
     """It takes the seat, and then the arguments of each move in turn."""
     program, me = context.program, context.program.local(SEAT)
     site, parameters, offers = replace(site, me=me), [me], []
@@ -169,7 +169,7 @@ def menu_of(context: Context, moves: list[Node], site: Scope, *, by_card: bool) 
             ban = core.Bar(rule.id, test, _because(context, line, rule, holding.scope))
             for offer in offers:
                 offer.bans = offer.bans + [ban] * (offer is not required and test != core.NO)
-    return core.Menu((*parameters,), offers, by_card)
+    return core.Menu((*parameters,), offers, by)
 
 
 def _offer(context: Context, move: Node, head: Head, site: Scope) -> core.Offer:

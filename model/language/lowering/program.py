@@ -98,5 +98,5 @@ def _fill_in_what_can_be_done(context: Context) -> None:
             names = tuple(each.text.partition("(")[0].strip() for each in named)
             key = names, scope.phase, scope.is_exact
             if key not in made:
-                made[key] = moves.menu_of(context, named, scope, by_card=False)
+                made[key] = moves.menu_of(context, named, scope)
             context.program.functions[index] = made[key]

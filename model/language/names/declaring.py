@@ -216,7 +216,7 @@ class _Declaring:
             raise Mistake(node.parts[0], "a column's name is in small letters, and starts with one")
         self.only(f"column {name}", node)
         word = "one of" if kind.kind == "one_of" else kind.parts[0].text
-        known = ("number", "text", "one of", "words", "abilities")
+        known = ("number", "text", "one of", "words", "name", "names", "abilities")
         if word not in known or (kind.kind == "such_as" and word != "words"):
             raise Mistake(kind, f"no kind of column {quoted(kind.text)}{suggest(word, known)}")
         if name == "deck" and word != "one of":

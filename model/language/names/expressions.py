@@ -35,6 +35,7 @@ _FIXED |= {"turn_number": Expr("turn", NUMBER)}
 _CARD_PARTS = {"name": NAME, "deck": NAME, "owner": SEAT, "player": SEAT}
 _CARD_PARTS |= {"carrier": CARD, "load": CARDS}
 _COLUMNS = {"number": NUMBER, "one of": NAME, "words": LIST + NAME}
+_COLUMNS |= {"name": NAME, "names": LIST + NAME}
 
 
 class Expressions:

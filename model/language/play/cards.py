@@ -8,12 +8,13 @@ import msgspec
 from msgspec.structs import replace
 
 from rulechart.events.errors import InputError, quoted
-from rulechart.model.chart.cards import Card, Row, Sheet, loose, read_cards
+from rulechart.model.chart.cards import Card, Names, Row, Sheet, loose, read_cards
 from rulechart.model.language import plan
 from rulechart.model.language.play.phrases import Phrasebook, word_for
 from rulechart.model.sheets.reading import listing_of_text
 
 _TYPES: dict[str, tuple[Any, object]] = {"number": (int, 0), "words": (tuple[str, ...], ())}
+_TYPES["names"] = _TYPES["words"]
 _RANKS = "23456789TJQKA"
 
 
@@ -45,15 +46,44 @@ def sheet_for(made: plan.Plan, path: Path) -> Sheet:
                 book.parts(ability_of(made, each))
             except ValueError as error:
                 fault(each, str(error))
-        return cards
+        return _spelt_alike(made, cards)
 
     required: tuple[str, ...] = ("deck", "name") if decks or not made.seats else ("name",)
     required += tuple(
         name for name, column in columns.items() if column.type in ("number", "one of")
     )
     legend = {name: _about(column) for name, column in made.columns.items()}
-    free = tuple(name for name, column in columns.items() if column.type in ("text", "words"))
+    loosely = ("text", "words", "name", "names")
+    free = tuple(name for name, column in columns.items() if column.type in loosely)
     return Sheet(path, card, required, read, link, legend, decks, free)
+
+
+def names_in(made: plan.Plan, cards: Sequence[Card]) -> list[str]:
+    """All that the `name` columns hold, and then the `names` columns."""
+    one = [getattr(card, n) for n in _of_type(made, "name") for card in cards]
+    many = [each for n in _of_type(made, "names") for card in cards for each in getattr(card, n)]
+    return [*dict.fromkeys(filter(None, one + many))]
+
+
+def _of_type(made: plan.Plan, type: str) -> list[str]:
+    return [name for name, column in made.columns.items() if column.type == type]
+
+
+def _spelt_alike(made: plan.Plan, cards: Sequence[Card]) -> list[Card]:
+    """Each name as the card of that name spells it, or else as it is first written."""
+    if not (written := names_in(made, cards)):
+        return list(cards)
+    names = Names([*(card.name for card in cards), *written])
+    spelt = {each: names.find(each) or each for each in written} | {"": ""}
+    one, many = _of_type(made, "name"), _of_type(made, "names")
+    return [
+        replace(
+            card,
+            **{n: spelt[getattr(card, n)] for n in one},
+            **{n: tuple(spelt[each] for each in getattr(card, n)) for n in many},
+        )
+        for card in cards
+    ]
 
 
 def _about(column: plan.Column) -> str:
@@ -62,6 +92,8 @@ def _about(column: plan.Column) -> str:
         "number": "a whole number; blank is 0",
         "one of": f"one of {names}",
         "words": f"any words{f', such as {names}' if names else ''}, with ; between them",
+        "name": "a name, such as a card's",
+        "names": "names, such as those of cards, with ; between them",
         "abilities": "the rulebook's phrases, with ; between them",
     }.get(column.type, "any text")
 
@@ -72,6 +104,8 @@ def _cell(row: Row, name: str, column: plan.Column) -> object:
     if column.type == "words":
         known = {loose(each): each for each in column.names}
         return tuple(known.get(loose(each)) or word_for(each) for each in row.items(name, ";,"))
+    if column.type == "names":
+        return tuple(row.items(name, ";,"))
     if column.type == "abilities":
         return "; ".join(row.items(name))
     text = row.text(name)

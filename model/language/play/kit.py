@@ -21,7 +21,7 @@ from rulechart.model.chart.ruleset import Rules
 from rulechart.model.chart.vocabulary import Stop
 from rulechart.model.language.plan import Order, Place, Plan
 from rulechart.model.language.play import effects, functions, menus, orders, phrases, stops, waiting
-from rulechart.model.language.play.cards import ability_of, kinds_of, phrasebook
+from rulechart.model.language.play.cards import ability_of, kinds_of, names_in, phrasebook
 from rulechart.model.language.play.copies import copy_of
 from rulechart.model.language.play.events import BUILT_IN, Declared
 from rulechart.model.language.play.table import Spot, Tabletop
@@ -101,6 +101,7 @@ class Kit:
             raise InputError(f"more than the limit of {limits.SEATS} seats", self.file)
         words = {*made.words, *made.moves, *made.variables, *made.phases, *made.triggers}
         words |= {*self.zones, *self.seats, *made.sides, *(card.deck for card in cards)}
+        words |= {*names_in(made, cards)}
         self.copies = Counter[str]()
         self.rows: dict[str, Card] = {}
         for card in cards if made.has_pack else sorted(cards, key=lambda each: each.name):
@@ -182,7 +183,8 @@ class Kit:
         if kind == "move_card":
             return {self.namers[name][card]: card for card in self.cards if self.is_bare}
         if kind == "column":
-            is_name = name in self.plan.columns and self.plan.columns[name].type == "one of"
+            column = self.plan.columns.get(name)
+            is_name = column is not None and column.type in ("one of", "name")
             cells = {card: getattr(row, name) for card, row in self.rows.items()}
             return {card: cell or None for card, cell in cells.items()} if is_name else cells
         if kind in ("setting", "ruling"):

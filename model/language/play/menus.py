@@ -76,20 +76,26 @@ def _named(table: Tabletop, index: int, groups: Groups) -> tuple[list[str], list
         for name, row in zip(names, rows, strict=True):
             if name not in found:
                 found[name] = row, kind
-    if menu.by_card:
+    if menu.by and len(found) > 1:
 
-        def first_card(name: str) -> int:
+        def place(name: str) -> tuple[int, int]:
             move = kit.plan.moves[menu.moves[found[name][1]]]
             pairs = zip(move.slots, _whole(move, found[name][0]), strict=True)
-            cards = (kit.order[kit.named[name_of(c)]] for s, c in pairs if s.type == "card" and c)
-            return next(cards, len(kit.order))
+            cards = [card for slot, card in pairs if slot.type == "card" and card]
+            first = kit.order[kit.named[name_of(cards[0])]] if cards else len(kit.order)
+            key = table.where(cards[1]) if cards[1:] and menu.by == "by_seat" else ""
+            seat = key and table.is_public(cards[1]) and kit.zones[key].seat
+            return first, table.seats.index(seat) if seat else -1
 
-        found = {name: found[name] for name in sorted(found, key=first_card)}
+        found = {name: found[name] for name in sorted(found, key=place)}
     return [*found], [row for row, _ in found.values()], [kind for _, kind in found.values()]
 
 
 def _told_apart(table: Tabletop, name: str, rows: Sequence[Any]) -> Iterator[str]:
-    """Copies give one move, unless they lie apart or differ. Then the second is `Wolf (2)`."""
+    """Copies give one move, unless they lie apart or differ. Then the second is `Wolf (2)`.
+
+    Those in an open, ordered zone are numbered as they lie, whichever of them are on offer.
+    """
     kit = table.kit
     move: plan.Move = kit.plan.moves[name]
     shown = [at for at in move.pattern if isinstance(at, int) and move.slots[at].type == "card"]
@@ -98,10 +104,18 @@ def _told_apart(table: Tabletop, name: str, rows: Sequence[Any]) -> Iterator[str
         labelled = list(_whole(move, row))
         for at in (at for at in shown if labelled[at] and _is_numbered(kit, move, at)):
             card = labelled[at]
+            if kit.copies[name_of(card)] == 1:
+                continue
             load = [*map(name_of, table.loads.get(card, ()))]
-            where = table.where(card) if move.slots[at].zone or table.is_public(card) else ""
-            look = where, kit.decks[card], load, table.marks.get(card), table.carrier(card)
+            is_placed = move.slots[at].zone or move.slots[at].name == "this"
+            where = table.where(card) if is_placed or table.is_public(card) else ""
+            look: object = where, kit.decks[card], load, table.marks.get(card), table.carrier(card)
             seen = kinds.setdefault((at, name_of(card)), [])
+            if where and kit.zones[where].is_open and kit.zones[where].ordered:
+                alike = [each for each in table.piles[where] if name_of(each) == name_of(card)]
+                if card in alike:
+                    seen += [each for each in alike if each not in seen]
+                    look = card
             seen += [look] * (look not in seen)
             if number := seen.index(look):
                 labelled[at] = f"{name_of(card)} ({number + 1})"
