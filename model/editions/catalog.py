@@ -24,13 +24,16 @@ Named: TypeAlias = "str | Path | Game | Source | Edition"
 
 @lru_cache(maxsize=1)
 def shipped_games() -> tuple[str, ...]:
+    if os.environ.get("RULECHART_PORTS"):
+        return ()
     return tuple(sorted(file.parent.name for file in _GAMES.glob("*/game.py")))
 
 
 @lru_cache(maxsize=1)
 def shipped_rulebooks() -> dict[str, Path]:
     """A user's own folder or installed game wins over one of these of the same name."""
-    return {file.stem: file for file in sorted(_GAMES.glob("*/*.rules"))}
+    files = sorted(_GAMES.glob("*/*.rules"))
+    return {file.stem: file for file in files if file.stem not in shipped_games()}
 
 
 def _installed() -> dict[str, Any]:

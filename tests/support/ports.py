@@ -2,11 +2,17 @@
 
 import random
 from itertools import combinations, product
+from pathlib import Path
 from typing import NamedTuple
 
 from rulechart.bots.match import seat_bots
+from rulechart.model import games
 from rulechart.model.runners.engines import start_run
 from rulechart.model.runners.run import Run
+
+
+def rulebook_of(name):
+    return Path(games.__file__).with_name(name) / f"{name}.rules"
 
 
 class Differ(AssertionError):
