@@ -2,6 +2,7 @@ import re
 from pathlib import Path
 
 import pytest
+from ports import rulebook_of
 
 import rulechart as rc
 from rulechart.events.event import Decision, Draw
@@ -184,6 +185,12 @@ def test_a_position_may_start_in_a_later_phase_or_before_the_deal():
     assert late.log.events[-1].winner == "first"
     early = read("kuhn", "first stake: 2 / first passes / second passes / first wins")
     assert early.faults == () and len(hand(early, "second")) == 1
+
+
+def test_a_position_inside_a_phase_is_under_that_phases_rules():
+    dawn = "players: 2 / sun ring: 4 / active: bloom / phase: roll"
+    record = read(str(rulebook_of("winx")), f"{dawn} / bloom rolls 1 ring")
+    assert record.log.events[-1].winner == "trix"
 
 
 def test_a_sampled_world_does_not_know_the_hands_of_a_position():

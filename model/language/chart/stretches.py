@@ -69,5 +69,5 @@ def _logging(point: int, lines: Sequence[str], tuned: Tuned) -> Iterator[str]:
             yield f"{pad} took(again); fuel -= 2; {onward}"
             yield line
         else:
-            yield f"{pad}return fuel" if text == "return" else line
+            yield re.sub(r"\breturn$", "return fuel", line)
         loops += [pad] * text.startswith("while ")

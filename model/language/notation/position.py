@@ -57,6 +57,10 @@ class Layout:
         while outer and phases[outer].state not in turns:
             outer = phases[outer].parent
         self.table.turn += bool(outer)
+        outer = name
+        while outer := outer and phases[outer].parent:
+            if f"in {outer}" in self.table.values:
+                self.table.values[f"in {outer}"] = True
         return phases[name].state if name else chart.start
 
     def _phase(self, text: str) -> str:
