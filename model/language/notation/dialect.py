@@ -21,6 +21,7 @@ from rulechart.model.language.plan import Plan
 _DRAWS = re.compile(r"(?:draws?|deals?|turns? up|is dealt) (.+)", re.IGNORECASE)
 _ROLLS = re.compile(r"(?:rolls?|picks?) (.+)", re.IGNORECASE)
 _SHOWS = re.compile(r"(?:shows?|reveals?) (.+)", re.IGNORECASE)
+_HAPPENINGS = ("draws CARD", "rolls FACE", "shows CARD")
 _DOES = re.compile(r"does (.+)", re.IGNORECASE)
 
 
@@ -51,7 +52,7 @@ class RulebookDialect(Dialect):
             raise fault or error from None
         if seat == CHANCE:
             raise Misread('this is written like "chance draws CARD" or "chance picks FACE"')
-        raise fault or self.wordings.no_move(words, ["draws", "rolls", "shows"])
+        raise fault or self.wordings.no_move(words, _HAPPENINGS)
 
     def _move(self, seat: str, words: str) -> Step | None:
         is_marked = words.endswith("?") and not words.endswith(" ?")
@@ -77,6 +78,8 @@ class RulebookDialect(Dialect):
         if found is None or (seat != CHANCE and not loose(words).startswith("roll")):
             return []
         faces = [unsealed(face.strip(" .")) for face in found[1].split(",")]
+        if not all(faces):
+            raise Misread("the face that was rolled is missing")
         return [
             Step("roll", seat, face.rstrip("?") or UNKNOWN, guessed=face[1:].endswith("?"))
             for face in faces

@@ -155,15 +155,17 @@ class Wordings:
         return find(self.cards, name) + copy
 
     def no_move(self, text: str, more: Sequence[str]) -> Misread:
-        verb = text.partition(" ")[0]
+        """`more` are the other things that a line can say, such as `draws CARD`."""
+        verb, others = text.partition(" ")[0], {form.partition(" ")[0]: form for form in more}
         if not verb:
             return Misread("the line names a seat, but not what it does")
-        if forms := self.like(verb):
+        if forms := self.like(verb) or [others[v] for v in others if loose(verb) in stems(v)]:
             return Misread(f"this is written like {' or '.join(map(quoted, forms))}")
         verbs = [str(third_person(move.pattern)[0]).partition(" ")[0] for move, _ in self._own]
         openings = (pattern[0] for move, _ in self._own for pattern in move.written)
         verbs += [each.partition(" ")[0] for each in openings if isinstance(each, str)]
-        return Misread(f"no action {quoted(verb)}{suggest(verb, [*dict.fromkeys(verbs), *more])}")
+        hint = suggest(verb, dict.fromkeys([*verbs, *others]))
+        return Misread(f"no action {quoted(verb)}{hint}")
 
 
 def _exactly(names: Lexicon, typed: str) -> str:
