@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from rulechart.bots.match import seat_bots
+from rulechart.bots.observation import Observation
 from rulechart.events.event import UNKNOWN
 from rulechart.model.chart.chart import Chart
 from rulechart.model.chart.view import zones_seen
@@ -14,18 +15,35 @@ _SAMPLES = 60
 
 
 class Encoding:
-    """Moves and features are numbered in order of name, so the same rules give the same numbers.
-
-    The features are: whose view it is; the state, for the seat that is asked; each gauge; and
-    how many copies of each card the seat sees in each zone.
-    """
+    """Moves are numbered in order of name, so the same rules give the same numbers."""
 
     def __init__(self, chart: Chart, seats: tuple[str, ...]) -> None:
-        moves, places, gauges = _survey(chart, seats)
-        if chart.game.all_moves is not None:
-            moves = set(chart.game.all_moves(chart.rules))
-        self.moves = tuple(sorted(moves))
+        self._view: Observation | _Surveyed
+        listed = chart.game.all_moves and sorted({*chart.game.all_moves(chart.rules)})
+        if chart.game.plan is not None:
+            self.moves = tuple(listed or ())
+            self._view = Observation(chart, seats, self.moves)
+        else:
+            moves, places, gauges = _survey(chart, seats)
+            self.moves = tuple(sorted(moves) if listed is None else listed)
+            self._view = _Surveyed(chart, seats, places, gauges)
         self.number = {move: number for number, move in enumerate(self.moves)}
+        self.features = self._view.features
+        self._index = {feature: index for index, feature in enumerate(self.features)}
+
+    def observed(self, run: Run, seat: str, *, asked: bool) -> Iterator[tuple[int, int]]:
+        """What to add to which feature. The state is told only when asked, as it can be secret."""
+        found = self._view.observed(run, seat, asked=asked)
+        return ((self._index[name], value) for name, value in found if name in self._index)
+
+
+class _Surveyed:
+    """The layout for a game in Python: whose view it is; the state; each gauge; and how many
+    copies of each card the seat sees in each zone."""
+
+    def __init__(
+        self, chart: Chart, seats: tuple[str, ...], places: set[tuple[str, str]], gauges: set[str]
+    ) -> None:
         decks = chart.rules.decks
         cards = {f"{place}: {c}" for place, deck in places for c in (UNKNOWN, *decks.get(deck, ()))}
         self.features = (
@@ -34,15 +52,13 @@ class Encoding:
             *sorted(gauges),
             *sorted(cards),
         )
-        self._index = {feature: index for index, feature in enumerate(self.features)}
 
-    def observed(self, run: Run, seat: str, *, asked: bool) -> Iterator[tuple[int, int]]:
-        """What to add to which feature. The state is told only when asked, as it can be secret."""
+    def observed(self, run: Run, seat: str, *, asked: bool) -> list[tuple[str, int]]:
         found = [(f"seat {seat}", 1), *[(f"state {run.state}", 1)] * asked]
         found += [(_name(gauge.seat, gauge.name), gauge.value) for gauge in run.table.gauges()]
         for zone in zones_seen(run.table, seat):
             found += [(f"{_name(zone.seat, zone.name)}: {card}", 1) for card in zone.cards]
-        return ((self._index[name], value) for name, value in found if name in self._index)
+        return found
 
 
 def _name(seat: str, name: str) -> str:

@@ -11,6 +11,7 @@ from rulechart.bots.intervals import Average, Estimate, RateChange, alarms, mean
 from rulechart.bots.tally import DRAW, UNFINISHED, Pairs, Seats, Tally, payoff_of
 from rulechart.events.event import TIE
 from rulechart.model.chart.chart import Chart, chart_of
+from rulechart.model.chart.rule_states import rule_begun
 from rulechart.model.editions.editing import base_rules
 from rulechart.replays.diff.rules import diff_rules
 
@@ -66,7 +67,9 @@ class Figures:
     def wins(self) -> dict[str, int]:
         others = sorted(self.outcomes.keys() - {DRAW, UNFINISHED, *self.seats})
         seats = [seat for seat in self.seats if self.outcomes[seat] or not others]
-        return {w: self.outcomes[w] for w in self.chart.game.sides or (*seats, *others)}
+        if sides := self.chart.game.sides:
+            seats, others = [*sides], [seat for seat in self.seats if self.outcomes[seat]]
+        return {winner: self.outcomes[winner] for winner in (*seats, *others)}
 
     def can_win(self, winner: str, seats: Seats) -> bool:
         """A side is in every game, and a seat only in those where it is taken."""
@@ -112,11 +115,13 @@ class Figures:
 
     @property
     def clauses(self) -> dict[str, int]:
-        """How often a transition that cites each clause was taken."""
-        counts = dict.fromkeys(self.chart.clauses, 0)
-        for id, edge in self.chart.edges.items():
+        """How often each rule that acts began, and a transition citing any other was taken."""
+        chart, counts = self.chart, dict.fromkeys(self.chart.clauses, 0)
+        acting = {node.state.rule for node in chart.nodes.values()}
+        for id, edge in chart.edges.items():
             for clause in edge.cites:
-                counts[clause.id] += self.tally.transitions[id]
+                if clause not in acting or clause == rule_begun(chart, edge):
+                    counts[clause.id] += self.tally.transitions[id]
         return counts
 
     @cached_property
@@ -127,7 +132,9 @@ class Figures:
             is_own = card.deck in self.chart.seats_on_offer
             holders = [(seat, card.name) for seat in ([card.deck] if is_own else self.seats)]
             games = self.outcomes_of(None, card.deck).total()
-            if games and card.count:
+            was_seen = tally.played[card.deck, card.name] or any(map(tally.drawn.get, holders))
+            # A rulebook may leave much of its pack out of the game, or out of the seats' hands.
+            if games and card.count and (was_seen or self.chart.game.plan is None):
                 rates = [
                     rate(
                         sum(won[key, winner] for key in holders for winner in winners),
@@ -175,7 +182,9 @@ class Figures:
             },
             "bonuses": self.bonuses,
             "clauses": self.clauses,
-            "transitions": {id: tally.transitions[id] for id in self.chart.edges},
+            "transitions": {
+                id: tally.transitions[id] for id, e in self.chart.edges.items() if not e.minor
+            },
             "cards": self.cards,
         }
         built: dict[str, Any] = plain(report)

@@ -1,6 +1,7 @@
 """A simulation in words and tables."""
 
 from collections.abc import Iterator, Sequence
+from itertools import compress
 from math import isfinite
 
 from rulechart.bots.figures import CardFigures, Figures, Shift
@@ -88,8 +89,11 @@ def by_players(figures: Figures) -> Columns:
             "{} ({})".format(*shown(found, is_rate=figures.is_rate(name))) if found.count else "-"
         )
 
-    counts, sides = figures.player_counts, figures.chart.game.sides
-    names = [*list(figures.wins)[: 1 if len(sides) == 2 else None], *figures.averages]
+    counts, has_two_sides = (
+        figures.player_counts,
+        len(figures.chart.game.sides) == len(figures.wins) == 2,
+    )
+    names = [*list(figures.wins)[: 1 if has_two_sides else None], *figures.averages]
     rows = [
         ["Players", *map(str, counts)],
         ["Games", *(f"{figures.outcomes_of(players).total():,}" for players in counts)],
@@ -116,7 +120,14 @@ def card_table(cards: list[CardFigures]) -> Columns:
         for c in cards
     ]
     titles = ("Deck", "Card", "Played in", "Wins when drawn", "Wins when in the first hand")
-    return Columns(titles, rows, literal=True)
+    is_played, is_drawn = (
+        any(c.play_rate.value for c in cards),
+        any(c.win_rate.count for c in cards),
+    )
+    kept = (True, True, is_played, is_drawn, is_drawn)
+    return Columns(
+        [*compress(titles, kept)], [[*compress(row, kept)] for row in rows], literal=True
+    )
 
 
 def ranked(figures: Figures) -> list[CardFigures]:
@@ -192,9 +203,8 @@ def blocks(simulation: Simulation, measure: str, *, full: bool) -> Iterator[Bloc
         ]
         most = max(1, 2 * CARDS_SHOWN // max(len(decks), 1) // 2)
         cards = [card for deck in decks for card in (*deck[:most], *deck[most:][-most:])]
-        yield from (
-            Heading("Each deck's best and worst cards (--full lists all)"),
-            card_table(cards),
-        )
+        if cards:
+            yield Heading("Each deck's best and worst cards (--full lists all)")
+            yield card_table(cards)
     elif cards:
         yield from (Heading("Cards"), card_table(cards))

@@ -2,9 +2,11 @@
 
 from collections import Counter
 from functools import lru_cache
+from itertools import chain
 
 from msgspec import Struct, field
 
+from rulechart.bots.plays import Card, Plays
 from rulechart.events.event import Battle, Decision, Draw, Ended, Event
 from rulechart.model.chart.game import Game
 from rulechart.model.runners.run import Run
@@ -12,7 +14,6 @@ from rulechart.model.runners.run import Run
 DRAW, UNFINISHED = "(draw)", "(unfinished)"
 """Outcomes that are no side's win."""
 
-Card = tuple[str, str]
 Seats = tuple[str, ...]
 
 
@@ -22,7 +23,8 @@ class Tally(Struct):
     `drawn`, `played` and `won` count games: those in which the seat drew a card, played it, or
     drew it and was paid as the winner, who is part of the key. `dealt` and `won_dealt` count only
     the cards drawn before the seat's first move. `paid_alike` is by winner and payoff, for the
-    games in which every seat got the same. `staked` counts games that paid more than a bare result.
+    games in which every seat got the same; a rulebook needs none, as it says who is on a side.
+    `staked` counts games that paid more than a bare result.
     """
 
     decisions: int = 0
@@ -44,7 +46,7 @@ class Tally(Struct):
         return self.outcomes.total()
 
     def note(self, run: Run) -> None:
-        draws, plays, counts = _kinds(run.chart.game)
+        _, plays, counts = _kinds(run.chart.game)
         events, players = run.events, len(run.seats)
         self.decisions += run.decisions
         self.outcomes[run.seats, outcome_of(run)] += 1
@@ -53,19 +55,27 @@ class Tally(Struct):
         noted = [event for event in events if type(event) in counts]
         self.battles += sum(isinstance(event, Battle) for event in noted)
         self.counted.update([label for event in noted if (label := event.counted_as())])
-        self.played.update({card for e in events if type(e) in plays for card in e.plays()})
-        drawn = {(e.seat, e.card) for e in events if type(e) in draws}  # type: ignore[attr-defined]
-        self.drawn.update(drawn)
-        self.dealt.update(dealt := _opening_hands(run))
+        played = {card for e in events if type(e) in plays for card in e.plays()}
+        if (plan := run.chart.game.plan) is not None:
+            named = run.chart.derived(Plays)
+            played.update(c for e in events if type(e) is Decision for c in named[e.seat, e.move])
+        self.played.update(played)
+        taken = _taken_by_rules(run) if plan else _taken(run)
+        self.drawn.update(drawn := {card for _, card in taken})
+        self.dealt.update(dealt := _opening_hands(run, taken))
         if (result := run.result) is None:
             return
         self.staked += not _is_bare(result)
         if winner := result.winner:
             best = max(result.payoffs.values())
-            if best == min(result.payoffs.values()):
+            if plan is not None and winner in plan.sides:
+                seats = [*chain(*run.table.kit.evaluate(run.table, plan.sides[winner]))]
+            elif winner in run.seats:
+                seats = [winner]
+            else:
+                seats = [seat for seat, payoff in result.payoffs.items() if payoff == best]
+            if plan is None and best == min(result.payoffs.values()):
                 self.paid_alike[winner, best] += 1
-            paid_most = [seat for seat, payoff in result.payoffs.items() if payoff == best]
-            seats = [winner] if winner in run.seats else paid_most
             self.won.update([(card, winner) for card in drawn if card[0] in seats])
             self.won_dealt.update([(card, winner) for card in dealt if card[0] in seats])
 
@@ -84,18 +94,37 @@ def _is_bare(result: Ended) -> bool:
     return all(abs(payoff) == bool(result.winner) for payoff in result.payoffs.values())
 
 
-def _opening_hands(run: Run) -> set[Card]:
-    dealt: set[Card] = set()
-    holding, moved = set[str](), set[str]()
+def _taken(run: Run) -> list[tuple[int, Card]]:
+    """Each card that a seat drew, after the number of its event."""
+    draws = _kinds(run.chart.game)[0]
+    return [(e.seq, (e.seat, e.card)) for e in run.events if type(e) in draws]  # type: ignore[attr-defined]
+
+
+def _taken_by_rules(run: Run) -> list[tuple[int, Card]]:
+    """A seat draws what comes to a zone of its own by chance, or from a zone that nobody sees."""
+    from rulechart.model.language.play.events import CardDrawn, CardsMoved
+
+    zones, taken = run.table.kit.zones, []
     for event in run.events:
-        if isinstance(event, Draw) and event.seat not in moved:
-            dealt.add((event.seat, event.card))
-            holding.add(event.seat)
-        elif type(event) is Decision and event.seat in holding:
-            moved.add(event.seat)
-            if len(moved) == len(run.seats):
+        if isinstance(event, CardDrawn):
+            taken.append((event.seq, (zones[event.to].seat, event.card)))
+        elif type(event) is CardsMoved:
+            source = zones[event.source]
+            cards = () if source.is_open or source.viewer else event.cards
+            taken += [(event.seq, (zones[event.to].seat, card)) for card in cards]
+    return [each for each in taken if each[1][0]]
+
+
+def _opening_hands(run: Run, taken: list[tuple[int, Card]]) -> set[Card]:
+    """What each seat drew before the first move that it made with a card to its name."""
+    first = {seat: seq for seq, (seat, _) in reversed(taken)}
+    moved: dict[str, int] = {}
+    for event in run.events:
+        if type(event) is Decision and event.seq > first.get(event.seat, event.seq):
+            moved.setdefault(event.seat, event.seq)
+            if len(moved) == len(first):
                 break
-    return dealt
+    return {card for seq, card in taken if seq < moved.get(card[0], seq + 1)}
 
 
 def outcome_of(run: Run) -> str:

@@ -7,7 +7,8 @@ from collections.abc import Iterator
 from msgspec import to_builtins
 
 from rulechart.events.event import Event
-from rulechart.model.chart.table import SeenBy, Table, Zone
+from rulechart.model.chart.table import SeenBy, Zone
+from rulechart.model.chart.view import zones_seen
 from rulechart.replays.record import Record
 
 Places = dict[tuple[str, str, SeenBy], Counter[str]]
@@ -15,15 +16,18 @@ Places = dict[tuple[str, str, SeenBy], Counter[str]]
 
 
 def leaks(record: Record) -> Iterator[str]:
-    """A card that moves from one hidden place to another must not be named to the seat."""
-    before = _zones(record.first_table())
+    """A card that moves from one hidden place to another is not named to a seat that does
+    not know where it is."""
+    zones = zones_seen(record.first_table(), None)
     for event, table in record.fold():
-        after = _zones(table)
+        earlier, zones = zones, zones_seen(table, None)
+        before, after = _places(earlier), _places(zones)
         arrived = list(_arrivals(before, after))
         moved = [*arrived, *_arrivals(after, before)]
         for seat in record.log.header.seat_names:
             seen = event.seen_by(seat)
             known = {*event.reveals(), *(card for card, zone in moved if zone.shows(seat))}
+            known.update(card for zone in (*earlier, *zones) for card in zone.known.get(seat, ()))
             for card, zone in arrived:
                 if seen is not None and card not in known and _names(seen, card):
                     place = f"the zone {zone.name}" + f" of {zone.seat}" * bool(zone.seat)
@@ -31,12 +35,11 @@ def leaks(record: Record) -> Iterator[str]:
                         f"{type(event).__name__} tells {seat} of {card}, which goes unseen into "
                         f"{place}: blank the card in seen_by, or list it in reveals if it is shown"
                     )
-        before = after
 
 
-def _zones(table: Table) -> Places:
+def _places(zones: list[Zone]) -> Places:
     places: Places = {}
-    for zone in table.zones():
+    for zone in zones:
         places.setdefault((zone.name, zone.seat, zone.seen_by), Counter()).update(zone.cards)
     return places
 

@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from itertools import cycle, islice, zip_longest
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from rulechart.bots.match import play_run, record_of, seat_bots
 from rulechart.checks.conformance.leaks import leaks
 from rulechart.checks.conformance.other_processes import order_faults
@@ -12,7 +14,7 @@ from rulechart.events.event import Ended, Halted
 from rulechart.model.chart.chart import Chart
 from rulechart.model.chart.claims import CARDS_ARE_CONSERVED, Always
 from rulechart.model.chart.prompt import IllegalMove, Prompt
-from rulechart.model.chart.table import Random
+from rulechart.model.chart.table import Random, Table
 from rulechart.model.chart.view import zones_seen
 from rulechart.model.editions.catalog import Named
 from rulechart.model.editions.loading import Amendments, Changes, load
@@ -109,11 +111,22 @@ def _prompt_faults(prompt: Prompt, state: str, moves: frozenset[str] | None) -> 
                 yield f"all_moves leaves out {move!r}"
 
 
-def _claim_faults(run: Run) -> Iterator[str]:
-    claims = (CARDS_ARE_CONSERVED, *run.chart.game.claims)
-    for claim in claims if run.chart.rules.cards else claims[1:]:
+def _claim_faults(run: Run, *, is_sample: bool = False) -> Iterator[str]:
+    """A rulebook may leave cards out of the game, and has no say in how a sample is dealt."""
+    claims = list(run.chart.game.claims)
+    if run.chart.game.rulebook is not None:
+        laid = _cards_on(run.chart.table(run.seats))
+        kept = replace(CARDS_ARE_CONSERVED, holds=lambda table: _cards_on(table) == laid)
+        claims = [kept, *([] if is_sample else claims)]
+    elif run.chart.rules.cards:
+        claims.insert(0, CARDS_ARE_CONSERVED)
+    for claim in claims:
         if isinstance(claim, Always) and not claim.holds(run.table):
             yield f"in {run.state}, this claim fails: {claim.text}"
+
+
+def _cards_on(table: Table) -> list[tuple[str, str]]:
+    return sorted(pair for z in table.zones() for pair in zip(z.owners(), z.cards, strict=True))
 
 
 def _position_faults(run: Run, answer: str) -> Iterator[str]:
@@ -134,7 +147,7 @@ def _secrecy_faults(run: Run, prompt: Prompt, luck: Random) -> Iterator[str]:
             yield f"in {run.state}, a position sampled for {seat} does not fit its view"
         if list(sample.table.gauges()) != list(run.table.gauges()):
             yield f"in {run.state}, a gauge shows {seat} something that it cannot see"
-        yield from _claim_faults(sample)
+        yield from _claim_faults(sample, is_sample=True)
         if seat == prompt.who:
             if sample.prompt != prompt:
                 yield f"in {run.state}, the moves of {seat} depend on cards that it cannot see"

@@ -18,6 +18,7 @@ from rulechart.checks.sampled.watcher import Hunt
 from rulechart.checks.walks.audit import Audit
 from rulechart.checks.walks.coverage import Coverage
 from rulechart.checks.walks.effort import POSITION, Effort
+from rulechart.checks.walks.endings import ran_on
 from rulechart.checks.walks.walk import Seats, Walk, after, options_of, unlimited
 from rulechart.model.chart.chart import Chart
 from rulechart.model.chart.claims import Always, Invariant
@@ -40,6 +41,7 @@ class Exploration:
         self.leads = Leads()
         self.is_whole = False
         self._graph = Positions()
+        self._halts: set[object] = set()
         self._claims = [c for c in chart.game.claims if isinstance(c, Invariant)]
 
     @property
@@ -96,6 +98,7 @@ class Exploration:
             audit.catch_up(run.events, is_ruled_on=_is_ruled_on(run))
             self.coverage.note_play(run.trail, audit, run.table.turn, 0)
         self.coverage.note_position(run)
+        self.coverage.note_cards(run)
         wanted = [
             probes.breaks(claim)
             for claim in self._claims
@@ -106,8 +109,10 @@ class Exploration:
             self._graph.stops(index, run.result.payoffs if run.result else None)
             self.coverage.finished += run.result is not None
         if run.halted is not None:
-            subject = "+".join(run.halted.competing) or run.state
-            wanted += [probes.stopped] * all(cause[1] != subject for cause in leads)
+            halt = run.state, run.halted.competing, run.halted.clauses
+            if halt not in self._halts or (ran_on(run) and not leads.has_trap()):
+                self._halts.add(halt)
+                wanted.append(probes.stopped)
         elif prompt is not None and prompt.ruling and prompt.ruling not in self.coverage.ruled:
             wanted.append(probes.open_ruling)
         if (doom := probes.why_doomed(run)) and ("trap", doom[0]) not in leads:
@@ -165,7 +170,7 @@ def search_all(
     report = Report(chart.game.name, seed, [], found.coverage)
     try:
         found.run(progress)
-        if not (found.coverage.finished or found.leads.has_trap()):
+        if not (found.is_whole or found.coverage.finished or found.leads.has_trap()):
             for lead in _traps_further_on(chart, found.seats, effort, seed):
                 found.leads.offer(lead)
     except KeyboardInterrupt:

@@ -5,8 +5,6 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
-from rulechart.model.chart.chart import Chart
-from rulechart.model.chart.clauses import Clause
 from rulechart.replays.record import Record
 
 Kind = Literal["conflict", "gap", "broken_claim", "trap", "stall", "dead_rule"]
@@ -76,10 +74,6 @@ class Finding(Struct, frozen=True):
             "explanation": list(self.explanation()),
             "combination": self.combination,
         }
-
-
-def worded(chart: Chart, clauses: Iterable[Clause]) -> dict[str, str]:
-    return {clause.id: chart.rules.words(clause) for clause in clauses}
 
 
 def spelled(options: dict[str, str]) -> str:

@@ -2,18 +2,29 @@
 
 from collections.abc import Iterator, Sequence
 
-from rulechart.checks.findings.finding import Certainty, Finding, listed, worded
-from rulechart.checks.findings.probes import cited, step_named
+from rulechart.checks.findings.finding import Certainty, Finding, listed
+from rulechart.checks.findings.wording import (
+    cited,
+    clauses_named,
+    step_named,
+    subject_at,
+    worded,
+)
 from rulechart.checks.walks.coverage import Coverage
 from rulechart.checks.walks.walk import Seats
+from rulechart.events.event import titled
 from rulechart.events.prose import counted
 from rulechart.model.chart.chart import Chart
 from rulechart.model.chart.claims import Playable, Sometimes
+from rulechart.model.chart.clauses import Clause
+from rulechart.model.chart.outline import Edge, outline_of
+from rulechart.model.chart.rule_states import rule_begun
 
 
 def proved_by_bounds(chart: Chart, seatings: Sequence[Seats]) -> Iterator[Finding]:
     """What the game's own sound arguments rule out, whoever takes the seats."""
     tables = [chart.table(seats) for seats in seatings]
+    yield from _out_of_reach(chart)
     for claim in chart.game.claims:
         clauses = worded(chart, claim.cites)
         if isinstance(claim, Sometimes) and claim.impossible is not None:
@@ -29,6 +40,20 @@ def proved_by_bounds(chart: Chart, seatings: Sequence[Seats]) -> Iterator[Findin
                     yield Finding("dead_rule", "proved", subject, message, clauses)
 
 
+def _out_of_reach(chart: Chart) -> Iterator[Finding]:
+    """The compiler leaves out of the chart each rule that play cannot come to under any rulings."""
+    if (plan := chart.game.plan) is None:
+        return
+    reached = {clause.id for edge in outline_of(chart.game.chart).edges for clause in edge.cites}
+    for id in dict.fromkeys(routine.rule for routine in plan.routines):
+        if id and id not in reached:
+            rule = plan.rules[id]
+            at = chart.kit.compiled.problem("", rule.place)
+            clauses = worded(chart, [Clause(id, rule.text, place=f"{at.file}:{at.line}")])
+            message = f"The rule {id} can never act: nothing leads to it or sets it off."
+            yield Finding("dead_rule", "proved", id, message, clauses)
+
+
 def card_subject(deck: str, name: str) -> str:
     return f"card.{deck}.{name}"
 
@@ -41,20 +66,32 @@ def never_seen(chart: Chart, coverage: Coverage, *, is_whole: bool) -> Iterator[
         message = f'The claim "{claim.text}" did not hold {where}.'
         yield Finding("broken_claim", sure, claim.id, message, worded(chart, claim.cites))
     alive = set(coverage.clauses_of(coverage.fired))
-    by_state: dict[str, list[str]] = {}
+    by_subject: dict[str, list[str]] = {}
     for id in coverage.unfired():
-        by_state.setdefault(chart.edges[id].source, []).append(id)
-    for state, ids in by_state.items():
+        by_subject.setdefault(subject_at(chart, chart.edges[id].source), []).append(id)
+    for subject, ids in by_subject.items():
         edges = [chart.edges[id] for id in ids]
-        names = listed(f'"{edge.says}" ({edge.id})' for edge in edges)
-        message = f"At {step_named(chart, state)}, {names} did not fire {where}."
+        message = f"{_unfired(chart, edges)} {where}."
         dead = [id for id in coverage.clauses_of(ids) if id not in alive]
-        details = (f"Nothing else carried out {listed(dead)}.",) if dead else ()
-        yield Finding("dead_rule", sure, state, message, cited(chart, edges), details)
+        details = (
+            (f"Nothing else carried out {listed(dead)}.",) if dead and not chart.game.plan else ()
+        )
+        yield Finding("dead_rule", sure, subject, message, cited(chart, edges), details)
     for card in coverage.unplayed():
         message = f"{card.name} ({card.deck}) was not played {where}."
-        yield Finding("dead_rule", sure, card_subject(card.deck, card.name), message)
+        bans = clauses_named(chart, sorted(coverage.bans.get((card.deck, card.name), ())))
+        yield Finding("dead_rule", sure, card_subject(card.deck, card.name), message, bans)
     for card, ability in coverage.unused():
         if (card.deck, card.name) in coverage.played or not coverage.counts_plays:
             message = f'The ability "{ability}" of {card.name} ({card.deck}) was not used {where}.'
             yield Finding("dead_rule", sure, f"ability.{card.deck}.{card.name}.{ability}", message)
+
+
+def _unfired(chart: Chart, edges: Sequence[Edge]) -> str:
+    step = step_named(chart, edges[0].source)
+    if chart.game.plan is None:
+        names = listed(f'"{edge.says}" ({edge.id})' for edge in edges)
+        return f"At {step}, {names} did not fire"
+    if any(rule_begun(chart, edge) for edge in edges):
+        return f"{titled(step)} did not act"
+    return f"At {step}, nobody chose {' or '.join(dict.fromkeys(edge.on for edge in edges))}"

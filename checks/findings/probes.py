@@ -1,31 +1,34 @@
 """What can be wrong with a position. Each probe looks at a walk, and names a finding or none."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
+from itertools import groupby
 
-from rulechart.checks.findings.finding import Finding, worded
+from rulechart.checks.findings.finding import Finding
+from rulechart.checks.findings.wording import (
+    cited,
+    clauses_named,
+    edge_named,
+    step_named,
+    subject_at,
+    worded,
+)
 from rulechart.checks.walks.endings import can_stop, closed_positions, cut_off_states, ran_on, spin
 from rulechart.checks.walks.forks import consequences
 from rulechart.checks.walks.walk import Walk
 from rulechart.events import limits
 from rulechart.events.errors import InputError
+from rulechart.events.event import Halted
 from rulechart.events.prose import counted
 from rulechart.model.chart.chart import Chart
 from rulechart.model.chart.claims import Always, CanEnd, Invariant
 from rulechart.model.chart.outline import Edge
 from rulechart.model.chart.prompt import REFEREE
+from rulechart.model.chart.rule_states import rule_at
 from rulechart.model.runners.crash import RuleCrash
 from rulechart.model.runners.run import Run
 
 Probe = Callable[[Walk], Finding | None]
 UNENDED = "unended"
-
-
-def cited(chart: Chart, edges: Iterable[Edge]) -> dict[str, str]:
-    return worded(chart, (clause for edge in edges for clause in edge.cites))
-
-
-def step_named(chart: Chart, state: str) -> str:
-    return f'the step "{chart.nodes[state].state.says}" ({state})'
 
 
 def crash_finding(chart: Chart, crash: InputError, state: str = "", answer: str = "") -> Finding:
@@ -45,17 +48,8 @@ def stopped(walk: Walk) -> Finding | None:
         return crash_finding(chart, walk.crash, run.state, "".join(walk.answers[-1:]))
     if run.halted is None:
         return None
-    where = step_named(chart, run.state)
-    if run.halted.reason == "conflict":
-        edges = [chart.edges[id] for id in run.halted.competing]
-        rivals = " and ".join(f'"{edge.says}"' for edge in edges)
-        message = f"At {where}, {rivals} apply at once, with different results."
-        subject = "+".join(run.halted.competing)
-        return Finding("conflict", "witnessed", subject, message, cited(chart, edges))
-    if run.halted.reason == "gap":
-        message = f"At {where} the game is not over, and no rule says what happens."
-        clauses = cited(chart, chart.nodes[run.state].edges)
-        return Finding("gap", "witnessed", run.state, message, clauses)
+    if run.halted.cause or run.halted.reason in ("conflict", "gap"):
+        return halt_finding(chart, run.halted)
     spun = spin(run, walk.effort)
     if spun is None:
         return never_ended(chart, "it ran on until the runner gave it up")
@@ -64,6 +58,39 @@ def stopped(walk: Walk) -> Finding | None:
         return trap_in(chart, spun.loop, why)
     how = f"{limits.STEPS_IN_A_TURN:,} steps follow each other, and nobody is asked"
     return runs_on(chart, spun.loop, how)
+
+
+def halt_finding(chart: Chart, halt: Halted) -> Finding:
+    where, subject = step_named(chart, halt.state), subject_at(chart, halt.state)
+    edges = [chart.edges[id] for id in halt.competing]
+    if edges and chart.game.plan is None:
+        rivals = " and ".join(edge_named(chart, edge) for edge in edges)
+        message = f"At {where}, {rivals} apply at once, with different results."
+        subject = "+".join(halt.competing)
+        return Finding("conflict", "witnessed", subject, message, cited(chart, edges))
+    if rules := list(dict.fromkeys(halt.clauses or (edge.cites[0].id for edge in edges))):
+        who = f"the rules {' and '.join(rules)} apply"
+        who = who if rules[1:] else f"the rule {rules[0]} applies{' twice' * bool(edges)}"
+        message = (
+            f"At {where}, {who}, and {halt.cause or 'the result depends on which goes first'}."
+        )
+        subject, clauses = "+".join(sorted(rules)), clauses_named(chart, rules)
+        return Finding("conflict", "witnessed", subject, message, clauses)
+    clauses = _clauses_at(chart, halt.state)
+    if halt.reason == "endless":
+        message = f"The game runs on at {where}, with no way out: {halt.cause}."
+        return Finding("trap", "witnessed", subject, message, clauses)
+    if halt.reason == "conflict":
+        return Finding("conflict", "witnessed", subject, f"At {where}, {halt.cause}.", clauses)
+    message = f"At {where} the game is not over, and no rule says what happens"
+    return Finding(
+        "gap", "witnessed", subject, f"{message}{f': {halt.cause}' * bool(halt.cause)}.", clauses
+    )
+
+
+def _clauses_at(chart: Chart, state: str) -> dict[str, str]:
+    own = worded(chart, filter(None, [rule_at(chart, state)]))
+    return own | cited(chart, chart.nodes[state].edges)
 
 
 def open_ruling(walk: Walk) -> Finding | None:
@@ -78,6 +105,9 @@ def open_ruling(walk: Walk) -> Finding | None:
     node = chart.nodes[run.state]
     edges = run.enabled() if node.kind == "automatic" else node.edges
     edges = [edge for edge in edges if ruling.key in edge.under] or edges
+    orders = chart.game.plan.orders if chart.game.plan else ()
+    ordered = [o for o in orders if o.under and o.under[0] == ruling.key]
+    rivals = clauses_named(chart, (side[0] for o in ordered for side in (o.first, o.then)))
     details = [f"The ruling {ruling.key} settles it:"]
     for option, meaning in ruling.options.items():
         here = f" Here: {follows[option]}" if follows[option] else ""
@@ -87,7 +117,7 @@ def open_ruling(walk: Walk) -> Finding | None:
         "witnessed",
         ruling.key,
         ruling.question,
-        cited(chart, edges),
+        rivals or cited(chart, edges),
         tuple(details),
         declared=True,
         rulings=(ruling.key,),
@@ -146,28 +176,31 @@ def closing(chart: Chart, loop: Sequence[str]) -> list[Edge]:
     Loops differ without end in what happens on the way. Where they turn back names their cause.
     """
     order = {path: at for at, path in enumerate(chart.nodes)}
+    loop = [id for id in loop if not chart.edges[id].minor] or loop
     last = max(range(len(loop)), key=lambda at: order[chart.edges[loop[at]].source])
     turned = [*loop[last + 1 :], *loop[: last + 1]]
     return [chart.edges[id] for id in dict.fromkeys(turned[-3:])]
 
 
-def _round(edges: Sequence[Edge]) -> tuple[str]:
-    return ("Each round closes: " + ", then ".join(f'"{edge.says}"' for edge in edges) + ".",)
+def _round(chart: Chart, edges: Sequence[Edge]) -> tuple[str]:
+    steps = (name for name, _ in groupby(edge_named(chart, edge) for edge in edges))
+    return (f"Each round closes: {', then '.join(steps)}.",)
 
 
 def trap_in(chart: Chart, loop: Sequence[str], why: str) -> Finding:
     edges = closing(chart, loop)
     where = step_named(chart, edges[-1].source)
     message = f"The game goes round for ever at {where}, and cannot end: {why}."
-    return Finding("trap", "proved", edges[-1].source, message, cited(chart, edges), _round(edges))
+    subject = subject_at(chart, edges[-1].source)
+    return Finding("trap", "proved", subject, message, cited(chart, edges), _round(chart, edges))
 
 
 def runs_on(chart: Chart, loop: Sequence[str], how: str) -> Finding:
     """A trap whose positions never repeat, as when a count grows, so that it has no proof."""
     edges = closing(chart, loop)
     message = f"The game runs on at {step_named(chart, edges[-1].source)}, with no way out: {how}."
-    subject = edges[-1].source
-    return Finding("trap", "witnessed", subject, message, cited(chart, edges), _round(edges))
+    subject = subject_at(chart, edges[-1].source)
+    return Finding("trap", "witnessed", subject, message, cited(chart, edges), _round(chart, edges))
 
 
 def closed_in(chart: Chart, loop: Sequence[str], positions: int) -> Finding:
@@ -183,14 +216,16 @@ def stall_in(chart: Chart, loop: Sequence[str]) -> Finding:
         f"The game can go round for ever at {step_named(chart, edges[-1].source)}, though it "
         f"could also end: the same position comes back {when}."
     )
-    subject = edges[-1].source
-    return Finding("stall", "witnessed", subject, message, cited(chart, edges), _round(edges))
+    subject = subject_at(chart, edges[-1].source)
+    return Finding(
+        "stall", "witnessed", subject, message, cited(chart, edges), _round(chart, edges)
+    )
 
 
 def turning_point(walk: Walk) -> str:
     """Where the loop that the walk has just gone round turns back; empty if there is none."""
     loop = walk.loop()
-    return closing(walk.chart, loop)[-1].source if loop else ""
+    return subject_at(walk.chart, closing(walk.chart, loop)[-1].source) if loop else ""
 
 
 def stalls_at(state: str) -> Probe:

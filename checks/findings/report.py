@@ -104,8 +104,11 @@ class Report(Struct):
         if others := [finding for finding in self.findings if not finding.fails]:
             yield f"Warnings and suspicions: {_tally(others)}."
         if self.finished_games is not None:
-            yield f"There are {counted(self.finished_games, 'different finished game')}."
-        parts = (covered[name] | {"name": name} for name in ("transitions", "clauses", "cards"))
+            verb = "is" if self.finished_games == 1 else "are"
+            yield f"There {verb} {counted(self.finished_games, 'different finished game')}."
+        steps = "steps and moves" if self.coverage.is_rulebook else "transitions"
+        names = {"transitions": steps, "clauses": "clauses", "cards": "cards"}
+        parts = (covered[key] | {"name": name} for key, name in names.items())
         shares = [f"{p['covered']} of {p['total']} {p['name']}" for p in parts if p["total"]]
         depth = counted(self.coverage.moves, "answer")
         depth = (

@@ -6,11 +6,14 @@ from contextlib import suppress
 from rulechart.checks.findings.probes import why_doomed
 from rulechart.checks.walks.effort import Effort
 from rulechart.checks.walks.endings import closed_positions
-from rulechart.checks.walks.walk import with_values
+from rulechart.checks.walks.walk import Walk, with_values
 from rulechart.events.errors import InputError
+from rulechart.events.event import Ruled
 from rulechart.events.header import Position
+from rulechart.model.chart.chart import Chart
 from rulechart.model.runners.engines import start_run
 from rulechart.model.runners.run import Run
+from rulechart.replays.follow import answer_in
 
 CLOSED_POSITIONS = 200
 
@@ -21,12 +24,24 @@ def ways_out(run: Run) -> Iterator[tuple[str, str]]:
         return
     for ruling in run.chart.game.rulings:
         for option in ruling.options:
-            table = run.table.copy()
-            table.picks = {key: pick for key, pick in table.picks.items() if key != ruling.key}
             chart = with_values(run.chart, **{ruling.key: option})
             with suppress(InputError):
-                if not _is_stuck(start_run(chart, run.seats, Position(run.state, table.saved()))):
+                other = _under(chart, run, ruling.key)
+                if other is not None and not _is_stuck(other):
                     yield ruling.key, option
+
+
+def _under(chart: Chart, run: Run, ruling: str) -> Run | None:
+    """The same position under other rules, if there is one."""
+    if run.halted is None or chart.game.plan is None:
+        table = run.table.copy()
+        table.picks = {key: pick for key, pick in table.picks.items() if key != ruling}
+        return start_run(chart, run.seats, Position(run.state, table.saved()))
+    # A rulebook halts in the middle of a rule, where no game can start. So it is played again.
+    events = (e for e in run.events if not (isinstance(e, Ruled) and e.ruling == ruling))
+    walk = Walk(chart, run.seats, Effort(0))
+    fits = walk.follow([given[1] for given in map(answer_in, events) if given])
+    return walk.run if fits and walk.crash is None else None
 
 
 def _is_stuck(run: Run) -> bool:

@@ -134,6 +134,7 @@ class Hunt:
                 self.leads.look(walk, probe)
         self._doomed = self._doomed or self.leads.look(walk, probes.doomed) is not None
         if walk.who and not self._doomed:
+            self.coverage.note_cards(walk.run)
             table, at, note = walk.run.table, len(walk.answers), self._landmarks.setdefault
             for zone in table.zones():
                 note(("zone", zone.name, _roughly(len(zone.cards))), at)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from rulechart.bots.plays import Plays
 from rulechart.events.event import Decision, Event, Halted, Outcome, Overruled, Ruled
 from rulechart.model.chart.chart import Chart
 from rulechart.model.chart.claims import EachAnswer, Whenever
@@ -16,6 +17,7 @@ class Audit:
     def __init__(self, chart: Chart, table: Table) -> None:
         self.table = table
         self.claims = chart.derived(_Claims)
+        self.plays = chart.derived(Plays)
         self.done = 0
         self.broken: set[str] = set()
         self.played: set[tuple[str, str]] = set()
@@ -39,6 +41,8 @@ class Audit:
         for event in events:
             event.apply(table)
             self.played.update(event.plays())
+            if type(event) is Decision:
+                self.played.update(self.plays[event.seat, event.move])
             self.used.update(event.uses(table))
             for claim in self.claims[type(event)]:
                 if not claim.holds(table, event):

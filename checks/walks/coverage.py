@@ -4,26 +4,35 @@ from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from typing import Any
 
+from rulechart.bots.plays import cards_at_hand
 from rulechart.checks.walks.audit import Audit
 from rulechart.checks.walks.walk import Seats
 from rulechart.events.event import Event
 from rulechart.model.chart.cards import Card
 from rulechart.model.chart.chart import Chart
 from rulechart.model.chart.claims import Sometimes
+from rulechart.model.chart.vocabulary import Choice
 from rulechart.model.runners.run import Run
 
 _SEEN = ("fired", "pairs", "played", "used", "met", "ruled")
 
 
 class Coverage:
-    """What there is to see, and what has been seen. A pair is two transitions in a row."""
+    """What there is to see, and what has been seen. A pair is two transitions in a row.
+
+    Minor transitions are not counted. Nor is a rulebook's card, until a move has played it or it
+    is in `bans`: with the rules that have barred it, or with none if it was only on offer.
+    """
 
     def __init__(self, chart: Chart, seatings: Sequence[Seats]) -> None:
         self.edges = dict(chart.edges)
         self.open = chart.rules.open
         self.claims = [claim for claim in chart.game.claims if isinstance(claim, Sometimes)]
         self.cards = _cards_in_play(chart, seatings)
-        self.counts_plays = any(kind.plays is not Event.plays for kind in chart.game.events)
+        self.is_rulebook = chart.game.plan is not None
+        has_plays = any(kind.plays is not Event.plays for kind in chart.game.events)
+        self.counts_plays = has_plays or self.is_rulebook
+        self.bans: dict[tuple[str, str], set[str]] = {}
         self.fired: set[str] = set()
         self.pairs: set[tuple[str, str]] = set()
         self.played: set[tuple[str, str]] = set()
@@ -44,8 +53,20 @@ class Coverage:
             if claim.id not in self.met and claim.holds(run.table, run.result):
                 self.met.add(claim.id)
 
+    def note_cards(self, run: Run) -> None:
+        """Learn which of the cards at hand a rulebook's moves could play."""
+        for card, move in cards_at_hand(run):
+            if card not in self.played:
+                asks, prompt = run.chart.nodes[run.state].state.asks, run.prompt
+                assert isinstance(asks, Choice) and asks.refuse and prompt
+                if move in prompt.options:
+                    self.bans.setdefault(card, set())
+                elif (refusal := asks.refuse(run.table, move)) is not None:
+                    self.bans.setdefault(card, set()).add(refusal.clause.id)
+
     def merge(self, other: "Coverage") -> None:
         self.edges |= other.edges
+        self.bans |= other.bans
         for name in _SEEN:
             getattr(self, name).update(getattr(other, name))
         self.games += other.games
@@ -56,15 +77,23 @@ class Coverage:
         """It grows whenever something new is seen."""
         return sum(len(getattr(self, name)) for name in _SEEN)
 
+    def counted(self) -> list[str]:
+        return [id for id, edge in self.edges.items() if not edge.minor]
+
     def unfired(self) -> list[str]:
-        return [id for id in self.edges if id not in self.fired]
+        return [id for id in self.counted() if id not in self.fired]
 
     def unmet(self) -> list[Sometimes]:
         return [claim for claim in self.claims if claim.id not in self.met]
 
+    def playable(self) -> list[Card]:
+        if self.is_rulebook:
+            in_reach = self.played | self.bans.keys()
+            return [card for card in self.cards if (card.deck, card.name) in in_reach]
+        return self.cards if self.counts_plays else []
+
     def unplayed(self) -> list[Card]:
-        cards = self.cards if self.counts_plays else []
-        return [card for card in cards if (card.deck, card.name) not in self.played]
+        return [card for card in self.playable() if (card.deck, card.name) not in self.played]
 
     def unused(self) -> list[tuple[Card, str]]:
         return [
@@ -86,10 +115,10 @@ class Coverage:
         clauses, cited = self.clauses_of(self.edges), self.clauses_of(self.fired)
         abilities = sum(len(card.abilities) for card in self.cards)
         return {
-            "transitions": _part(len(self.edges), self.unfired()),
+            "transitions": _part(len(self.counted()), self.unfired()),
             "clauses": _part(len(clauses), [id for id in clauses if id not in cited]),
             "open_rulings": _part(len(self.open), [k for k in self.open if k not in self.ruled]),
-            "cards": _part(len(self.cards) * self.counts_plays, [c.name for c in self.unplayed()]),
+            "cards": _part(len(self.playable()), [c.name for c in self.unplayed()]),
             "abilities": _part(abilities, [f"{c.name}: {ability}" for c, ability in self.unused()]),
             "pairs": len(self.pairs),
             "depth": {"turns": self.turns, "moves": self.moves},

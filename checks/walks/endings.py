@@ -51,7 +51,8 @@ def can_stop(run: Run, moves: int, effort: Effort, seed: int = 0, turns: int = 0
 
 def ran_on(run: Run) -> bool:
     """True if the runner gave the game up because it went on too long."""
-    return run.halted is not None and run.halted.reason in ("endless", "turn_limit")
+    halt = run.halted
+    return halt is not None and halt.reason in ("endless", "turn_limit") and not halt.cause
 
 
 def closed_positions(run: Run, most: int, effort: Effort) -> int:
@@ -82,11 +83,13 @@ def spin(run: Run, effort: Effort) -> Spin | None:
     other = run.copy()
     seen: dict[object, int] = {}
     trail: list[str] = []
-    while (key := other.key()) not in seen:
+    while True:
         node = run.chart.nodes[other.state]
         edges = other.enabled() if node.kind == "automatic" else []
         if not edges or any(edge.leaf != edges[0].leaf for edge in edges):
             return None
+        if (key := (other.key(), edges[0].id)) in seen:
+            return Spin(trail[seen[key] :], repeats=True)
         if len(trail) > limits.STEPS_IN_A_TURN:
             return Spin(trail[len(trail) // 2 :], repeats=False)
         effort.spend(1)
@@ -98,16 +101,18 @@ def spin(run: Run, effort: Effort) -> Spin | None:
         except Stop:
             return None
         other.state = edges[0].leaf
-    return Spin(trail[seen[key] :], repeats=True)
 
 
 def cut_off_states(chart: Chart) -> frozenset[str]:
     """The states from which no chain of transitions leads to an end, whatever the guards say.
 
-    A state with no way out at all is a gap, and so counts as an end here.
+    A state with no way out at all is a gap, and so counts as an end here. In a rulebook's chart,
+    such a state leads to itself.
     """
     leaves = {path: node for path, node in chart.nodes.items() if node.kind != "nested"}
     lost = {path for path, node in leaves.items() if node.kind != "end" and node.edges}
+    if chart.game.plan is not None:
+        lost = {path for path in lost if any(edge.leaf != path for edge in leaves[path].edges)}
     while saved := {p for p in lost if any(edge.leaf not in lost for edge in leaves[p].edges)}:
         lost -= saved
     return frozenset(lost)

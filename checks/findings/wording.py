@@ -1,0 +1,46 @@
+"""How a finding speaks of the chart: in a rulebook's game, of rules and not their insides."""
+
+from collections.abc import Iterable
+
+from rulechart.model.chart.chart import Chart
+from rulechart.model.chart.clauses import Clause
+from rulechart.model.chart.outline import Edge, parent_of
+from rulechart.model.chart.rule_states import rule_at
+
+
+def worded(chart: Chart, clauses: Iterable[Clause]) -> dict[str, str]:
+    return {
+        clause.id: f"{chart.rules.words(clause)}{f' ({clause.place})' * bool(clause.place)}"
+        for clause in clauses
+    }
+
+
+def cited(chart: Chart, edges: Iterable[Edge]) -> dict[str, str]:
+    return worded(chart, (clause for edge in edges for clause in edge.cites))
+
+
+def clauses_named(chart: Chart, ids: Iterable[str]) -> dict[str, str]:
+    return worded(chart, (chart.clauses[id] for id in ids if id in chart.clauses))
+
+
+def subject_at(chart: Chart, state: str) -> str:
+    rule = rule_at(chart, state)
+    return state if rule is None else rule.id
+
+
+def step_named(chart: Chart, state: str) -> str:
+    if (rule := rule_at(chart, state)) is not None:
+        return f"the rule {rule.id}"
+    if chart.game.plan is None:
+        return f'the step "{chart.nodes[state].state.says}" ({state})'
+    # What is left of a rulebook's states are the starts and ends of its phases, and of the game.
+    outer = parent_of(state)
+    if outer and outer.rpartition(".")[2] not in chart.game.plan.phases:
+        state = outer
+    return f'the step "{chart.nodes[state].state.says}"'
+
+
+def edge_named(chart: Chart, edge: Edge) -> str:
+    if chart.game.plan is None:
+        return f'"{edge.says}"'
+    return f"the move {edge.on}" if edge.on else step_named(chart, edge.source)
