@@ -85,6 +85,8 @@ class Header(
     view: str | None = None
     note: str = ""
     rulebook: Rulebook | None = None
+    comments: dict[int, str] = {}
+    """What the notes said beside a line, by the number of its event. 0 is before the first."""
 
     @property
     def seat_names(self) -> tuple[str, ...]:

@@ -29,7 +29,7 @@ def events_seen(events: Iterable[Event], seat: str) -> list[Event]:
 def log_seen(log: Log, seat: str) -> Log:
     """A seat's view of a log. It can be read, but holds too little to be replayed."""
     header = replace(log.header, seed=None, start=None, forked_from=None, note="", view=seat)
-    return Log(header, events_seen(log.events, seat))
+    return Log(replace(header, comments={}), events_seen(log.events, seat))
 
 
 def zones_seen(table: Table, seat: str | None) -> list[Zone]:

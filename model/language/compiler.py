@@ -20,7 +20,7 @@ from rulechart.model.language.lowering.context import Context
 from rulechart.model.language.lowering.program import lower
 from rulechart.model.language.mistakes import Mistake, Mistakes
 
-_WORDING = ("about", "reading", "claim", "sentence", "written", "table", "sheet", "pack")
+_WORDING = ("about", "reading", "claim", "sentence", "written", "notes", "table", "sheet", "pack")
 _TITLED = """game phase turn sequence rule ruling option event setting_of forbid
     require""".split()  # noqa: SIM905
 

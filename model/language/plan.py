@@ -97,6 +97,7 @@ class Move(Struct):
     pattern: Pattern
     slots: list[Slot] = []
     written: list[Pattern] = []
+    is_unwritten: bool = False
     score: int | None = None
 
     @property
@@ -199,6 +200,8 @@ class Plan(Struct):
     readings: list[str] = []
     fingerprint: str = ""
     turn_limit: int = 500
+    mixes_notes: bool = False
+    """Whether the seats' lines may come in any order within a turn."""
     seats: tuple[str, ...] = ()
     """Empty if there is one for each deck."""
     players: tuple[int, int] | None = None

@@ -340,6 +340,7 @@ class Writer(Instructions):
         return [
             'game generated "A generated game"',
             "  turn limit 8",
+            "  notes in any order",
             '  about "Nobody wrote it."',
             '  reading "It means what it says."',
             f"seats {seats}",
@@ -407,6 +408,7 @@ class Writer(Instructions):
             *more("bid"),
             'move fit "fit {card} to {host}" for card in my.hand, host in my.field',
             '  written "{host} + {card}"',
+            "  unwritten",
             "  attach card to host" if self.has_loads else "  put [card, host] in market",
             'move point "point at {target}" for target in seats where target is not me',
             "  draw from target.hand to my.hand if able",

@@ -88,12 +88,13 @@ def describe(context: Context, move: Node) -> None:
         if head.names.index(binder.name) not in named:
             cause = f"the move's name must show {{{binder.name}}}, or nobody could pick one"
             raise Mistake(move.parts[2], cause)
-    written = [line.parts[0] for line in move.body if line.kind == "written"]
+    lines = [line for line in move.body if line.kind == "written"]
+    written = [line.parts[0] for line in lines if line.parts]
     patterns = [_pattern(context, text, slots) for text in written]
     for text, pattern in zip(written, patterns, strict=True):
         if {at for at in pattern if isinstance(at, int)} != {*named} & {*range(len(slots))}:
             raise Mistake(text, "this must show just what the move's own name shows")
-    context.plan.moves[move.name] = plan.Move(named, slots, patterns)
+    context.plan.moves[move.name] = plan.Move(named, slots, patterns, len(written) < len(lines))
 
 
 def _pattern(context: Context, text: Node, slots: list[plan.Slot]) -> plan.Pattern:

@@ -136,6 +136,9 @@ class _Declaring:
     def _reading(self, node: Node, phase: Phase) -> None:
         self.plan.readings.append(node.parts[0].string)
 
+    def _notes(self, node: Node, phase: Phase) -> None:
+        self.plan.mixes_notes = True
+
     def _limit(self, node: Node, phase: Phase) -> None:
         self.only("turn limit", node)
         self.plan.turn_limit = whole(node.parts[0])
