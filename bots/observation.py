@@ -187,8 +187,8 @@ class Observation:
                 yield f"{label}, place", places.get(card, 0)
             if (host := table.carrier(card)) is not None:
                 yield f"{label}, attached to", self._numbers.get(labels.get(host, ""), -1)
-            if card in table.players and (spot.is_open or spot.ordered):
-                yield f"{label}, played by {table.players[card]}", 1
+            if card in table.played_by and (spot.is_open or spot.ordered):
+                yield f"{label}, played by {table.played_by[card]}", 1
             if spot.shows(seat):
                 yield f"{label}, deck {kit.decks[card]}", 1
             if spot.is_open and card in table.owners:
@@ -227,7 +227,7 @@ def _labels(table: Tabletop, seat: str) -> dict[str, str]:
             (n, name(v) if kit.type_of(n) == "card" else v)
             for n, v in table.marks.get(card, {}).items()
         )
-        public = (table.players.get(card), table.owners.get(card)) if spot.is_open else ()
+        public = (table.played_by.get(card), table.owners.get(card)) if spot.is_open else ()
         return repr((near, marks, public, spot.shows(seat) and kit.decks[card]))
 
     for key, pile in table.piles.items():

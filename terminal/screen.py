@@ -102,7 +102,7 @@ def _players(table: Table) -> dict[str, list[str]]:
     if not isinstance(table, Tabletop):
         return {}
     return {
-        key.replace("_", " "): [table.players.get(card, "") for card in pile]
+        key.replace("_", " "): [table.played_by.get(card, "") for card in pile]
         for key, pile in table.piles.items()
         if table.kit.zones[key].is_open and not table.kit.zones[key].seat
     }

@@ -35,7 +35,7 @@ _FORMS = {
     "card_variable": "mark(t, {0}, {c})",
     "named": "NAMED[{c}]",
     "owner": "t.owners.get({0})",
-    "player": "t.players.get({0})",
+    "player": "t.played_by.get({0})",
     "load": "t.loads.get({0}, ())",
     "carrier": "t.carrier({0})",
     "is_kind": "({1} in KINDS[{0}])",

@@ -21,7 +21,7 @@ def draw(made: plan.Plan, ask: core.Ask, source: str, to: str) -> list[str]:
     if origin is None or origin[0] != "nobody" or _zone(made, ask.to) != ("seat", False, True):
         return []
     return [
-        "BARE and not (t.known or t.players)",
+        "BARE and not (t.known or t.played_by)",
         f"if (way := ({source}, {to})) not in t.mixed: t.mixed |= {{way}}",
         "del options[index]; insort(goal, words, key=RANK)",
         f"log(CardDrawn(ZONES[way[1]].seat, words, {source}, way[1], {STAMP}))",
@@ -37,7 +37,7 @@ def play(made: plan.Plan, do: core.Do, args: list[str]) -> list[str]:
     return [
         f"BARE and {card} not in t.known",
         f"t.piles[home := {home}].remove({card}); t.piles[{to}].append({card})",
-        *[f"t.players[{card}] = {me}"] * made.tracks_players,
+        *[f"t.played_by[{card}] = {me}"] * made.tracks_players,
         f"log(CardPlayed({fields}, {STAMP}))",
     ]
 
@@ -53,6 +53,6 @@ def put(made: plan.Plan, do: core.Do, args: list[str]) -> list[str]:
         f"BARE and {to} in t.piles and {home} != {to} and (pile := t.piles[{home}])",
         "spend(t, cost_of_moving(len(pile), len(pile)))",
         f"log(CardsMoved(tuple(pile), {home}, {to}, {me} or '', quiet={quiet}, {STAMP}))",
-        "for card in pile: t.players.pop(card, None)",
+        "for card in pile: t.played_by.pop(card, None)",
         f"goal = t.piles[{to}]; goal += pile; goal.sort(key=RANK); pile.clear()",
     ]

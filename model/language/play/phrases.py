@@ -147,7 +147,7 @@ def abilities(table: Any, phrase: int) -> list[tuple[str, str | None, int]]:
                 spend(table, len(pile) + 1)
                 for card in table.with_loads(pile) if table.loads else pile:
                     for part in holders.get(card, ()):
-                        seat = spot.seat or table.players.get(card) or table.owners.get(card)
+                        seat = spot.seat or table.played_by.get(card) or table.owners.get(card)
                         found.append((card, seat, part))
     return found
 

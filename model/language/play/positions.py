@@ -46,8 +46,8 @@ def _check(kit: Any, table: Any) -> None:
         if not _is_a(kit, value, type) or (type == "number" and not low <= value <= high):
             raise ValueError(f"{key} cannot be {quoted(value)}")
     cards, seats = {*kit.cards}, {*table.seats}
-    named = {*table.players.values(), *(s for seen in table.known.values() for s in seen)}
-    if not ({*table.players, *table.known, *table.marks} <= cards and named <= seats):
+    named = {*table.played_by.values(), *(s for seen in table.known.values() for s in seen)}
+    if not ({*table.played_by, *table.known, *table.marks} <= cards and named <= seats):
         raise ValueError("it names a card or a seat that is not the game's")
     for name, value in (pair for marks in table.marks.values() for pair in marks.items()):
         variable = kit.plan.variables.get(name)

@@ -26,7 +26,7 @@ def redeal(table: Any, seat: str, random: Random, place: Sequence[str]) -> None:
         if not kit.zones[key].ordered:
             pile.sort(key=kit.rank)
     table.values.update(_swapped(veiled, swaps))
-    for name in ("loads", "players", "marks", "known", *place):
+    for name in ("loads", "played_by", "marks", "known", *place):
         if value := getattr(table, name):
             setattr(table, name, _swapped(value, swaps))
     table.offer = None
@@ -37,12 +37,12 @@ def redeal(table: Any, seat: str, random: Random, place: Sequence[str]) -> None:
 def _slots(table: Any, key: str, held: list[str]) -> list[str]:
     """A zone's cards, in an order that owes nothing to which they are."""
     pile: list[str] = table.piles[key]
-    hung = {*table.known, *table.players, *table.marks, *table.loads, *held}
+    hung = {*table.known, *table.played_by, *table.marks, *table.loads, *held}
     if table.kit.zones[key].ordered or hung.isdisjoint(pile):
         return pile
 
     def look(card: str) -> tuple[object, ...]:
-        about = table.known.get(card), table.players.get(card), table.marks.get(card)
+        about = table.known.get(card), table.played_by.get(card), table.marks.get(card)
         return repr(about), len(table.loads.get(card, ())), held.index(card) if card in held else -1
 
     return sorted(pile, key=look)

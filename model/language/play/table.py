@@ -17,7 +17,7 @@ from rulechart.model.language.play.showing import gauges_of, zones_of
 from rulechart.model.language.play.stops import gap
 
 _ENCODER = msgspec.msgpack.Encoder(order="deterministic")
-_PLAYED = ("seats", "piles", "values", "loads", "players", "marks", "known", "veiled", "picks")
+_PLAYED = ("seats", "piles", "values", "loads", "played_by", "marks", "known", "veiled", "picks")
 PLACE = ("live", "calls", "waiting", "later", "raised", "sealed", "clash")
 
 
@@ -47,7 +47,7 @@ class Tabletop(Table, kw_only=True):
     owners: dict[str, str] = {}
     loads: dict[str, tuple[str, ...]] = {}
     """The cards attached to a card. They are in its zone, but not in its pile."""
-    players: dict[str, str] = {}
+    played_by: dict[str, str] = {}
     marks: dict[str, dict[str, Any]] = {}
     """Each card's variables, where they have changed."""
     known: dict[str, tuple[str, ...]] = {}
@@ -82,7 +82,7 @@ class Tabletop(Table, kw_only=True):
         other: Self = copy(self)
         other.piles = {key: pile.copy() for key, pile in self.piles.items()}
         other.values, other.loads = self.values.copy(), self.loads.copy()
-        other.players, other.marks = self.players.copy(), self.marks.copy()
+        other.played_by, other.marks = self.played_by.copy(), self.marks.copy()
         other.known, other.veiled, other.offer = self.known.copy(), self.veiled.copy(), None
         return other
 
@@ -157,10 +157,10 @@ class Tabletop(Table, kw_only=True):
             target.sort(key=kit.rank)
         if seat and kit.tracks_players and not goal.seat:
             for card in cards:
-                self.players[card] = seat
-        elif self.players:
+                self.played_by[card] = seat
+        elif self.played_by:
             for card in cards:
-                self.players.pop(card, None)
+                self.played_by.pop(card, None)
 
     def _lift(self, cards: Sequence[str], source: str, to: str, onto: str) -> Sequence[str]:
         for card in cards:
