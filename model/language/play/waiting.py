@@ -196,6 +196,8 @@ def _outcome(table: Tabletop, order: Sequence[Entry], point: int) -> object:
         return stop.reason, stop.why
     finally:
         table.work = trial.work
+    if not trial.next:
+        return trial.key(), trial.live  # The game is over, so what still waits is of no account.
     trial.waiting, trial.later = (tuple(sorted(e, key=repr)) for e in (trial.waiting, trial.later))
     spend(table, 50 + len(table.kit.cards))
     return trial.key(), trial.next, trial.place()
