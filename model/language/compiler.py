@@ -10,6 +10,7 @@ from rulechart.events.errors import InputError, quoted
 from rulechart.events.header import Text
 from rulechart.model.language import core, plan
 from rulechart.model.language.chart.footprints import ANY_ZONE, Footprints
+from rulechart.model.language.chart.menu_code import menu_lines
 from rulechart.model.language.chart.points import Points, TooLarge
 from rulechart.model.language.chart.python import Python
 from rulechart.model.language.chart.states import States
@@ -139,13 +140,15 @@ def _chart(context: Context) -> CodeType:
     _cite_the_rest(context)
     for index, menu in enumerate(program.functions):
         if isinstance(menu, core.Menu):
+            points.source += python.define(f"f{index}", index, menu_lines(python, menu))
             made.menus[index] = plan.Menu([offer.move for offer in menu.offers], menu.by)
     scores = [move.score for move in made.moves.values() if move.score is not None]
     for name, is_own in (spot for each in scores for spot in footprints.of_function(each).reads):
         seen_by = made.zones[name].seen_by if name in made.zones else "everyone"
         made.peeks |= name == ANY_ZONE or seen_by == "nobody" or (seen_by == "seat" and not is_own)
     made.peeks |= any(each.type == core.CARD for each in made.variables.values())
-    return compile("\n".join([*python.functions(), *points.source]), "<rulebook>", "exec")
+    source = [*python.functions(), *points.source]
+    return compile("\n".join([*python.helpers, *source]), "<rulebook>", "exec")
 
 
 def _cite_the_rest(context: Context) -> None:

@@ -14,7 +14,9 @@ from rulechart.model.language import core, plan
 from rulechart.model.language.chart import shortcuts
 from rulechart.model.language.chart.footprints import Footprints
 from rulechart.model.language.chart.liveness import Liveness
-from rulechart.model.language.chart.python import Python, packed, pattern, size_of
+from rulechart.model.language.chart.loops import size_of
+from rulechart.model.language.chart.menu_code import menu_lines, quick_menu
+from rulechart.model.language.chart.python import Python, packed, pattern
 from rulechart.model.language.chart.stretches import RESTED, STAMP, asking, stretch
 from rulechart.model.language.core import Expr
 
@@ -155,7 +157,9 @@ class Points:
 
     def _dispatch(self, point: Point, settle: core.Settle, rest: Iterator[str]) -> Iterator[str]:
         clash = self.point("clash", point.routine, settle) if settle.routines else self.end
-        yield f" if dispatch(t, {point.number}, {clash.number}): return"
+        yield " if t.raised or t.waiting or t.trial:"
+        yield f"  if dispatch(t, {point.number}, {clash.number}):"
+        yield "   return"
         for routine in settle.routines:
             self._call(routine, point)
         self._leg.exits += [Exit(clash)] * bool(settle.routines)
@@ -177,7 +181,7 @@ class Points:
         gap = f"gap({self.python.constant(ask.gap)})"
         if ask.kind == "draw":
             seat, pile = f"ZONES[{to}].seat or {me} or CHANCE", f"(t.piles[{source}] or {gap})"
-            options = f"{pile} if PLAIN else [NAMES[card] for card in {pile}]"
+            options = f"{pile} if PLAIN else [*map(NAMES.__getitem__, {pile})]"
             taken = f"words if PLAIN else t.copy_in({source}, words)"
             event = f"drawn(t, {me}, {into}, {source}, {to})"
             self._tuned[f"yield {event}"] = shortcuts.draw(self.plan, ask, source, to)
@@ -197,9 +201,9 @@ class Points:
         listed = f"f{choose.menu}(t, {', '.join(args)}"
         menu = self.program.functions[choose.menu]
         assert isinstance(menu, core.Menu)
-        quick = self.python.quick_menu(menu, args)
+        quick = quick_menu(self.python, menu, args)
         options = [" if BARE:", *(f"  {line}" for line in quick)] if quick else []
-        is_metered = any("(t, " in line for line in quick)
+        is_metered = any("(t, " in line or "t.work" in line for line in quick)
         options.insert(0 if is_metered else len(options), RESTED)
         self._question(
             point, kept, seat, [*options, f" return offered(t, {choose.menu}, {listed}))"]
@@ -209,7 +213,11 @@ class Points:
         if quick:
             card = f"{self.python.binding('move_card', menu.offers[0].move)}[words]"
             picking = [RESTED, f" if BARE: row = {card}", f" else: kind, row = {pick};{RESTED}"]
-        self._define(f"y{point.number}(t, why)", kept, [f" return {listed}, why)"])
+        explained = f"{listed.replace('f', 'e', 1)}, why)"
+        either = f" return {listed}) if why is None else {explained}"
+        self._define(f"y{point.number}(t, why)", kept, [either])
+        lines = menu_lines(self.python, menu, explains=True)
+        self.source += self.python.define(f"e{choose.menu}", choose.menu, lines, ", why")
         verbs: dict[str, list[core.Case]] = {}
         for case in choose.cases:
             verbs.setdefault(self.plan.moves[case.move].verb, []).append(case)

@@ -1,23 +1,20 @@
-"""The core's expressions, functions and menus as Python.
+"""The core's expressions and functions as Python.
 
 No word of a rulebook is ever written into the source. A local is `v1`, a function `f1`, and any
 text `c1`; whatever depends on the rules in force, such as a setting, is `b1`.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 
-from rulechart.events import limits
 from rulechart.model.language import core, plan
 from rulechart.model.language.chart.footprints import Footprints, expressions_of
+from rulechart.model.language.chart.loops import Loops, Names, size_of, under
 from rulechart.model.language.core import Expr
 
-Names = Mapping[int, str]
-"""The code that stands for a local, where a value is spelt out in place of a call."""
-
 _GROWING = ("plus", "minus", "sum", "if", "otherwise", "set", "abs", "over", "after")
-_FIXED = """each cards constant local setting column is_kind is and or not lt le gt ge plus minus if
-    list in""".split()  # noqa: SIM905
-_UNMETERED = limits.WORK // limits.RULEBOOK_CARDS // 4
+_TOTAL = {"constant", "local", "setting", "is_kind", "is", "and", "or", "not"}
+_FIXED = {*_TOTAL, *"column present lt le gt ge plus minus if list in".split()}  # noqa: SIM905
+_FIXED_LISTS = {*_FIXED, "each", "cards", "count"}
 _NONE: Names = {}
 _INLINED = 24
 """A value of up to so many parts is spelt out where it is used."""
@@ -80,14 +77,13 @@ _FORMS = {
     "next": "next_seat(t, {0}, {1}, {c})",
     "distinct": "distinct({m0})",
     "without": "without({m0}, {m1})",
-    "flat": "joined(t, {m0})",
     "sorted": "in_order(t, {0}, {c})",
     "the": "the({0}, {c})",
     "most": "best(1, {0}, {c})",
     "least": "best(-1, {0}, {c})",
     "words": "words({0}, {c})",
     "after": "(lambda t: {1})({0}())",
-    "set": "(agreed(t, {0}, {c}) or ({1},))[0]",
+    "set": "((s := {0}) and agreed(t, s, {c}) or ({1},))[0]",
     "sole": "sole(t, {0}, {c})",
     "frame": "frame(t, {c})",
     "in_sequence": "in_sequence(t, {c})",
@@ -105,10 +101,6 @@ _BOUND = {
 }
 
 
-def size_of(expression: Expr) -> int:
-    return sum(1 for _ in expression.parts())
-
-
 def pattern(row: Sequence[Expr]) -> str:
     """A menu's row is its one item, or else a tuple."""
     return f"v{row[0].value:d}" if len(row) == 1 else packed([each.value for each in row])
@@ -123,6 +115,11 @@ class Python:
         self.program, self.plan, self.footprints = program, made, footprints
         self._constants: dict[str, int] = {}
         self._bindings: dict[tuple[str, str], int] = {}
+        self.loops = Loops(self)
+        self.helpers: list[str] = []
+        self._helpers: dict[tuple[Expr, bool], str] = {}
+        self._uses_only: dict[tuple[int, int], bool] = {}
+        self._remembers = True
         self._circular = {at for at in range(len(program.functions)) if footprints.is_circular(at)}
 
     def constant(self, value: object) -> str:
@@ -160,11 +157,15 @@ class Python:
             return names.get(value) or f"v{value:d}"
         if op in ("list", "row"):
             return f"({''.join(f'{self.held(each, names, is_item=True)}, ' for each in args)})"
-        if op == "each":
-            return self._each(expression, names)
+        if self.is_remembered(expression):
+            return self._helper(expression, names, is_remembered=True)
         if op == "filled" and (name := _name_sought(args[0])) is not None:
             among = self._charged(args[0].args[0], self.code(args[0].args[0], names), 1)
             return f"holds(t, {among}, {self.constant(name)})"
+        if self.loops.suits(expression):
+            return self._helper(expression, names, is_remembered=False)
+        if op == "not" and args[0].op == "not":
+            return self.code(args[0].args[0], names)
         if op == "call" and (inlined := self._inlined(expression, names)):
             return inlined
         if op == "from" and args[0].op == "seats":
@@ -179,8 +180,6 @@ class Python:
                 return f"f{value:d}(t, {', '.join(parts)})"
             case "can":
                 return f"any(f{value:d}(t, {', '.join(parts)}))"
-            case "join":
-                return f"joined(t, ({''.join(f'{each}, ' for each in parts)}))"
             case "text":
                 return f"''.join(({''.join(f'{each}, ' for each in parts)}))"
         form = _FORMS.get(op) or _BOUND[op]
@@ -194,126 +193,91 @@ class Python:
         is_paid_for = items.op in ("list", "each", "range", "join", "flat") and weight == 1
         return code if is_paid_for else f"charged(t, {code}, {weight:d})"
 
-    def _each(self, expression: Expr, names: Names) -> str:
-        source, test, result = expression.args
-        items = self._charged(source, self.code(source, names), size_of(test) + size_of(result))
-        where = "" if test == core.YES else f" if {self.code(test, names)}"
-        each = self.held(result, names, is_item=True)
-        code = f"[{each} for v{expression.value:d} in {items}{where}]"
-        if not expression.locals() and all(each.op in _FIXED for each in expression.parts()):
-            kept = self.binding("fixed", code)
-            return f"({kept} or once(t, {kept}, lambda: {code}))[0]"
-        return code
+    def _helper(self, expression: Expr, names: Names, *, is_remembered: bool) -> str:
+        """A function of its own, or a table that fills itself by one."""
+        free = sorted(expression.locals())
+        if (key := (expression, is_remembered)) not in self._helpers:
+            self._helpers[key] = name = f"g{len(self._helpers):d}"
+            listed = "".join(f", v{each:d}" for each in free) or ", _" * is_remembered
+            outer, self._remembers = self._remembers, self._remembers and not is_remembered
+            self.helpers += under(f"def {name}(t{listed}):", self._body(expression))
+            self.helpers += [f"{name} = Remembered({name})"] * is_remembered
+            self._remembers = outer
+        given = ", ".join(names.get(each) or f"v{each:d}" for each in free)
+        name = self._helpers[key]
+        return f"{name}[{given or 0}]" if is_remembered else f"{name}(t, {given})"
 
-    def _inlined(self, call: Expr, names: Names) -> str:
+    def _body(self, value: Expr) -> list[str]:
+        if self.loops.suits(value) and not self.is_remembered(value):
+            return self.loops.lines(value)
+        return [f"return {self.bounded(value)}"]
+
+    def plain_function(self, call: Expr) -> core.Function | None:
+        """What is called, unless it may come back to itself."""
         function = self.program.functions[call.value]
         assert isinstance(function, core.Function)
-        parts = list(function.body.parts())
-        is_of_a_card = [each.type for each in function.parameters] == [core.SEAT, core.CARD]
-        is_of_a_card &= function.parameters[0].value not in function.body.locals()
-        if is_of_a_card and all(p.op in (*_FIXED, "present") and p.op != "each" for p in parts):
-            # It is as good as a column of the sheet.
-            return f"{self.binding('by_card', str(call.value))}[{self.code(call.args[1], names)}]"
+        return None if call.value in self._circular else function
+
+    def _only(self, ops: Collection[str], expression: Expr) -> bool:
+        """Whether it takes just these operations, counting the values that it reads."""
+        for part in expression.parts():
+            if part.op == "call":
+                if (key := (id(ops), part.value)) not in self._uses_only:
+                    function = self.plain_function(part)
+                    self._uses_only[key] = function is not None and self._only(ops, function.body)
+                if not self._uses_only[key]:
+                    return False
+            elif part.op not in ops:
+                return False
+        return True
+
+    def is_total(self, expression: Expr) -> bool:
+        """It cannot meet a gap or a ruling, so it does no harm to work it out early."""
+        return self._only(_TOTAL, expression)
+
+    def is_remembered(self, expression: Expr) -> bool:
+        """No play changes it, and it depends on one card or seat at most."""
+        if not self._remembers or expression.op not in (*_FIXED_LISTS, "call"):
+            return False
+        free = expression.locals()
+        types = {
+            each.type for each in expression.parts() if each.op == "local" and each.value in free
+        }
+        if len(free) > 1 or not types <= {core.CARD, core.SEAT}:
+            return False
+        is_long = expression.op in ("call", "each") or size_of(expression) > 5
+        return is_long and self._only(_FIXED if core.CARD in types else _FIXED_LISTS, expression)
+
+    def _inlined(self, call: Expr, names: Names) -> str:
+        function = self.plain_function(call)
+        parts = list(function.body.parts()) if function else []
         is_small = len(parts) <= _INLINED and all(each.op not in ("call", "can") for each in parts)
-        if not is_small or any(each.op not in ("constant", "local") for each in call.args):
+        if not (function and is_small) or any(e.op not in ("constant", "local") for e in call.args):
             return ""
         pairs = zip(function.parameters, call.args, strict=True)
         return self.bounded(
             function.body, {each.value: self.code(arg, names) for each, arg in pairs}
         )
 
+    def define(self, name: str, index: int, body: Iterable[str], more: str = "") -> list[str]:
+        function = self.program.functions[index]
+        parameters = [each.value for each in function.parameters]
+        listed = "".join(f", v{each:d}" for each in parameters)
+        about = "what can be done" if isinstance(function, core.Menu) else function.name
+        lines = list(body)
+        if about and index in self._circular:
+            given = f"t, {self.constant(about)}, {index}, {packed(parameters)}"
+            lines = under(f"with circle({given}):", lines)
+        cost = sum(map(size_of, expressions_of(function)))
+        metered = [f"t.work -= {cost:d}", "if t.work < 0: overworked()", *lines]
+        return under(f"def {name}(t{listed}{more}):", metered)
+
     def functions(self) -> Iterator[str]:
         for index, function in enumerate(self.program.functions):
-            parameters = [each.value for each in function.parameters]
-            listed = "".join(f", v{each:d}" for each in parameters)
-            cost = sum(map(size_of, expressions_of(function)))
-            if isinstance(function, core.Menu):
-                yield f"def f{index}(t{listed}, why=None):"
-                name, body = "what can be done", list(self._menu(function))
-            else:
-                yield f"def f{index}(t{listed}):"
-                name, body = function.name, [f"return {self.bounded(function.body)}"]
-            yield f" t.work -= {cost:d}"
-            yield " if t.work < 0: overworked()"
-            if name and index in self._circular:
-                yield f" with circle(t, {self.constant(name)}, {index}, {packed(parameters)}):"
-                body = [f" {line}" for line in body]
-            yield from (f" {line}" for line in body)
-
-    def _menu(self, menu: core.Menu) -> Iterator[str]:
-        """`why` is told each row that a rule takes away. Only a refusal asks for that."""
-        for at, offer in enumerate(menu.offers):
-            rows, row, own = f"r{at}", pattern(offer.row), {each.value for each in offer.row}
-            yield f"{rows} = {self._rows(offer)}"
-            for ban in offer.bans:
-                first, test = _split(ban.test, "and", own)
-                yield f"if {rows} and {self.code(first)}:"
-                yield f" kept = {self._kept(rows, row, core.negated(test))}"
-                yield f" if why is not None: why.append(({at}, {self._bar(ban, rows, row)}))"
-                yield f" {rows} = kept"
-            if offer.needs:
-                yield "needs = []"
-            for need in offer.needs:
-                first, test = _split(need.test, "or", own)
-                yield f"if {rows} and not {self.code(first)}:"
-                yield f" kept = {self._kept(rows, row, test)}"
-                yield " if kept:"
-                if need.excuse != core.NO:
-                    yield f"  kept = {self._kept(rows, row, core.any_of(test, need.excuse))}"
-                yield f"  needs.append(({self.constant(need.rule)}, None, kept))"
-                yield f"  if why is not None: why.append(({at}, {self._bar(need, rows, row)}))"
-            if offer.needs:
-                yield f"if needs: {rows} = needed(t, needs) if needs[1:] else needs[0][2]"
-        yield f"return ({''.join(f'r{at}, ' for at in range(len(menu.offers)))})"
-
-    def quick_menu(self, menu: core.Menu, given: Sequence[str]) -> list[str]:
-        """The lines that return a menu's names, if it is of one card from one zone, as most are.
-
-        They fall through where it takes more: with no move, or two needs that can both be met.
-        """
-        offer, bars = menu.offers[0], [*menu.offers[0].bans, *menu.offers[0].needs]
-        is_quick = len(menu.offers) == len(offer.row) == 1 and offer.sources[0][0].op == "pile"
-        is_quick &= all(test == core.YES for _, test in offer.sources)
-        is_quick &= all(bar.excuse == core.NO for bar in bars)
-        if not is_quick or sum(size_of(bar.test) for bar in bars) > _UNMETERED:
-            return []
-        names = {each.value: code for each, code in zip(menu.parameters, given, strict=True)}
-        card, own = pattern(offer.row), {offer.row[0].value}
-        lines = [f"rows, met = {self.code(offer.sources[0][0], names)}, None"]
-        for at, bar in enumerate(bars):
-            is_ban = at < len(offer.bans)
-            first, test = _split(bar.test, "and" if is_ban else "or", own)
-            lines += [f"if rows and {'' if is_ban else 'not '}{self.code(first, names)}:"]
-            if test.op == "is" and not test.args[1].locals() & own:
-                lines += [f" same = {self.code(test.args[1], names)}"]
-                test = Expr("is", core.FLAG, (test.args[0], Expr("local", "", value=0)))
-            keeps = self.code(core.negated(test) if is_ban else test, names | {0: "same"})
-            lines += [" kept = []", f" for {card} in rows:", f"  if {keeps}: kept.append({card})"]
-            lines += [" rows = kept" if is_ban else " if kept: met = kept if met is None else ()"]
-        named = self.binding("move_name", offer.move)
-        lines += ["if met is not None: rows = met", "options = []"]
-        return [
-            *lines,
-            f"for card in rows: options.append({named}[card])",
-            "if rows: return options",
-        ]
-
-    def _rows(self, offer: core.Offer) -> str:
-        if len(offer.sources) == 1 and offer.sources[0][1] == core.YES:
-            return self.code(offer.sources[0][0])
-        loops = "".join(
-            f" for v{local.value:d} in charged(t, {self.code(source)}, {size_of(test) + 20:d})"
-            + (f" if {self.code(test)}" if test != core.YES else "")
-            for local, (source, test) in zip(offer.row, offer.sources, strict=True)
-        )
-        return f"[{pattern(offer.row)}{loops}]"
-
-    def _kept(self, rows: str, row: str, test: Expr) -> str:
-        return f"[{row} for {row} in charged(t, {rows}, {size_of(test):d}) if {self.code(test)}]"
-
-    def _bar(self, bar: core.Bar, rows: str, row: str) -> str:
-        because = f"lambda row: [{self.code(bar.because)} for {row} in (row,)][0]"
-        return f"{self.constant(bar.rule)}, {rows}, kept, {because}"
+            if isinstance(function, core.Function):
+                is_sum = function.body.op == "sum"
+                body = [f"return {self.bounded(function.body)}"] if is_sum else None
+                yield from self.define(f"f{index}", index, body or self._body(function.body))
 
 
 def _name_sought(items: Expr) -> str | None:
@@ -323,10 +287,3 @@ def _name_sought(items: Expr) -> str | None:
         is_plain = card.op == "local" and card.value == items.value and items.args[2] == card
         return name.value if is_plain and (name.op, name.type) == ("constant", core.TEXT) else None
     return None
-
-
-def _split(test: Expr, op: str, own: set[int]) -> tuple[Expr, Expr]:
-    """The leading parts of a test that are the same for every row, and the rest."""
-    parts, join = (test.args if test.op == op else (test,)), {"and": core.all_of, "or": core.any_of}
-    at = next((at for at, part in enumerate(parts) if part.locals() & own), len(parts))
-    return join[op](*parts[:at]), join[op](*parts[at:])

@@ -4,14 +4,11 @@ from collections.abc import Iterator, Sequence
 from itertools import takewhile
 from typing import Any
 
-from msgspec.structs import replace
-
 from rulechart.events.event import Event
 from rulechart.model.chart.prompt import CHANCE
 from rulechart.model.language.play import events
-from rulechart.model.language.play.copies import apart, name_of, number_of
+from rulechart.model.language.play.copies import apart, name_of
 from rulechart.model.language.play.functions import words
-from rulechart.model.language.play.menus import name_for
 from rulechart.model.language.play.stops import gap, spend
 from rulechart.model.language.play.table import Tabletop
 
@@ -22,10 +19,22 @@ _EVENT = 20
 
 def _unseen(table: Tabletop, cards: Sequence[str | None]) -> Hidden:
     """For each seat, which of these cards it cannot see where they lie."""
-    secret = [(at, card) for at, card in enumerate(cards) if card and not table.is_public(card)]
+    zones, known, found = table.kit.zones, table.known, dict[str, tuple[int, ...]]()
     spend(table, _EVENT * len(cards))
-    found = {s: tuple(at for at, card in secret if not table.sees(s, card)) for s in table.seats}
-    return {seat: unseen for seat, unseen in found.items() if unseen} or None
+    for at, card in enumerate(cards):
+        if card and (spot := zones.get(table.where(card))) and not spot.is_open:
+            for seat in table.seats:
+                if seat != spot.viewer and seat not in known.get(card, ()):
+                    found[seat] = (*found.get(seat, ()), at)
+    if len(found) > 1:
+        return {seat: found[seat] for seat in table.seats if seat in found}
+    return found or None
+
+
+def _apart(table: Tabletop, cards: Sequence[str]) -> tuple[tuple[str, ...], tuple[int, ...]]:
+    """As `apart`, by look-up."""
+    names = tuple(map(table.kit.names.__getitem__, cards))
+    return names, () if names == (*cards,) else tuple(map(table.kit.numbers.__getitem__, cards))
 
 
 def cost_of_moving(cards: int, pile: int) -> int:
@@ -50,19 +59,22 @@ def _runs(
 def _moved(
     table: Tabletop, me: str | None, cards: list[str], source: str, to: str, onto: str = ""
 ) -> events.CardsMoved:
-    zones, hidden = table.kit.zones, {}
     if to not in table.piles:
         gap("cards are due to a seat that nobody has taken")
-    for seat in table.seats if not zones[to].is_open else ():
-        watched = {*table.watched(seat, cards, source, to)}
-        hidden[seat] = tuple(at for at, card in enumerate(cards) if card not in watched)
-        hidden[seat] += (len(cards),) * bool(onto and not table.sees(seat, onto))
-        spend(table, len(cards) * 5)
-    names, copies = ((*cards,), ()) if table.kit.is_plain else apart([*cards, *[onto] * bool(onto)])
-    secrets = {seat: unseen for seat, unseen in hidden.items() if unseen} or None
-    return events.CardsMoved(
-        names[: len(cards)], source, to, me or "", name_of(onto), copies, secrets
-    )
+    way, hidden = table.kit.ways[table.seats, source, to], {}
+    for seat in table.seats if not way.goal.is_open else ():
+        unseen: tuple[int, ...] = ()
+        if seat in way.blind:
+            watched = {*table.watched(seat, cards, source, to)}
+            unseen = tuple(at for at, card in enumerate(cards) if card not in watched)
+            spend(table, len(cards) * 5)
+        if onto and not (seat == way.goal.viewer or seat in table.known.get(onto, ())):
+            unseen += (len(cards),)
+        if unseen:
+            hidden[seat] = unseen
+    names, copies = _apart(table, [*cards, onto] if onto else cards)
+    names, onto = (names[:-1], names[-1]) if onto else (names, "")
+    return events.CardsMoved(names, source, to, me or "", onto, copies, hidden or None)
 
 
 def do_put(
@@ -81,7 +93,9 @@ def do_attach(
     if host in table.with_loads(cards):
         gap("a card cannot be attached to itself")
     for source, run in _runs(table, cards, home):
-        yield replace(_moved(table, me, run, source, table.find(host), host), quiet=quiet)
+        event = _moved(table, me, run, source, table.find(host), host)
+        event.quiet = quiet
+        yield event
 
 
 def do_show(
@@ -109,7 +123,7 @@ def do_make(
     slots = table.kit.plan.moves[move].slots
     cards = [each if slot.type == "card" else None for slot, each in zip(slots, row, strict=True)]
     unseen = (_unseen(table, cards) if any(cards) else None) or {}
-    hidden = {s: name_for(table.kit, move, row, at) for s, at in unseen.items()}
+    hidden = {s: table.kit.namers[move].masked(row, at) for s, at in unseen.items()}
     return events.MoveMade(me, said, hidden or None, quiet)
 
 
@@ -126,11 +140,11 @@ def do_play(
 ) -> Event:
     kit, source, hidden = table.kit, table.find(card, home), None
     if not kit.zones[to].is_open:
-        blind = [seat for seat in table.seats if not table.watched(seat, [card], source, to)]
-        hidden = dict.fromkeys(blind, name_for(kit, move, row, (row.index(card),))) or None
+        blind = [seat for seat in table.seats if not table.watched(seat, (card,), source, to)]
+        hidden = dict.fromkeys(blind, kit.namers[move].masked(row, (row.index(card),))) or None
     if to not in table.piles:
         gap("a card is due to a seat that nobody has taken")
-    name, copy = (card, 0) if kit.is_plain else (name_of(card), number_of(card))
+    name, copy = kit.names[card], kit.numbers[card]
     return events.CardPlayed(me, said, name, source, to, kit.decks[card], copy, hidden, quiet)
 
 
@@ -203,16 +217,32 @@ def do_unwind(table: Tabletop, target: str, is_afresh: bool) -> Iterator[Event]:
 
 
 def do_tell(table: Tabletop, name: str, given: tuple[Any, ...]) -> Event:
-    event: events.Declared = table.kit.events[name](*given)
-    cards: list[str] = []
+    kind: Any = table.kit.events[name]
+    fields, cards, names = [*given], list[str](), table.kit.names
+    for at, type in enumerate(kind.kinds.values()):
+        if type == "card" and given[at]:
+            cards.append(given[at])
+            fields[at] = names[given[at]]
+        elif type.startswith("list"):
+            fields[at] = _listed(table, given[at], cards if type.endswith("card") else None)
+    spend(table, _EVENT + len(given))
+    copies, hidden = (
+        _apart(table, cards)[1] if cards else (),
+        _unseen(table, cards) if cards else None,
+    )
+    event: Event = kind(*fields, copies=copies, hidden=hidden)
+    return event
 
-    def named(at: int, card: str) -> str:
-        cards.append(card)
-        return name_of(card)
 
-    fields = events.recarded(event, named)
-    spend(table, _EVENT + len(repr(given)) // 4)
-    return replace(event, **fields, copies=apart(cards)[1], hidden=_unseen(table, cards))
+def _listed(table: Tabletop, items: Sequence[Any], cards: list[str] | None) -> tuple[Any, ...]:
+    """A list as an event holds it. If it is of cards, they go by name and are added to `cards`."""
+    table.work -= len(items) * 3
+    if items and isinstance(items[0], tuple | list):
+        return tuple([_listed(table, each, cards) for each in items])
+    if cards is None:
+        return tuple(items)
+    cards += filter(None, items)
+    return tuple(map(table.kit.names.get, items))
 
 
 def do_reach(table: Tabletop, moment: str) -> Event:

@@ -4,8 +4,9 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
-from itertools import chain
-from typing import Any, TypeVar
+from operator import itemgetter
+from types import SimpleNamespace
+from typing import Any, NoReturn, TypeVar
 
 from rulechart.events import limits
 from rulechart.events.event import UNKNOWN, titled
@@ -14,6 +15,7 @@ from rulechart.model.language.play.copies import name_of
 from rulechart.model.language.play.stops import gap, spend
 
 T = TypeVar("T")
+_KEY, _ITEM = itemgetter(0), itemgetter(1)
 
 
 def otherwise(first: Callable[[], T], second: Callable[[], T]) -> T:
@@ -31,12 +33,15 @@ def times(one: int, other: int, why: str) -> int:
     return one * other if abs(one * other) <= limits.NUMBER else gap(why)
 
 
-def once(table: Any, kept: list[T], work_out: Callable[[], T]) -> list[T]:
-    """A list that no play can change is kept. It is not charged, so every game is charged alike."""
-    work, table.work = table.work, limits.WORK
-    kept.append(work_out())
-    table.work = work
-    return kept
+class Remembered(dict[Any, Any]):
+    """What no play can change, by card or seat. It is not charged, so games are charged alike."""
+
+    def __init__(self, work_out: Callable[[Any, Any], Any]) -> None:
+        self.work_out = work_out
+
+    def __missing__(self, key: object) -> Any:
+        value = self[key] = self.work_out(SimpleNamespace(work=limits.WORK), key)
+        return value
 
 
 def fits(number: int) -> int:
@@ -45,26 +50,28 @@ def fits(number: int) -> int:
     return number
 
 
-def _room_for(table: Any, length: int) -> None:
-    if length > limits.LIST:
-        gap(f"a list grows past the limit of {limits.LIST:,} items")
-    spend(table, length + 5)
+def too_long() -> NoReturn:
+    gap(f"a list grows past the limit of {limits.LIST:,} items")
 
 
 def span(table: Any, low: int, high: int) -> range:
-    _room_for(table, max(0, high - low + 1))
+    if high - low >= limits.LIST:
+        too_long()
+    spend(table, max(0, high - low) + 6)
     return range(low, high + 1)
 
 
-def joined(table: Any, lists: Sequence[Sequence[T]]) -> list[T]:
-    _room_for(table, sum(map(len, lists)))
-    return [*chain.from_iterable(lists)]
-
-
-def without(items: Iterable[T], less: Iterable[T]) -> list[T]:
+def without(items: Iterable[T], less: Sequence[T]) -> list[T]:
     """Each item of `less` takes away one of its like."""
-    owed, kept = Counter(less), []
-    for each in items:
+    kept = [*items]
+    if len(less) * len(kept) < 2000:
+        for each in less:
+            if each in kept:
+                kept.remove(each)
+        return kept
+    owed = Counter(less)
+    kept, every = [], kept
+    for each in every:
         owed[each] -= 1
         kept += [each] * (owed[each] < 0)
     return kept
@@ -101,7 +108,11 @@ def next_seat(table: Any, seat: str, steps: int, why: str) -> str:
 
 def in_order(table: Any, pairs: Sequence[tuple[Any, T]], type: str) -> list[T]:
     """Seats go in their order round the table, cards as a hand is kept, and none last."""
-    ranks = {"card": table.kit.order, "seat": {s: at for at, s in enumerate(table.seats)}}.get(type)
+    ranks = table.kit.order if type == "card" else None
+    if type == "seat":
+        ranks = {seat: at for at, seat in enumerate(table.seats)}
+    if ranks is None and None not in map(_KEY, pairs):
+        return [*map(_ITEM, sorted(pairs, key=_KEY))]
 
     def key(pair: tuple[Any, T]) -> tuple[bool, Any]:
         by = pair[0] if ranks is None else ranks.get(pair[0])
@@ -139,8 +150,8 @@ def has_symbol(face: str | None, symbol: str) -> bool:
 
 
 def mark(table: Any, card: str, variable: str) -> object:
-    own = table.marks.get(card, {})
-    return own[variable] if variable in own else table.kit.starts(table)[variable][0]
+    own = table.marks.get(card)
+    return own[variable] if own and variable in own else table.kit.starts(table)[variable][0]
 
 
 def third_person(verb: str) -> str:

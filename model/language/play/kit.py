@@ -4,8 +4,7 @@ import sys
 from bisect import insort
 from collections import Counter
 from collections.abc import Callable, Sequence
-from contextlib import suppress
-from types import CodeType, SimpleNamespace
+from types import CodeType
 from typing import Any
 from zlib import crc32
 
@@ -22,9 +21,10 @@ from rulechart.model.chart.vocabulary import Stop
 from rulechart.model.language.plan import Order, Place, Plan
 from rulechart.model.language.play import effects, functions, menus, orders, phrases, stops, waiting
 from rulechart.model.language.play.cards import ability_of, kinds_of, names_in, phrasebook
-from rulechart.model.language.play.copies import copy_of
+from rulechart.model.language.play.copies import copy_of, number_of
 from rulechart.model.language.play.events import BUILT_IN, Declared
-from rulechart.model.language.play.table import Spot, Tabletop
+from rulechart.model.language.play.table import Tabletop
+from rulechart.model.language.play.zones import Spot, Ways
 
 RUNTIME: dict[str, Any] = {
     name: value
@@ -76,6 +76,7 @@ class Kit:
             for name, zone in made.zones.items()
             if zone.each_seat == bool(seat)
         }
+        self.ways = Ways(self.zones)
         self.tracks_players = made.tracks_players
         self.options = {key: "" if rules[key] == OPEN else rules[key] for key in made.rulings}
         self.orders: dict[tuple[str, str, str], list[Order]] = {}
@@ -87,6 +88,10 @@ class Kit:
         self._number_cards()
         self._read_abilities()
         self.namers = {move: menus.Namer(self, move) for move in made.moves}
+        self.listers = {
+            index: [menus.Lister(self, move, kind) for kind, move in enumerate(menu.moves)]
+            for index, menu in made.menus.items()
+        }
         self._bind()
         self._fresh: dict[tuple[str, ...], Tabletop] = {}
         self._starts: dict[tuple[str, ...], dict[str, tuple[Any, int, int]]] = {}
@@ -115,6 +120,14 @@ class Kit:
         # An event leaves out its default deck only if it is that very string.
         self.decks = {card: sys.intern(row.deck) for card, row in self.rows.items()}
         self.named = {name: card for card, name in reversed(self.names.items())}
+        self.copies_of: dict[str, tuple[str, ...]] = {}
+        for card, name in self.names.items():
+            self.copies_of[name] = (*self.copies_of.get(name, ()), card)
+        self.twins = {card for card, name in self.names.items() if self.copies[name] > 1}
+        self.numbers = {card: number_of(card) for card in self.cards}
+        self.last_seen: dict[str, str] = {}
+        """Where to look for each card first. Every table shares it, so it is only a hint."""
+        self.cost_of_finding = len(self.cards) // 4
         self.is_plain = all(card == name for card, name in self.names.items())
         self.is_bare = self.is_plain and not made.marks_cards
         """No card has a copy, a variable or a load, so that most of moving one can be skipped."""
@@ -130,6 +143,18 @@ class Kit:
         self.parts: list[phrases.Part] = []
         self.holders: dict[int, dict[str, list[int]]] = {}
         self.used: dict[str, list[int]] = {}
+        self.ability_zones = {
+            (anywhere, seat): [
+                (key, spot.seat)
+                for key, spot in self.zones.items()
+                if anywhere or spot.name in self.plan.ability_zones
+                if seat == "" or spot.seat in ("", seat)
+            ]
+            for anywhere in (False, True)
+            for seat in (*self.seats, "", None)
+            if self.plan.phrases
+        }
+        """Where to look for abilities: all of them, or those that may be one seat's."""
         if not self.plan.phrases:
             return
         book, numbers = phrasebook(self.plan, self.rules.cards), dict[str, range]()
@@ -166,18 +191,13 @@ class Kit:
         self.functions = {
             int(n[1:]): f for n, f in self.code.items() if n[0] == "f" and n[1:].isdigit()
         }
-        for at, (kind, name) in enumerate(made.bindings):
-            for card in (*self.cards, None) if kind == "by_card" else ():
-                with suppress(Stop, KeyError):
-                    meter = SimpleNamespace(work=limits.WORK)
-                    self.code[f"b{at}"][card] = self.functions[int(name)](meter, None, card)
         self.steps = {
             s.point: self.code[f"s{s.point}"] for s in made.states if s.kind == "automatic"
         }
 
     def _bound(self, kind: str, name: str) -> object:
-        if kind in ("fixed", "by_card"):
-            return [] if kind == "fixed" else {}
+        if kind == "holders":
+            return self.holders.get(int(name), {})
         if kind == "move_name":
             return {card: self.namers[name][card] for card in self.cards if self.is_bare}
         if kind == "move_card":

@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Callable, Collection, Iterator, Sequence
+from functools import lru_cache, partial
 from itertools import product
+from operator import itemgetter
 from typing import Any
 
 from rulechart.events import limits
@@ -18,6 +20,11 @@ from rulechart.model.language.play.table import Tabletop
 
 Groups = Sequence[Sequence[Any]]
 """For each kind of move on a menu, its rows. A row of one thing is that thing."""
+Entry = tuple[int, str, Any, int]
+"""A move on a menu: its place if the menu goes by card, its name, its row and its kind."""
+Offer = tuple[list[str], Sequence[Any], Sequence[int]]
+"""A menu's names, and the row and the kind of each."""
+_PLACE = itemgetter(0)
 
 
 def _whole(move: plan.Move, row: Any) -> tuple[Any, ...]:
@@ -43,6 +50,8 @@ class Namer(dict[Any, str]):
 
     def __init__(self, kit: Any, move: str) -> None:
         self.kit, self.move = kit, move
+        self.masked = lru_cache(maxsize=limits.LIST)(partial(name_for, kit, move))
+        """The name for a seat that cannot see the cards in some slots."""
 
     def __missing__(self, row: Any) -> str:
         if len(self) > limits.LIST * 10:
@@ -53,6 +62,33 @@ class Namer(dict[Any, str]):
         return name
 
 
+class Lister(dict[Any, Entry]):
+    """The entries of one kind of move on one menu, by row. It too fills itself."""
+
+    def __init__(self, kit: Any, name: str, kind: int) -> None:
+        self.kit, self.name, self.kind = kit, name, kind
+        self.move: plan.Move = kit.plan.moves[name]
+        self.cards = [at for at, slot in enumerate(self.move.slots) if slot.type == "card"]
+        self.numbered: list[tuple[int, bool, bool]] = []
+        """Where copies are told apart: the slot, whether its zone is known to all, and whether
+        that may be an open, ordered one."""
+        for at in self.cards if kit.twins else ():
+            slot, zone = self.move.slots[at], kit.plan.zones.get(self.move.slots[at].zone)
+            if at in self.move.pattern and _is_numbered(kit, self.move, at):
+                is_in_line = zone is None or (zone.ordered and zone.seen_by == "everyone")
+                self.numbered.append((at, bool(zone) or slot.name == "this", is_in_line))
+
+    def __missing__(self, row: Any) -> Entry:
+        if len(self) > limits.LIST * 10:
+            self.clear()
+        kit, whole = self.kit, _whole(self.move, row)
+        card = next(filter(None, (whole[at] for at in self.cards)), None)
+        rank = kit.order[kit.named[kit.names[card]]] if card else len(kit.order)
+        name = name_for(kit, self.name, whole)
+        entry = self[row] = rank * (limits.SEATS + 1), name, row, self.kind
+        return entry
+
+
 def offered(table: Tabletop, menu: int, groups: Groups) -> list[str]:
     names, _, _ = table.offer = _named(table, menu, groups)
     if not names:
@@ -61,65 +97,77 @@ def offered(table: Tabletop, menu: int, groups: Groups) -> list[str]:
     return names
 
 
-def _named(table: Tabletop, index: int, groups: Groups) -> tuple[list[str], list[Any], list[int]]:
-    kit, found = table.kit, {}
-    menu: plan.Menu = kit.plan.menus[index]
-    if sum(map(len, groups)) > limits.LIST:
-        gap(f"there are more than the limit of {limits.LIST:,} moves to choose from")
-    for kind, (move, rows) in enumerate(zip(menu.moves, groups, strict=True)):
-        spend(table, len(rows) * 5)
-        names = (
-            map(kit.namers[move].__getitem__, rows)
-            if kit.is_plain
-            else _told_apart(table, move, rows)
-        )
-        for name, row in zip(names, rows, strict=True):
-            if name not in found:
-                found[name] = row, kind
-    if menu.by and len(found) > 1:
-
-        def place(name: str) -> tuple[int, int]:
-            move = kit.plan.moves[menu.moves[found[name][1]]]
-            pairs = zip(move.slots, _whole(move, found[name][0]), strict=True)
-            cards = [card for slot, card in pairs if slot.type == "card" and card]
-            first = kit.order[kit.named[name_of(cards[0])]] if cards else len(kit.order)
-            key = table.where(cards[1]) if cards[1:] and menu.by == "by_seat" else ""
-            seat = key and table.is_public(cards[1]) and kit.zones[key].seat
-            return first, table.seats.index(seat) if seat else -1
-
-        found = {name: found[name] for name in sorted(found, key=place)}
-    return [*found], [row for row, _ in found.values()], [kind for _, kind in found.values()]
+def _named(table: Tabletop, index: int, groups: Groups) -> Offer:
+    kit, entries = table.kit, list[Entry]()
+    by = kit.plan.menus[index].by
+    for lister, rows in zip(kit.listers[index], groups, strict=True):
+        if rows:
+            if len(entries) + len(rows) > limits.LIST:
+                gap(f"there are more than the limit of {limits.LIST:,} moves to choose from")
+            own = [*map(lister.__getitem__, rows)]
+            if lister.numbered:
+                own = _told_apart(table, lister, own, rows)
+            entries += _by_seat(table, lister, own) if by == "by_seat" and lister.cards[1:] else own
+    spend(table, len(entries) * 5)
+    if by:
+        entries.sort(key=_PLACE)
+    found: dict[str, Entry] = {}
+    for entry in entries:
+        if entry[1] not in found:
+            found[entry[1]] = entry
+    _, _, rows, kinds = zip(*found.values(), strict=True) if found else ((),) * 4
+    return [*found], rows, kinds
 
 
-def _told_apart(table: Tabletop, name: str, rows: Sequence[Any]) -> Iterator[str]:
-    """Copies give one move, unless they lie apart or differ. Then the second is `Wolf (2)`.
+def _by_seat(table: Tabletop, lister: Lister, entries: list[Entry]) -> Iterator[Entry]:
+    """Moves with the same first card go round the table, by where their second lies."""
+    seats: dict[str | None, int] = {None: 0}
+    for place, name, row, kind in entries:
+        if (card := row[lister.cards[1]]) not in seats:
+            spot = table.kit.zones.get(table.where(card))
+            seat = spot and (spot.is_open or table.is_public(card)) and spot.seat
+            seats[card] = table.seats.index(seat) + 1 if seat else 0
+        yield place + seats[card], name, row, kind
 
-    Those in an open, ordered zone are numbered as they lie, whichever of them are on offer.
-    """
-    kit = table.kit
-    move: plan.Move = kit.plan.moves[name]
-    shown = [at for at in move.pattern if isinstance(at, int) and move.slots[at].type == "card"]
-    kinds: dict[tuple[int, str], list[object]] = {}
-    for row in rows:
-        labelled = list(_whole(move, row))
-        for at in (at for at in shown if labelled[at] and _is_numbered(kit, move, at)):
-            card = labelled[at]
-            if kit.copies[name_of(card)] == 1:
-                continue
+
+def _told_apart(table: Tabletop, lister: Lister, entries: list[Entry], rows: Any) -> list[Entry]:
+    """Copies give one move, unless they lie apart or differ. Then the second is `Wolf (2)`."""
+    kit, move, labels = table.kit, lister.move, {}
+    for at, is_placed, is_in_line in lister.numbered:
+        cards = rows if len(move.slots) == 1 else [*map(itemgetter(at), rows)]
+        twins = kit.twins.intersection(cards)
+        if twins and (is_in_line or len({*map(kit.names.get, twins)}) < len(twins)):
+            in_turn = [card for card in dict.fromkeys(cards) if card in twins]
+            if numbered := _labels(table, in_turn, is_placed=is_placed):
+                labels[at] = numbered
+    if not labels:
+        return entries
+
+    def renamed(row: Any) -> str:
+        whole = enumerate(_whole(move, row))
+        return name_for(kit, lister.name, [labels.get(at, {}).get(v, v) for at, v in whole])
+
+    return [(place, renamed(row), row, kind) for place, _, row, kind in entries]
+
+
+def _labels(table: Tabletop, cards: list[str], *, is_placed: bool) -> dict[str, str]:
+    """Copies in an open, ordered zone are numbered as they lie, whichever of them are on offer."""
+    kit, labels = table.kit, {}
+    looks: dict[str, list[object]] = {}
+    for card in cards:
+        name, where = kit.names[card], table.where(card)
+        seen, spot = looks.setdefault(name, []), kit.zones.get(where)
+        look: object = card
+        if spot and spot.is_open and spot.ordered and card in (pile := table.piles[where]):
+            seen += [each for each in pile if kit.names[each] == name and each not in seen]
+        else:
             load = [*map(name_of, table.loads.get(card, ()))]
-            is_placed = move.slots[at].zone or move.slots[at].name == "this"
-            where = table.where(card) if is_placed or table.is_public(card) else ""
-            look: object = where, kit.decks[card], load, table.marks.get(card), table.carrier(card)
-            seen = kinds.setdefault((at, name_of(card)), [])
-            if where and kit.zones[where].is_open and kit.zones[where].ordered:
-                alike = [each for each in table.piles[where] if name_of(each) == name_of(card)]
-                if card in alike:
-                    seen += [each for each in alike if each not in seen]
-                    look = card
+            where = where if is_placed or table.is_public(card) else ""
+            look = where, kit.decks[card], load, table.marks.get(card), table.carrier(card)
             seen += [look] * (look not in seen)
-            if number := seen.index(look):
-                labelled[at] = f"{name_of(card)} ({number + 1})"
-        yield name_for(kit, name, labelled)
+        if number := seen.index(look):
+            labels[card] = f"{name} ({number + 1})"
+    return labels
 
 
 def _is_numbered(kit: Any, move: plan.Move, at: int) -> bool:

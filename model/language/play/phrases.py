@@ -7,7 +7,6 @@ from typing import Any
 from rulechart.events.errors import quoted, suggest
 from rulechart.model.chart.cards import Names, loose
 from rulechart.model.language import plan
-from rulechart.model.language.play.stops import spend
 
 Use = tuple[int, tuple[Any, ...]]
 """A phrase by its number, and what fills its slots."""
@@ -137,19 +136,36 @@ class Phrasebook:
         raise ValueError(f"no {slot.name} {quoted(text)}{suggest(text, kinds.values())}")
 
 
-def abilities(table: Any, phrase: int) -> list[tuple[str, str | None, int]]:
-    """Each card that has the phrase and lies where it acts: with its seat, and which part it is."""
-    kit, found = table.kit, []
+def abilities(table: Any, phrase: int, of: str | None = "") -> list[tuple[str, str | None, int]]:
+    """Each card that has the phrase and lies where it acts: with its seat, and which part it is.
+
+    Given a seat, it leaves out the zones of the others.
+    """
+    kit, found, piles, loads = table.kit, [], table.piles, table.loads
     if holders := kit.holders.get(phrase):
-        for key, pile in table.piles.items():
-            spot = kit.zones[key]
-            if kit.plan.phrases[phrase].anywhere or spot.name in kit.plan.ability_zones:
-                spend(table, len(pile) + 1)
-                for card in table.with_loads(pile) if table.loads else pile:
+        zones = kit.ability_zones.get((kit.plan.phrases[phrase].anywhere, of), ())
+        for key, seat in zones:
+            if pile := piles.get(key):
+                table.work -= len(pile) + 1
+                if loads and not loads.keys().isdisjoint(pile):
+                    pile = table.with_loads(pile)
+                for card in () if holders.keys().isdisjoint(pile) else pile:
                     for part in holders.get(card, ()):
-                        seat = spot.seat or table.played_by.get(card) or table.owners.get(card)
-                        found.append((card, seat, part))
+                        whose = seat or table.played_by.get(card) or table.owners.get(card)
+                        found.append((card, whose, part))
     return found
+
+
+def card_abilities(table: Any, phrase: int, card: str) -> list[tuple[str, str | None, int]]:
+    """The same, for one card that has the phrase."""
+    kit, key = table.kit, table.where(card)
+    spot = kit.zones.get(key)
+    if spot is None or not (
+        spot.name in kit.plan.ability_zones or kit.plan.phrases[phrase].anywhere
+    ):
+        return []
+    seat = spot.seat or table.played_by.get(card) or table.owners.get(card)
+    return [(card, seat, part) for part in kit.holders[phrase][card]]
 
 
 def uses(table: Any, card: str, seat: str | None) -> list[tuple[str, str | None, int]]:

@@ -9,29 +9,15 @@ import msgspec
 
 from rulechart.events import limits
 from rulechart.model.chart.table import Gauge, Random, Table, Zone
-from rulechart.model.language.play.copies import name_of
-from rulechart.model.language.play.functions import without
 from rulechart.model.language.play.positions import seal_of, vouch_for
 from rulechart.model.language.play.sampling import redeal
 from rulechart.model.language.play.showing import gauges_of, zones_of
 from rulechart.model.language.play.stops import gap
+from rulechart.model.language.play.zones import Way
 
 _ENCODER = msgspec.msgpack.Encoder(order="deterministic")
 _PLAYED = ("seats", "piles", "values", "loads", "played_by", "marks", "known", "veiled", "picks")
 PLACE = ("live", "calls", "waiting", "later", "raised", "sealed", "clash")
-
-
-class Spot(msgspec.Struct, frozen=True):
-    """One zone on the table. `viewer` is the seat that sees a private one."""
-
-    name: str
-    seat: str
-    is_open: bool
-    viewer: str
-    ordered: bool
-
-    def shows(self, seat: str) -> bool:
-        return self.is_open or seat == self.viewer
 
 
 class Tabletop(Table, kw_only=True):
@@ -112,15 +98,31 @@ class Tabletop(Table, kw_only=True):
 
     def where(self, card: str) -> str:
         """Empty for a card that is out of the game."""
-        self.work -= len(self.kit.cards) // 4 + len(self.loads)
-        hosts = {each: host for host, load in self.loads.items() for each in load}
-        while card in hosts:
-            card = hosts[card]
-        return next((key for key, pile in self.piles.items() if card in pile), "")
+        kit = self.kit
+        self.work -= kit.cost_of_finding
+        key: str = kit.last_seen.get(card, "")
+        if card in self.piles.get(key, ()):
+            return key
+        if (host := self._host(card)) is not None:
+            self.work -= len(self.loads)
+            while (outer := self._host(host)) is not None:
+                host = outer
+            return self.where(host)
+        for key, pile in self.piles.items():
+            if card in pile:
+                kit.last_seen[card] = key
+                return key
+        return ""
 
     def carrier(self, card: str) -> str | None:
         self.work -= len(self.loads)
-        return next((host for host, load in self.loads.items() if card in load), None)
+        return self._host(card)
+
+    def _host(self, card: str) -> str | None:
+        for host, load in self.loads.items():
+            if card in load:
+                return host
+        return None
 
     def with_loads(self, cards: Sequence[str]) -> list[str]:
         found = list(cards)
@@ -129,56 +131,62 @@ class Tabletop(Table, kw_only=True):
         return found
 
     def copy_in(self, zone: str, name: str) -> str:
-        return next(card for card in self.piles[zone] if name_of(card) == name)
+        pile = self.piles[zone]
+        copies: tuple[str, ...] = self.kit.copies_of[name]
+        for card in pile if copies[1:] and self.kit.zones[zone].ordered else copies:
+            if card in pile and card in copies:
+                return card
+        raise LookupError(f"{name} is not in {zone}")
 
     def shift(self, cards: Sequence[str], source: str, to: str, seat: str, onto: str = "") -> None:
         """Attached cards go along, and come loose unless the zone is ordered."""
-        kit, pile, target = self.kit, self.piles[source], self.piles[to]
-        origin, goal = kit.zones[source], kit.zones[to]
-        if not (goal.is_open or origin.is_open) and (source, to) not in self.mixed:
+        kit, pile, target, loads = self.kit, self.piles[source], self.piles[to], self.loads
+        way: Way = kit.ways[self.seats, source, to]
+        if way.is_unseen and (source, to) not in self.mixed:
             self.mixed |= {(source, to)}
-        if self.known or not goal.is_open and (origin.is_open or origin.viewer):  # noqa: RUF021
-            self._follow(self.with_loads(cards), source, to)
-        if self.loads or self.marks or onto:
-            cards = self._lift(cards, source, to, onto)
-        elif len(cards) > 1 and pile == [*cards]:
-            pile.clear()
-        else:
-            for card in cards:
+        is_laden = loads and not loads.keys().isdisjoint(cards)
+        moving = self.with_loads(cards) if is_laden else cards
+        if self.known or way.witnesses:
+            self._follow(moving, pile, way)
+        for card in cards:
+            if loads and card not in pile:
+                self._detach(card)
+            else:
                 pile.remove(card)
+        if is_laden:
+            moving = self.with_loads(cards)
+            if not (onto or way.goal.ordered):
+                cards = moving
+                for card in moving:
+                    loads.pop(card, None)
+        if self.marks and source != to:
+            for card in moving:
+                self.marks.pop(card, None)
         if onto:
-            self.loads[onto] = (*self.loads.get(onto, ()), *cards)
-        elif goal.ordered:
+            loads[onto] = (*loads.get(onto, ()), *cards)
+        elif way.goal.ordered:
             target += cards
         elif len(cards) == 1:
             insort(target, cards[0], key=kit.rank)
         else:
             target += cards
             target.sort(key=kit.rank)
-        if seat and kit.tracks_players and not goal.seat:
+        for card in cards:
+            kit.last_seen[card] = to
+        if seat and kit.tracks_players and not way.goal.seat:
             for card in cards:
                 self.played_by[card] = seat
         elif self.played_by:
             for card in cards:
                 self.played_by.pop(card, None)
 
-    def _lift(self, cards: Sequence[str], source: str, to: str, onto: str) -> Sequence[str]:
-        for card in cards:
-            host = next((each for each, load in self.loads.items() if card in load), None)
-            if host is None:
-                self.piles[source].remove(card)
-            elif load := tuple(each for each in self.loads[host] if each != card):
-                self.loads[host] = load
-            else:
-                del self.loads[host]
-        moving = self.with_loads(cards)
-        for card in moving if source != to else ():
-            self.marks.pop(card, None)
-        if onto or self.kit.zones[to].ordered:
-            return cards
-        for card in moving:
-            self.loads.pop(card, None)
-        return moving
+    def _detach(self, card: str) -> None:
+        if (host := self._host(card)) is None:
+            raise ValueError(f"{card} is not there")
+        if load := tuple(each for each in self.loads[host] if each != card):
+            self.loads[host] = load
+        else:
+            del self.loads[host]
 
     # What the seats know
 
@@ -187,38 +195,46 @@ class Tabletop(Table, kw_only=True):
 
     def watched(self, seat: str, cards: Sequence[str], source: str, to: str) -> list[str]:
         """Those of the cards that the seat would see go from one zone to another."""
-        if self.kit.zones[source].shows(seat) or self.kit.zones[to].shows(seat):
+        way: Way = self.kit.ways[self.seats, source, to]
+        if seat not in way.blind:
             return list(cards)
-        can_follow = self._can_follow(cards, source)
-        return [card for card in cards if can_follow and seat in self.known.get(card, ())]
-
-    def _can_follow(self, cards: Sequence[str], source: str) -> bool:
-        return self.kit.zones[source].ordered or {*self.piles[source]} <= {*cards}
+        if not (self.known and way.lets_follow(cards, self.piles[source])):
+            return []
+        return [card for card in cards if seat in self.known.get(card, ())]
 
     def learn(self, card: str, seat: str, *, knows: bool = True) -> None:
-        others = {*self.known.pop(card, ())} - {seat}
-        if seats := tuple(s for s in self.seats if s in others or (s == seat and knows)):
-            self.known[card] = seats
+        old = self.known.get(card, ())
+        self._set_known(card, tuple(s for s in self.seats if (knows if s == seat else s in old)))
 
-    def _follow(self, cards: Sequence[str], source: str, to: str) -> None:
-        origin, goal = self.kit.zones[source], self.kit.zones[to]
-        if goal.is_open and self.kit.is_plain:
-            for card in cards:
-                self.known.pop(card, None)
-            return
-        staying = [c for c in self.piles[source] if c in self.known and c not in cards]
-        for seat in self.seats:
-            watched = self.watched(seat, cards, source, to)
-            if not origin.shows(seat) and not self._can_follow(cards, source):
-                # Any card that left unseen may be one that it knew; one that it saw leave may be
-                # the copy that it knew.
-                left = [name_of(c) for c in watched if seat not in self.known.get(c, ())]
-                for card in (each for each in staying if seat in self.known.get(each, ())):
-                    if not watched or name_of(card) in left:
-                        self.learn(card, seat, knows=False)
-                        left = without(left, [name_of(card)])
-            for card in cards:
-                self.learn(card, seat, knows=card in watched and not goal.shows(seat))
+    def _follow(self, cards: Sequence[str], pile: list[str], way: Way) -> None:
+        known = self.known
+        can_follow = not (way.blind or way.shown) or way.lets_follow(cards, pile)
+        if not can_follow:
+            # Any card that left unseen may be one that a seat knew.
+            for seats in {*map(known.get, pile)} if way.blind else ():
+                if seats and not way.blind.isdisjoint(seats):
+                    kept = tuple(seat for seat in seats if seat not in way.blind)
+                    for card in [each for each in pile if known.get(each) == seats]:
+                        self._set_known(card, kept)
+            # One that it saw leave may be the copy that it knew.
+            for card in self.kit.twins.intersection(cards) if way.shown else ():
+                for seat in (each for each in way.shown if each not in known.get(card, ())):
+                    for twin in self.kit.copies_of[self.kit.names[card]]:
+                        if seat in known.get(twin, ()) and twin in pile and twin not in cards:
+                            self.learn(twin, seat, knows=False)
+                            break
+        for card in cards:
+            seats = way.witnesses
+            if can_follow and way.blind and card in known:
+                knowing = {*seats, *way.blind.intersection(known[card])}
+                seats = tuple(seat for seat in self.seats if seat in knowing)
+            self._set_known(card, seats)
+
+    def _set_known(self, card: str, seats: tuple[str, ...]) -> None:
+        if seats:
+            self.known[card] = seats
+        else:
+            self.known.pop(card, None)
 
     def redeal(self, seat: str, random: Random) -> None:
         redeal(self, seat, random, PLACE)
