@@ -121,8 +121,8 @@ class Kit:
         self.decks = {card: sys.intern(row.deck) for card, row in self.rows.items()}
         self.named = {name: card for card, name in reversed(self.names.items())}
         self.copies_of: dict[str, tuple[str, ...]] = {}
-        for card, name in self.names.items():
-            self.copies_of[name] = (*self.copies_of.get(name, ()), card)
+        for each, name in self.names.items():
+            self.copies_of[name] = (*self.copies_of.get(name, ()), each)
         self.twins = {card for card, name in self.names.items() if self.copies[name] > 1}
         self.numbers = {card: number_of(card) for card in self.cards}
         self.last_seen: dict[str, str] = {}
