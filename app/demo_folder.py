@@ -9,7 +9,7 @@ from rulechart.events.errors import InputError
 from rulechart.events.files import make_folder, write_file
 
 MARK = ".rulechart-demo"
-"""It lists a digest of each log, notes, sheet and rules file that the demo left."""
+"""It lists a digest of each log, notes, sheet, rules file and rulebook that the demo left."""
 _FIRST_LINE = "rulechart demo writes over the files that it made here, unless they have changed."
 _SECONDS_TO_RUN = 60
 
@@ -46,6 +46,7 @@ def _kept(folder: Path, games: Sequence[str]) -> list[Path]:
     patterns = ["edit/rules.toml", "edit/cards.csv"]
     for game in games:
         patterns += [f"{game}.jsonl", f"{game}.txt", f"games/{game}-0000??.jsonl"]
+        patterns += [f"edit/{game}.rules", f"edit/{game}.strategy"]
     return sorted(path for pattern in patterns for path in folder.glob(pattern) if path.is_file())
 
 

@@ -74,18 +74,20 @@ def _clauses(book: Handbook, chart: Chart) -> Iterator[Block]:
     yield Heading("Clauses")
     if (sketch := sketch_of(chart)) is None:
         yield table(book.clauses)
-    else:
-        for phase, run in groupby(book.clauses, lambda each: sketch.book.rules[each.id].phase):
-            titles = [sketch.plan.phases[each.id].title for each in phase.outwards() if each.id]
-            yield Heading(": ".join(reversed(titles)) or "The game", 3)
-            yield table(list(run))
-    if book.clauses_not_in_force:
-        yield (
-            Heading("Not in force under these rules", 3)
-            if sketch
-            else "Not in force under these rules:"
-        )
-        yield table(book.clauses_not_in_force)
+        if book.clauses_not_in_force:
+            yield from ("Not in force under these rules:", table(book.clauses_not_in_force))
+        return
+
+    def part(clause: ClauseEntry) -> str:
+        phases = [each.id for each in sketch.book.rules[clause.id].phase.outwards() if each.id]
+        return sketch.plan.phases[phases[-1]].title if phases else "The game"
+
+    # A ruling's options are rules too, but stand under their ruling.
+    options = {f"{each.key}.{option}" for each in book.rulings for option in each.options}
+    for title, run in groupby((each for each in book.clauses if each.id not in options), part):
+        yield from (Heading(title, 3), table(list(run)))
+    if idle := [each for each in book.clauses_not_in_force if each.id not in options]:
+        yield from (Heading("Not in force under these rules", 3), table(idle))
 
 
 def _rulings(book: Handbook) -> Iterator[Block]:
