@@ -65,12 +65,9 @@ def loose(text: str) -> str:
 
 @lru_cache(maxsize=4096)
 def distinct(text: str) -> str:
-    """A loose name that keeps what tells two cards apart: vowel marks, symbols and signs.
-
-    `+` is spelt out, so that notation, where it joins cards, can write `Sword+` as `Sword plus`.
-    """
+    """A loose name that keeps what tells two cards apart: vowel marks, symbols and signs."""
     text = unicodedata.normalize("NFKC", text).casefold()
-    text = re.sub(r"(?<!\w)-(?=\d)", "\u2212", text).replace("+", "plus")
+    text = re.sub(r"(?<!\w)-(?=\d)", "\u2212", text)
     kinds = ("L", "N", "M", "Sm", "Sc", "So")
     return "".join(c for c in text if c == "*" or unicodedata.category(c).startswith(kinds))
 

@@ -8,8 +8,11 @@ import ast
 import sys
 from collections.abc import Iterator
 from contextlib import suppress
+from enum import Enum
 from functools import partial
 from importlib import import_module
+from inspect import signature
+from itertools import chain, repeat
 from pathlib import Path
 from types import CodeType, FunctionType, MethodType, ModuleType
 from typing import Any
@@ -24,6 +27,8 @@ _TELLING = {"tell", "cue", "seen_by", "plays", "uses", "counted_as"}
 _TELLING |= {"zones", "gauges", "summary", "redeal"}
 """Methods of events and tables that play never calls, unless the game's own code does."""
 _UNREAD = {"annotation", "returns", "type_comment", "type_params", "kind", "ctx", "msg", "exc"}
+_CHANGING = {"add", "append", "clear", "discard", "extend", "insert", "pop", "popitem", "remove"}
+_CHANGING |= {"reverse", "setdefault", "shuffle", "sort", "update"}
 _LIBRARY = __name__.partition(".")[0]
 
 _Imports = dict[str, tuple[ModuleType, str]]
@@ -64,10 +69,11 @@ class _Reader:
         self.telling: list[tuple[ast.FunctionDef, _Scope]] = []
         self._met: dict[object, int] = {}
         self._trees: dict[ModuleType, list[ast.stmt]] = {}
+        self._changed: dict[ModuleType, set[str]] = {}
         self._bound: dict[ModuleType, tuple[_Imports, dict[str, list[ast.stmt]]]] = {}
 
     def value(self, value: Any) -> None:
-        if value is None or isinstance(value, str | bytes | int | float):
+        if value is None or isinstance(value, str | bytes | int | float | range):
             self.words.append(ascii(value))
         elif isinstance(value, Clause | Ruling | Setting):
             self.words.append(value.id if isinstance(value, Clause) else value.key)
@@ -78,11 +84,14 @@ class _Reader:
         elif isinstance(value, frozenset):
             self.value(tuple(sorted(gist(each, self.game) for each in value)))
         elif isinstance(value, partial):
-            self.value((value.func, value.args, tuple(value.keywords.items())))
+            given = self._given(value.func, value.args, value.keywords)
+            self.value((value.func, given[: len(value.args)], given[len(value.args) :]))
         elif isinstance(value, MethodType):
             self.value((value.__func__, value.__self__))
         elif isinstance(value, Struct) and value.__struct_config__.frozen:
             self.value((type(value), astuple(value)))
+        elif isinstance(value, Enum):
+            self.value((type(value), value.name))
         elif isinstance(value, FunctionType | type):
             self._definition(value)
         elif callable(value) and hasattr(value, "__wrapped__"):
@@ -92,6 +101,21 @@ class _Reader:
         else:
             # What it holds may be a cache, which differs from one process to the next.
             self.value(type(value))
+
+    def _held(self, name: str, value: object, module: ModuleType) -> object:
+        """Data that a function was given counts, unless the module changes it, as it may a cache."""
+        if module not in self._changed:
+            self._changed[module] = set(_names_changed(self._tree(module)))
+        return value if name in self._changed[module] else _frozen(value)
+
+    def _given(self, function: object, values: tuple[Any, ...], named: Any) -> tuple[object, ...]:
+        """The arguments that a partial holds: those by position, and then pairs for the rest."""
+        module = sys.modules.get(getattr(function, "__module__", ""))
+        if not isinstance(function, FunctionType) or module is None or not self._tree(module):
+            return *values, *named.items()
+        names = chain(signature(function).parameters, repeat(""))
+        first = (self._held(name, each, module) for name, each in zip(names, values, strict=False))
+        return *first, *((name, self._held(name, each, module)) for name, each in named.items())
 
     def _is_new(self, key: object) -> bool:
         if key in self._met:
@@ -125,8 +149,11 @@ class _Reader:
         if isinstance(value, FunctionType):
             for name, cell in zip(value.__code__.co_freevars, value.__closure__ or (), strict=True):
                 with suppress(ValueError):
-                    scope.known[name] = cell.cell_contents
-            self.value(value.__defaults__)
+                    scope.known[name] = self._held(name, cell.cell_contents, module)
+            names = value.__code__.co_varnames[: value.__code__.co_argcount]
+            last = [*zip(names[::-1], (value.__defaults__ or ())[::-1], strict=False)][::-1]
+            defaults = [*last, *(value.__kwdefaults__ or {}).items()]
+            self.value(tuple(self._held(name, each, module) for name, each in defaults) or None)
         self.node(node, scope)
 
     def node(self, node: Any, scope: _Scope) -> None:
@@ -279,6 +306,31 @@ def _names_set(statement: ast.AST) -> Iterator[str]:
         for inner in ast.iter_child_nodes(statement):
             yield from _names_set(inner)
     yield from (node.id for each in targets for node in ast.walk(each) if type(node) is ast.Name)
+
+
+def _names_changed(tree: list[ast.stmt]) -> Iterator[str]:
+    """The names whose contents some statement changes, in whatever function."""
+    for node in (node for statement in tree for node in ast.walk(statement)):
+        changed: ast.expr | None = None
+        if isinstance(node, ast.Subscript | ast.Attribute) and not isinstance(node.ctx, ast.Load):
+            changed = node
+        elif isinstance(node, ast.Attribute) and node.attr in _CHANGING:
+            changed = node
+        elif isinstance(node, ast.AugAssign):
+            changed = node.target
+        while isinstance(changed, ast.Subscript | ast.Attribute):
+            changed = changed.value
+        if isinstance(changed, ast.Name):
+            yield changed.id
+
+
+def _frozen(value: object, around: tuple[int, ...] = ()) -> object:
+    """Lists, dicts and sets as tuples and frozensets."""
+    if not isinstance(value, list | tuple | dict | set) or id(value) in around:
+        return value
+    parts = value.items() if isinstance(value, dict) else value
+    frozen = (_frozen(part, (*around, id(value))) for part in parts)
+    return frozenset(value) if isinstance(value, set) else tuple(frozen)
 
 
 def _does_nothing(node: ast.AST, scope: _Scope) -> bool:
