@@ -8,6 +8,7 @@ from itertools import count
 from typing import Protocol
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from rulechart.events import limits
 from rulechart.model.language import core
@@ -30,6 +31,7 @@ _FOLDS = {
 class Coder(Protocol):
     def code(self, expression: Expr, names: Names) -> str: ...
     def held(self, value: Expr, names: Names, *, is_item: bool) -> str: ...
+    def constant(self, value: object) -> str: ...
     def binding(self, op: str, name: str) -> str: ...
     def plain_function(self, call: Expr) -> core.Function | None: ...
     def is_remembered(self, expression: Expr) -> bool: ...
@@ -43,6 +45,8 @@ class Sink(Struct, frozen=True):
     whole: Callable[[str], list[str]] | None = None
     copies: int = 1
     """How many times its lines are being written out."""
+    first: tuple[str, ...] = ()
+    """Lines that come before the first item of a list."""
 
 
 def size_of(expression: Expr) -> int:
@@ -64,7 +68,7 @@ class Loops:
     def suits(self, expression: Expr) -> bool:
         if expression.op in _FOLDS:
             return self._is_walked(expression.args[0])
-        return expression.op in ("each", "join", "flat")
+        return expression.op in ("each", "join", "flat", "most", "least")
 
     def lines(self, expression: Expr) -> list[str]:
         """The body of a function that returns it."""
@@ -75,11 +79,18 @@ class Loops:
                 whole=(lambda items: [whole.format(items)]) if whole else None,
             )
             return [f"r = {start}", *self.over(expression.args[0], {}, sink), "return r"]
+        if expression.op in ("most", "least"):
+            sign, why = "<>"[expression.op == "most"], self.coder.constant(expression.value)
+            rivals = [f"if not r or key {sign} best: best, r = key, [item]"]
+            rivals += ["elif key == best: r.append(item)"]
+            sink = Sink(lambda pair: [f"key, item = {pair}", *rivals], 5)
+            end = f"return r[0] if len(r) == 1 else the(r, {why})"
+            return ["r = []", *self.over(expression.args[0], {}, sink), end]
         sink = Sink(
             lambda item: [f"r.append({item})"],
             whole=lambda items: [f"r += (s := {items})", *charge("s", 1)],
         )
-        grows = any(part.op in ("join", "flat", "call") for part in expression.parts())
+        grows = expression.op != "each" or self._is_walked(expression.args[0])
         ending = [f"if len(r) > {limits.LIST:d}: too_long()"] * grows
         return ["r = []", *self.over(expression, {}, sink), *ending, "return r"]
 
@@ -103,7 +114,7 @@ class Loops:
         ways = len(args) if op in ("join", "list") else 1 + (op == "if")
         if depth > _DEEPEST or sink.copies * ways > max(4, ways * (depth == 0)):
             return self._loop(coder.code(items, names), sink)
-        sink = Sink(sink.one, sink.weight, sink.whole, sink.copies * max(ways, 1))
+        sink = replace(sink, copies=sink.copies * max(ways, 1))
         if op == "list":
             return [n for each in args for n in sink.one(coder.held(each, names, is_item=True))]
         if not self._is_walked(items):
@@ -134,24 +145,29 @@ class Loops:
         self, each: Expr, names: Names, sink: Sink, depth: int, *, is_flat: bool
     ) -> list[str]:
         source, test, result = each.args
+        weight, first = size_of(test) + size_of(result) + sink.weight, tuple[str, ...]()
+        is_one_loop = source.op not in ("list", "abilities") and not self._is_walked(source)
+        if is_one_loop and test.op == "is" and each.value not in test.args[1].locals():
+            # What every item is compared with is worked out once.
+            names = {**names, (key := -next(self._numbers) - 1): self.fresh()}
+            first = (f"{names[key]} = {self.coder.code(test.args[1], names)}",)
+            test = replace(test, args=(test.args[0], Expr("local", "", value=key)))
 
         def one(item: str) -> list[str]:
             name, lines = self.named(item)
             inner = {**names, each.value: name}
             if is_flat:
-                copied = Sink(sink.one, sink.weight, sink.whole, sink.copies * 2)
-                body = self.over(result, inner, copied, depth + 2)
+                body = self.over(result, inner, replace(sink, copies=sink.copies * 2), depth + 2)
             else:
                 body = sink.one(self.coder.held(result, inner, is_item=True))
             if test != core.YES:
                 body = under(f"if {self.coder.code(test, inner)}:", body)
             return lines + body
 
-        weight = size_of(test) + size_of(result) + sink.weight
         if source.op == "abilities" and (few := self._few(each, names)):
             guard, found = few
             return under(f"if {guard}:", self._loop(found, Sink(one, weight)))
-        return self.over(source, names, Sink(one, weight, None, sink.copies), depth + 1)
+        return self.over(source, names, Sink(one, weight, None, sink.copies, first), depth + 1)
 
     def _few(self, each: Expr, names: Names) -> tuple[str, str] | None:
         """Where only one card's abilities or one seat's can pass: a quick test, and just those."""
@@ -177,7 +193,7 @@ class Loops:
             return sink.whole(items)
         listed, item = self.fresh(), self.fresh()
         loop = under(f"for {item} in {listed}:", sink.one(item))
-        return under(f"if {listed} := {items}:", [*charge(listed, sink.weight), *loop])
+        return under(f"if {listed} := {items}:", [*charge(listed, sink.weight), *sink.first, *loop])
 
 
 def _read(item: str) -> list[str]:

@@ -79,8 +79,6 @@ _FORMS = {
     "without": "without({m0}, {m1})",
     "sorted": "in_order(t, {0}, {c})",
     "the": "the({0}, {c})",
-    "most": "best(1, {0}, {c})",
-    "least": "best(-1, {0}, {c})",
     "words": "words({0}, {c})",
     "after": "(lambda t: {1})({0}())",
     "set": "((s := {0}) and agreed(t, s, {c}) or ({1},))[0]",

@@ -20,11 +20,17 @@ def draw(made: plan.Plan, ask: core.Ask, source: str, to: str) -> list[str]:
     origin = _zone(made, ask.source)
     if origin is None or origin[0] != "nobody" or _zone(made, ask.to) != ("seat", False, True):
         return []
+    card, own = f"v{ask.into.value:d}", ask.to.args[0] if ask.to.op == "seat_zone" else None
+    seat = f"v{own.value:d}" if own and own.op == "local" else f"ZONES[{to}].seat"
+    unknown = f"not t.known or t.known.keys().isdisjoint(t.piles[{source}])"
     return [
-        "BARE and not (t.known or t.played_by)",
+        f"(BARE or not ({card} in t.loads or {card} in t.marks)) and ({unknown})",
         f"if (way := ({source}, {to})) not in t.mixed: t.mixed |= {{way}}",
-        "del options[index]; insort(goal, words, key=RANK)",
-        f"log(CardDrawn(ZONES[way[1]].seat, words, {source}, way[1], {STAMP}))",
+        "if PLAIN: del options[index]",
+        f"else: t.piles[{source}].remove({card}); SEEN[{card}] = way[1]",
+        f"insort(goal, {card}, key=RANK)",
+        *[f"if t.played_by: t.played_by.pop({card}, None)"] * made.tracks_players,
+        f"log(CardDrawn({seat}, words, {source}, way[1], {STAMP}))",
     ]
 
 

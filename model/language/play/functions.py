@@ -127,18 +127,6 @@ def the(items: Sequence[T], what: str) -> T:
     return items[0]
 
 
-def best(sign: int, pairs: Sequence[tuple[int, T]], what: str) -> T:
-    """The one item with the most, or with the least if the sign is -1."""
-    extreme = 0
-    found: list[T] = []
-    for score, each in pairs:
-        if not found or score * sign > extreme:
-            extreme, found = score * sign, [each]
-        elif score * sign == extreme:
-            found.append(each)
-    return found[0] if len(found) == 1 else the(found, what)
-
-
 @lru_cache(maxsize=4096)
 def pips(face: str) -> int:
     """The number on a face of a die, or 0 if it shows only symbols."""

@@ -185,6 +185,7 @@ class Kit:
             BARE=self.is_bare,
             DECKS=self.decks,
             RANK=self.rank,
+            SEEN=self.last_seen,
             PARTS=self.parts,
             PHRASES=made.phrases,
         )
