@@ -9,6 +9,7 @@ from rulechart.model.language.chart.python import Python, pattern
 from rulechart.model.language.core import Expr
 
 _UNMETERED = limits.WORK // limits.RULEBOOK_CARDS // 4
+_MET = " if kept: met = kept if met is None else [*filter(kept.__contains__, met)]"
 
 
 def menu_lines(python: Python, menu: core.Menu, *, explains: bool = False) -> Iterator[str]:
@@ -84,7 +85,7 @@ def _rows(python: Python, offer: core.Offer, rows: str, bans: list[Expr]) -> lis
 def quick_menu(python: Python, menu: core.Menu, given: Sequence[str]) -> list[str]:
     """The lines that return a menu's names, if it is of one card from one zone, as most are.
 
-    They fall through where it takes more: with no move, or two needs that can both be met.
+    They fall through where it takes more: with no move, or needs that no one move meets.
     """
     offer, bars = menu.offers[0], [*menu.offers[0].bans, *menu.offers[0].needs]
     is_quick = len(menu.offers) == len(offer.row) == 1 and offer.sources[0][0].op == "pile"
@@ -104,7 +105,7 @@ def quick_menu(python: Python, menu: core.Menu, given: Sequence[str]) -> list[st
             test = Expr("is", core.FLAG, (test.args[0], Expr("local", "", value=0)))
         keeps = python.code(core.negated(test) if is_ban else test, names | {0: "same"})
         lines += [" kept = []", f" for {card} in rows:", f"  if {keeps}: kept.append({card})"]
-        lines += [" rows = kept" if is_ban else " if kept: met = kept if met is None else ()"]
+        lines += [" rows = kept" if is_ban else _MET]
     named = python.binding("move_name", offer.move)
     lines += ["if met is not None: rows = met", "options = []"]
     return [
