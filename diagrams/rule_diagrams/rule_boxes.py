@@ -1,7 +1,7 @@
 """The rule diagram of a game that has a rulebook: each rule is a box that carries its sentence."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import TypeVar
 
 from msgspec.structs import replace
@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from rulechart.diagrams.formats.picture import Arrow, Box, Line, Look, Mark, Picture, Way
 from rulechart.diagrams.rule_diagrams.columns import Columns
 from rulechart.diagrams.rule_diagrams.drafting import LEGEND, Drafting
-from rulechart.diagrams.rule_diagrams.folding import find_state, opened, within
+from rulechart.diagrams.rule_diagrams.folding import Nodes, find_state, opened, within
 from rulechart.diagrams.rule_diagrams.heat import Heat
 from rulechart.diagrams.rule_diagrams.marks import (
     SIGNS,
@@ -22,14 +22,15 @@ from rulechart.diagrams.rule_diagrams.marks import (
 from rulechart.diagrams.rule_diagrams.placing import Place, Placing
 from rulechart.diagrams.rule_diagrams.sketch import BULLET, STANDING, Row, Sketch
 from rulechart.diagrams.rule_diagrams.sources import declarations_of
+from rulechart.events.errors import InputError
 from rulechart.model.chart.chart import Chart
 from rulechart.model.chart.outline import Edge, outline_of, parent_of
 
 T = TypeVar("T")
 
 WIDTH = 270
-RULES_ON_A_SHEET = 32
-"""A rulebook of up to so many boxes is drawn whole."""
+RULES_ON_A_SHEET = 16
+"""A rulebook of up to so many boxes is drawn whole. More would not be legible on an A4 page."""
 CALLS_DRAWN = 10
 """More arrows to triggers and sequences would be a tangle, so each box names its own."""
 
@@ -47,11 +48,31 @@ def book_drafting(
         nodes[path] = replace(nodes[path], edges=tuple(edges.values()))
     states = outline_of(chart.game.chart).states
     dropped = [p for p in states if p not in chart.nodes and parent_of(p) not in new.boxes]
-    part = "" if focus is None else find_state(nodes, _box_named(focus, new), dropped)
+    part = "" if focus is None else _part_named(focus, new, nodes, dropped)
     marks = _open_rulings(new) if against is None else _edit(old, new)
     shown = opened(nodes, part, depth, marks.states if against else (), RULES_ON_A_SHEET)
     calls = {id for each in (old, new) for id, link in each.links.items() if link.calls}
     return _RuleBoxes(old, new, Placing(nodes, shown, part, calls), marks, heat)
+
+
+def _part_named(focus: str, sketch: Sketch, nodes: Nodes, dropped: Collection[str]) -> str:
+    """Failing all else, by the last word of a path, which may be a move's name.
+
+    So `turn.magix` finds a sequence that a turn calls, though it stands outside the turn.
+    """
+    try:
+        return find_state(nodes, _box_named(focus, sketch), dropped)
+    except InputError:
+        last = focus.rpartition(".")[2]
+        named = [path for path in nodes if _is_called(path, last, nodes)]
+        named = named or [p for p, part in sketch.parts.items() if f"move {last}" in part.rows]
+        if len(named) != 1:
+            raise
+        return named[0]
+
+
+def _is_called(path: str, word: str, nodes: Nodes) -> bool:
+    return word in (path, nodes[path].state.says.rpartition(".")[2])
 
 
 def _box_named(focus: str, sketch: Sketch) -> str:
