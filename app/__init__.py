@@ -14,6 +14,7 @@ if TYPE_CHECKING:
         diff,
         env,
         explore,
+        pin,
         play,
         regress,
         replay,
@@ -93,6 +94,7 @@ __all__ = [
     "env",
     "explore",
     "load",
+    "pin",
     "play",
     "regress",
     "replay",
@@ -103,7 +105,7 @@ __all__ = [
 ]
 
 _HOMES = {
-    "api": "check diff env explore play regress replay simulate start state_machine",
+    "api": "check diff env explore pin play regress replay simulate start state_machine",
     "diagrams.drawing": "diagram",
     "checks.conformance.suite": "assert_conforms",
     "events.errors": "InputError",

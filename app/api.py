@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from rulechart.bots.simulation import Simulation
     from rulechart.checks.exhaustive.search import Exploration
     from rulechart.checks.findings.report import Report
+    from rulechart.checks.pins.pinning import Pins
     from rulechart.checks.sampled.machine import GameMachine
     from rulechart.replays.diff.games import GamesDiff
     from rulechart.replays.diff.rules import RulesDiff
@@ -103,6 +104,30 @@ def regress(
         jobs=jobs,
         scheduler=scheduler,
         progress=progress,
+    )
+
+
+def pin(
+    game: Charted,
+    out: str | Path | None = None,
+    *,
+    games: int = 150,
+    seed: int = 0,
+    overwrite: bool = False,
+    jobs: int | None = None,
+    progress: Progress = None,
+) -> "Pins":
+    """A few short games that tell a rulebook from its mutants. Each mutant is tried on `games`."""
+    from rulechart.checks.pins import pinning
+
+    return pinning.pin(
+        _chart(game),
+        None if out is None else Path(out),
+        games=games,
+        seed=seed,
+        overwrite=overwrite,
+        jobs=jobs,
+        progress=progress or (lambda done: None),
     )
 
 

@@ -23,6 +23,7 @@ COMMANDS = (
     "rules",
     "check",
     "regress",
+    "pin",
     "simulate",
     "new",
     "schema",

@@ -46,11 +46,25 @@ def gists(game: Game, events: Sequence[Event]) -> dict[int, object]:
 
 def parting(a: Game, one: Sequence[Event], b: Game, other: Sequence[Event]) -> tuple[int, int]:
     """The index in each game at which the two part. It is a game's length if that one is over."""
-    mine, theirs = gists(a, one), gists(b, other)
+    mine, theirs, zones = gists(a, one), gists(b, other), seen_otherwise(a, b)
+    if any(a.plan.zones[name].starts is not None for name in zones):
+        return 0, 0
     for at, now in zip([*mine, len(one)], [*theirs, len(other)], strict=False):
         if mine.get(at) != theirs.get(now):
             return at, now
+        if zones and at < len(one) and zone_entered(one[at]) in zones:
+            return at, now
     return len(one), len(other)
+
+
+def seen_otherwise(a: Game, b: Game) -> list[str]:
+    """The zones that other seats see into. A card in one is a difference, even if no event says."""
+    old, new = (game.plan.zones if game.plan else {} for game in (a, b))
+    return [name for name, zone in old.items() if zone.seen_by != new.get(name, zone).seen_by]
+
+
+def zone_entered(event: Any) -> str:
+    return event.to.rpartition(".")[2] if event.type in _CARDS and isinstance(event.to, str) else ""
 
 
 def landmarks(events: Sequence[Event]) -> int:

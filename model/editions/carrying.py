@@ -16,12 +16,20 @@ from rulechart.model.language.play.cards import own_cards
 Rows = dict[tuple[str, str], dict[str, Value]]
 
 
+def with_new_defaults(values: dict[str, Value], old: Game, new: Game) -> dict[str, Value]:
+    """Each value that was left at its default, at the new one."""
+    was, now = (base_rules(each).values for each in (old, new))
+    return {key: now.get(key, v) if v == was.get(key) else v for key, v in values.items()}
+
+
 @lru_cache(maxsize=64)
-def kept_under(chart: Chart, game: Game) -> Rules:
-    """The chart's own settings and cards. Only a new key or a new column is the game's."""
-    theirs = _rows(_given_cards(game))
-    rows = {key: theirs.get(key, {}) | row for key, row in _rows(chart.rules.cards).items()}
-    return _fitted(game, chart.rules.values, rows or theirs)
+def kept_under(chart: Chart, game: Game, original: Game) -> Rules:
+    """The settings and cards that the chart changed from the `original`'s. The rest are the game's."""
+    theirs, own = _rows(_given_cards(game)), _rows(chart.rules.cards)
+    rows = {key: theirs.get(key, {}) | row for key, row in own.items()}
+    is_usual = own == _rows(original.cards) and not lacks_its_cards(game)
+    values = with_new_defaults(chart.rules.values, chart.game, game)
+    return _fitted(game, values, theirs if is_usual or not rows else rows)
 
 
 @lru_cache(maxsize=64)

@@ -125,8 +125,8 @@ def _add(judged: Judged, bench: Bench, trial: Trial) -> None:
             judged.exercised |= set(exercised(trial, chart, judged.exercised))
         if not bench.edited and not trial.verdict.notation and is_held_back(own, game):
             judged.notes.add(
-                f"The {own.game.name} logs keep their own settings and cards; to try those of "
-                "today's rulebook, add --rules default"
+                f"The {own.game.name} logs keep their own cards; to try today's, add "
+                "--set cards=SHEET, or --rules default"
             )
     judged.notes.update(filter(None, [bench.tests_nothing(trial)]))
     if bench.accept and (log := expected_log(trial)) is not None:

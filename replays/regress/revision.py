@@ -2,6 +2,7 @@
 rulebook, and `--rules`, `--amend` and `--set`."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 from typing import TypeAlias
@@ -34,28 +35,35 @@ def version_of(game: Game) -> Version:
 
 @lru_cache(maxsize=64)
 def under_todays(chart: Chart, own: Game | None) -> Chart:
-    """A log's settings, cards and amendments, with the rulebook that is given or shipped."""
+    """The rulebook that is given or shipped, with what a log changed in its own."""
     today = own or todays(chart.game)
     if today is None or today.rulebook is None:
         return chart
     try:
         game = with_amendments(today, amendments_of(today) or amendments_of(chart.game))
         is_as_it_was = is_same_rulebook(game, chart.game) and not lacks_its_cards(chart.game)
-        return chart if is_as_it_was else chart_of(game, kept_under(chart, game))
+        return chart if is_as_it_was else chart_of(game, kept_under(chart, game, _whole(chart)))
     except InputError as error:
         cause = "this log's settings, cards or amendments do not fit today's rulebook"
         raise InputError.of(Problem(f"{cause}: {each}") for each in error.problems) from None
 
 
+def _whole(chart: Chart) -> Game:
+    """A log does not say whether its cards were its rulebook's sheet. A shipped one does."""
+    game = chart.game
+    if lacks_its_cards(game) and (shipped := todays(game)) is not None:
+        with suppress(InputError):
+            return with_amendments(shipped, amendments_of(game))
+    return game
+
+
 @lru_cache(maxsize=64)
 def is_held_back(logged: Chart, own: Game | None) -> bool:
-    """Whether today's rulebook has other defaults or cards, which the log's own keep out."""
+    """Whether today's rulebook has other cards, which the log's own keep out."""
     chart = under_todays(logged, own)
     if chart.game.rulebook is None or lacks_its_cards(chart.game):
         return False
     was, now = base_rules(logged.game), base_rules(chart.game)
-    if any(now[key] not in (was.values.get(key), each) for key, each in chart.rules.values.items()):
-        return True
     return now.rows != chart.rules.rows and bool(chart.game.plan.sheet or now.rows != was.rows)
 
 

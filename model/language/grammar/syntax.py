@@ -29,6 +29,7 @@ _INSTEAD = {
 _ASSIGNS = ("=", "+=", "-=", ".")
 """Before one of these, even a word that could start a line is a name."""
 _WANTED = {"NAME": "a name", "NUMBER": "a number", "STRING": "text in quotes"}
+_PARSED: dict[tuple[object, ...], Any] = {}
 
 
 class Node(Struct, eq=False):
@@ -134,6 +135,16 @@ def _unfolded(node: Node) -> tuple[Node, Node | None]:
 
 
 def _tree(words: Sequence[Word], start: str) -> Node:
+    """An amended or a mutated rulebook is read again whole, so each line's parse is kept."""
+    key = start, *((word.kind, word.text) for word in words)
+    if key not in _PARSED:
+        if len(_PARSED) >= limits.RULEBOOK_LINES:
+            _PARSED.clear()
+        _PARSED[key] = _parsed(words, start)
+    return _node(_PARSED[key], words, 0)
+
+
+def _parsed(words: Sequence[Word], start: str) -> Any:
     parser, terminals = _grammar()
     reading: Any = parser.parse_interactive(start=start)
     tokens = []
@@ -153,7 +164,7 @@ def _tree(words: Sequence[Word], start: str) -> Node:
             for token in tokens[:-1]:
                 reading.feed_token(token)
             raise _unexpected(words, at, reading.accepts()) from None
-    return _node(tree, words, 0)
+    return tree
 
 
 def _check(word: Word) -> None:

@@ -1,0 +1,189 @@
+"""Games to try on the mutants: played under many settings, and picked for being unlike."""
+
+from collections.abc import Iterator, Sequence
+from heapq import heapify, heappop, heappush
+from itertools import combinations
+from typing import TypeVar
+
+from msgspec import Struct
+
+from rulechart.checks.walks.play_styles import Temper
+from rulechart.events.errors import InputError
+from rulechart.events.event import Ended, Event
+from rulechart.events.header import Value
+from rulechart.model.chart.chart import Chart
+from rulechart.model.chart.clauses import OPEN, Setting
+from rulechart.model.chart.prompt import CHANCE, REFEREE
+from rulechart.model.chart.ruleset import Rules
+from rulechart.model.chart.table import Random
+from rulechart.model.language.play.cards import ability_of
+from rulechart.model.language.play.events import Declared
+from rulechart.model.runners.engines import start_run
+from rulechart.model.runners.luck import stream
+from rulechart.model.runners.run import Run
+
+T = TypeVar("T")
+LENGTHS = (80, 160, 160, 320)
+"""The most answers in a game."""
+HEADER = 60
+"""What one more log costs on disk, counted in answers."""
+
+Marks = dict[tuple[object, ...], int]
+"""What a game shows, each with how many of its answers it takes to get there."""
+
+
+class Sample(Struct, frozen=True):
+    """A game, or the start of one. `values` are the settings and rulings that it changes."""
+
+    values: tuple[tuple[str, Value], ...]
+    seats: tuple[str, ...]
+    answers: tuple[str, ...]
+
+    def chart(self, usual: Chart) -> Chart:
+        values = usual.rules.values | dict(self.values)
+        return Chart(usual.game, Rules(usual.rules.game, values, usual.rules.cards))
+
+    def played(self, chart: Chart) -> Run:
+        """As far as the answers fit."""
+        run, answers = start_run(chart, self.seats), iter(self.answers)
+
+        def answer(run: Run, options: Sequence[str]) -> int | None:
+            return options.index(given) if (given := next(answers, None)) in options else None
+
+        run.play(dict.fromkeys((*run.seats, CHANCE, REFEREE), answer))
+        return run
+
+
+def sample(usual: Chart, seed: int, number: int) -> tuple[Sample, Marks] | None:
+    """None if the rulebook refuses the settings that were drawn. The first are the usual ones."""
+    luck = stream(seed, "pin", number)
+    values = tuple(_values(usual, luck)) if number else ()
+    try:
+        chart = Sample(values, (), ()).chart(usual)
+        counts = chart.player_counts
+        run = start_run(chart, counts[int(luck() ** 2 * len(counts))])
+    except InputError:
+        return None
+    temper, most = _temper(chart, luck), _any(LENGTHS, luck)
+    answers, places = list[str](), list[tuple[int, int]]()
+
+    def answer(run: Run, options: Sequence[str], by_chance: bool) -> int | None:
+        if len(answers) == most:
+            return None
+        places.append((len(run.events), len(run.trail)))
+        answers.append(options[pick := temper.choose(by_chance, options)])
+        return pick
+
+    run.play(
+        dict.fromkeys((*run.seats, REFEREE), lambda run, options: answer(run, options, False))
+        | {CHANCE: lambda run, options: answer(run, options, True)}
+    )
+    if run.halted is None:
+        places.append((len(run.events), len(run.trail)))
+    elif answers:
+        answers.pop()  # A halt is a fault to mend, not a rule to keep.
+    return Sample(values, run.seats, tuple(answers)), _marks(run, places)
+
+
+def _any(items: Sequence[T], luck: Random) -> T:
+    return items[int(luck() * len(items))]
+
+
+def _values(usual: Chart, luck: Random) -> Iterator[tuple[str, Value]]:
+    rulings, settings = _any((0, 5, 10, 10), luck), _any((0, 3, 6, 9), luck)
+    for ruling in usual.game.rulings:
+        if luck() * 10 < rulings:
+            is_open = ruling.open_in_print and luck() < 0.1
+            yield ruling.key, OPEN if is_open else _any([*ruling.options], luck)
+    for setting in usual.game.settings:
+        if luck() * 10 < settings:
+            yield setting.key, _near(setting, usual.rules[setting.key], luck)
+
+
+def _near(setting: Setting, usual: Value, luck: Random) -> Value:
+    """Small numbers make short games, in which limits are met exactly."""
+    if isinstance(usual, bool):
+        return not usual
+    if isinstance(usual, int):
+        near = (0, 1, 2, 3, usual // 2, usual - 1, usual + 1, usual * 2, usual * 3)
+        return min(max(_any(near, luck), setting.low), setting.high)
+    return usual
+
+
+def _temper(chart: Chart, luck: Random) -> Temper:
+    """In some games chance favours the cards with an ability, and the cards that those name."""
+    temper = Temper.any(luck)
+    cells = {card.name: ability_of(chart.game.plan, card) for card in chart.rules.cards}
+    if any(cells.values()) and luck() < 0.5:
+        temper.outcomes.leaning = 2
+        named = " ".join(cells.values())
+        for name in (name for name, cell in cells.items() if cell or name in named):
+            temper.outcomes[name] *= 30
+    return temper
+
+
+def _marks(run: Run, places: Sequence[tuple[int, int]]) -> Marks:
+    chart = run.chart
+    rulings = [("option", ruling.key, chart.rules[ruling.key]) for ruling in chart.game.rulings]
+    switches = [(key, value) for key, value in chart.rules.values.items() if type(value) is bool]
+    marks: Marks = dict.fromkeys([("seats", len(run.seats)), *rulings, *switches], 0)
+    shapes: dict[tuple[str, str, object], int] = {}
+    for count, (start, end) in enumerate(zip([(0, 0), *places], places, strict=False)):
+        steps = run.trail[start[1] : end[1]]
+        for id in steps:
+            marks.setdefault(("transition", id), count)
+        for pair in zip(steps, steps[1:], strict=False):
+            marks.setdefault(pair, count)
+        for event in run.events[start[0] : end[0]]:
+            if (shape := _shape(event)) is not None:
+                shapes.setdefault((event.transition, event.type, shape), count)
+    for (id, type_, shape), count in shapes.items():
+        marks[id, type_, shape] = count
+        state = chart.nodes[chart.edges[id].source].state if id in chart.edges else None
+        for key in state.consults if state else ():
+            marks.setdefault((id, type_, key, chart.rules[key]), count)
+    return marks
+
+
+def is_needed(mark: tuple[object, ...]) -> bool:
+    """Whether some game that is kept must show it."""
+    return mark[0] in ("seats", "option", "transition")
+
+
+def _shape(event: Event) -> object:
+    """What is left of an event without its cards, and with its numbers only compared."""
+    if isinstance(event, Ended):
+        return event.winner
+    if not isinstance(event, Declared):
+        moved = getattr(event, "source", None), getattr(event, "to", None)
+        zones = tuple(each.rpartition(".")[2] for each in moved if isinstance(each, str))
+        return zones or getattr(event, "ability", None) or getattr(event, "face", None)
+    fields = [(kind, getattr(event, name)) for name, kind in event.kinds.items()]
+    numbers = [0, *(value for kind, value in fields if kind == "number")]
+    return (
+        *((a > b) - (a < b) for a, b in combinations(numbers, 2)),
+        *(min(len(value), 2) for _, value in fields if isinstance(value, tuple | dict)),
+        *(value for kind, value in fields if kind in ("flag", "name")),
+        *(value is None for _, value in fields),
+    )
+
+
+def most_varied(found: Sequence[tuple[Sample, Marks]], count: int) -> list[int]:
+    """Those that show most for their length. Once all has been shown, it is wanted again."""
+    picked: list[int] = []
+    left = set(range(len(found)))
+    while left and len(picked) < count:
+        shown: set[object] = set()
+        heap = [(-float("inf"), at) for at in left]
+        heapify(heap)
+        while heap:
+            _, at = heappop(heap)
+            game, marks = found[at]
+            worth = len(marks.keys() - shown) / (len(game.answers) + HEADER)
+            if worth and heap and worth < -heap[0][0]:
+                heappush(heap, (-worth, at))
+            elif worth:
+                picked.append(at)
+                left.remove(at)
+                shown |= marks.keys()
+    return picked[:count]
