@@ -59,7 +59,9 @@ def parting(a: Game, one: Sequence[Event], b: Game, other: Sequence[Event]) -> t
 
 def seen_otherwise(a: Game, b: Game) -> list[str]:
     """The zones that other seats see into. A card in one is a difference, even if no event says."""
-    old, new = (game.plan.zones if game.plan else {} for game in (a, b))
+    if a.plan is None or b.plan is None:
+        return []
+    old, new = a.plan.zones, b.plan.zones
     return [name for name, zone in old.items() if zone.seen_by != new.get(name, zone).seen_by]
 
 

@@ -40,7 +40,10 @@ class Pins(Struct):
 
     def text(self) -> str:
         events = sum(len(each.log.events) for each in self.games)
-        made, told = Counter(m.kind for m in self.told + self.untold), Counter(m.kind for m in self.told)
+        made, told = (
+            Counter(m.kind for m in self.told + self.untold),
+            Counter(m.kind for m in self.told),
+        )
         lines = [
             f"{counted(len(self.games), 'game')}, of {events:,} events in all, "
             f"tell {len(self.told):,} of {counted(made.total(), 'mutant')} from {self.game}.",
@@ -111,11 +114,15 @@ def _varied(
     return [played[at][0] for at in picked], [played[at][1] for at in picked]
 
 
-def _fewest(original: Original, tried: Sequence[Sample], told: dict[Mutant, Told]) -> dict[int, int]:
+def _fewest(
+    original: Original, tried: Sequence[Sample], told: dict[Mutant, Told]
+) -> dict[int, int]:
     """How many answers to keep of which games. One that a hard mutant needs may do for others."""
     tells = Counter(by.game for by in told.values())
     lengths: dict[int, int] = {}
-    for mutant, by in sorted(told.items(), key=lambda each: (tells[each[1].game] < 5, -each[1].game)):
+    for mutant, by in sorted(
+        told.items(), key=lambda each: (tells[each[1].game] < 5, -each[1].game)
+    ):
         if by.game not in lengths and tells[by.game] < 5:
             kept = [*lengths]
             ((_, other),) = try_batch((original, [mutant], [tried[at] for at in kept]))

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from heapq import heapify, heappop, heappush
-from itertools import combinations
+from itertools import combinations, pairwise
 from typing import TypeVar
 
 from msgspec import Struct
@@ -132,7 +132,7 @@ def _marks(run: Run, places: Sequence[tuple[int, int]]) -> Marks:
         steps = run.trail[start[1] : end[1]]
         for id in steps:
             marks.setdefault(("transition", id), count)
-        for pair in zip(steps, steps[1:], strict=False):
+        for pair in pairwise(steps):
             marks.setdefault(pair, count)
         for event in run.events[start[0] : end[0]]:
             if (shape := _shape(event)) is not None:

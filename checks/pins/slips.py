@@ -44,7 +44,9 @@ class Vocabulary:
     """The rulebook's own names, each with another of its sort that could be taken for it."""
 
     def __init__(self, lines: Sequence[Node], seats: Sequence[str]) -> None:
-        self.numbers = {n.name for n in lines if n.kind == "setting_of" and n.parts[2].text.isdigit()}
+        self.numbers = {
+            n.name for n in lines if n.kind == "setting_of" and n.parts[2].text.isdigit()
+        }
         self.own = {each.name for line in lines if line.kind == "has" for each in line.body}
         self.others: dict[str, tuple[str, str]] = {}
         self._pair("seat", seats)
@@ -109,7 +111,9 @@ def dropped(line: Node) -> str | None:
 def _in_part(node: Node, names: Vocabulary) -> Iterator[Slip]:
     if node.kind in _LABELS:
         return
-    yield from _of_a_word(node, names) if node.kind in ("NAME", "NUMBER") else _of_a_whole(node, names)
+    yield from (
+        _of_a_word(node, names) if node.kind in ("NAME", "NUMBER") else _of_a_whole(node, names)
+    )
     is_named = node.kind in _NAMING or node.kind in ("call", "target", "chose")
     for at, part in enumerate(node.parts):
         if node.kind == "attribute" and at == 1:

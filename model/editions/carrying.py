@@ -24,7 +24,7 @@ def with_new_defaults(values: dict[str, Value], old: Game, new: Game) -> dict[st
 
 @lru_cache(maxsize=64)
 def kept_under(chart: Chart, game: Game, original: Game) -> Rules:
-    """The settings and cards that the chart changed from the `original`'s. The rest are the game's."""
+    """The game's settings and cards, but for those that the chart changed in the `original`."""
     theirs, own = _rows(_given_cards(game)), _rows(chart.rules.cards)
     rows = {key: theirs.get(key, {}) | row for key, row in own.items()}
     is_usual = own == _rows(original.cards) and not lacks_its_cards(game)

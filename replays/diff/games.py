@@ -102,7 +102,7 @@ def _start_alike(a: Record, b: Record) -> bool:
     one, other = a.first_table(), b.first_table()
     if is_same_rulebook(a.chart.game, b.chart.game):
         return one.key() == other.key()
-    mine, theirs = ({name: p for name, p in _piles(table).items() if p} for table in (one, other))
+    mine, theirs = ({name: p for name, p in piles_on(table).items() if p} for table in (one, other))
     return mine == theirs
 
 
@@ -119,20 +119,22 @@ def _table_past(record: Record, at: int) -> Table:
 
 
 def _tables(a: Table, b: Table) -> Iterator[Pair]:
-    piles = [_piles(a), _piles(b)]
+    piles = [piles_on(a), piles_on(b)]
     for name in {**piles[0], **piles[1]}:
         mine, theirs = (each.get(name, Counter()) for each in piles)
         if mine != theirs:
             yield Pair(name, _only(mine - theirs), _only(theirs - mine))
-    gauges = [
-        {_named(g.seat, g.name): g.text or str(g.value) for g in each.gauges()} for each in (a, b)
-    ]
+    gauges = [gauges_on(a), gauges_on(b)]
     for name in {**gauges[0], **gauges[1]}:
         if gauges[0].get(name) != gauges[1].get(name):
             yield Pair(name, *(each.get(name, "none") for each in gauges))
 
 
-def _piles(table: Table) -> dict[str, Counter[str]]:
+def gauges_on(table: Table) -> dict[str, str]:
+    return {_named(each.seat, each.name): each.text or str(each.value) for each in table.gauges()}
+
+
+def piles_on(table: Table) -> dict[str, Counter[str]]:
     piles: dict[str, Counter[str]] = {}
     for zone in table.zones():
         cards = [" + ".join(zone.cards)] if zone.stacked else zone.cards

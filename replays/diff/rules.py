@@ -31,6 +31,11 @@ class RulesDiff(msgspec.Struct, frozen=True):
     def edits(self) -> tuple[RuleChange | ValueChange | CardChange, ...]:
         return (*self.rulebook, *self.values, *self.cards)
 
+    @property
+    def acting(self) -> list[RuleChange | ValueChange]:
+        """The edits, cards aside, that could make a game go differently."""
+        return [*self.values, *(each for each in self.rulebook if each.acts)]
+
     def __bool__(self) -> bool:
         return bool(self.edits)
 
@@ -97,8 +102,18 @@ def is_same_rulebook(a: Game, b: Game) -> bool:
     return one == other
 
 
+def renames(a: tuple[Card, ...], b: tuple[Card, ...]) -> dict[tuple[str, str], str]:
+    """The new name of each card of A, by deck and name, that B has only in a `was` cell."""
+    old, new = ({(card.deck, card.name) for card in cards} for cards in (a, b))
+    added = (card for card in b if (card.deck, card.name) not in old)
+    claimed = {(card.deck, getattr(card, "was", "")): card.name for card in added}
+    return {key: name for key, name in claimed.items() if key in old - new}
+
+
 def _cards(a: tuple[Card, ...], b: tuple[Card, ...]) -> Iterator[CardChange]:
     old, new = ({(card.deck, card.name): card for card in cards} for cards in (a, b))
+    for (deck, was), name in renames(a, b).items():
+        new[deck, was] = new.pop((deck, name))
     for key in {**old, **new}:
         if key not in old or key not in new:
             yield CardChange(*key, "added" if key in new else "removed")
@@ -106,7 +121,8 @@ def _cards(a: tuple[Card, ...], b: tuple[Card, ...]) -> Iterator[CardChange]:
             # Each version of a rulebook has a class of card, and perhaps columns, of its own.
             before, after = old[key].cells(), new[key].cells()
             cells = {n: (c, after[n]) for n, c in before.items() if c != after.get(n, c)}
-            if cells or type(old[key]) is type(new[key]):
+            cells.pop("was", None)
+            if cells or (type(old[key]) is type(new[key]) and before == after):
                 yield CardChange(*key, "changed", cells)
 
 

@@ -14,8 +14,9 @@ from rulechart.model.editions.catalog import Named, load_game, todays
 from rulechart.replays.diff.rules import diff_rules
 from rulechart.replays.opening import is_log, read_log
 from rulechart.replays.regress.accept import expected_log
+from rulechart.replays.regress.edition import try_edition
 from rulechart.replays.regress.exercise import exercised
-from rulechart.replays.regress.judge import Trial, has_inferred, try_log
+from rulechart.replays.regress.judge import Trial, has_inferred
 from rulechart.replays.regress.playon import StandIns, play_on
 from rulechart.replays.regress.revision import (
     Revision,
@@ -57,7 +58,7 @@ class Bench(Struct, frozen=True):
 
                 trial = try_inferred_log(record, chart)
             else:
-                trial = try_log(record, chart)
+                trial = try_edition(record, chart)
         return trial if self.stand_ins is None else play_on(trial, self.stand_ins)
 
     def tests_nothing(self, trial: Trial) -> str:

@@ -6,18 +6,24 @@ from itertools import zip_longest
 from msgspec.structs import astuple
 
 from rulechart.events.event import Decision, Event, Ruled, TurnBegan
+from rulechart.events.log import Log
 from rulechart.model.chart.chart import Chart
 from rulechart.model.chart.clauses import Clause
 from rulechart.model.chart.outline import Edge, outline_of
 from rulechart.model.runners.run import Run
-from rulechart.replays.diff.changes import RuleChange
+from rulechart.replays.diff.changes import RuleChange, ValueChange
 from rulechart.replays.diff.rules import RulesDiff, diff_rules, is_same_rulebook
 from rulechart.replays.follow import answer_in, follow
+from rulechart.replays.gist import seen_otherwise, zone_entered
 from rulechart.replays.record import Record, first_turn
-from rulechart.replays.regress.starting import start_under
+from rulechart.replays.regress.starting import header_under, start_under
+from rulechart.replays.regress.tables import table_difference
+from rulechart.replays.regress.undoing import needed_for
 from rulechart.replays.regress.verdict import Cause
 from rulechart.replays.turns import turn_at
 from rulechart.replays.wording import changed_fields, contrast, in_turn, moves_contrast
+
+_SEEN = {"everyone": "everyone", "seat": "their own seat", "nobody": "nobody"}
 
 
 class _Clues:
@@ -41,7 +47,10 @@ def cause_of(record: Record, chart: Chart, events: Sequence[Event], at: int, now
     new = events[now] if now < len(events) else None
     clues = _Clues(contrast(old, new))
     is_one_book = is_same_rulebook(record.chart.game, chart.game)
-    if old and new and is_one_book and _same_step(old, new) and not isinstance(old, Decision):
+    zones = seen_otherwise(record.chart.game, chart.game)
+    if sights := [zone for zone in zones if not at or (new and zone_entered(new) == zone)]:
+        clues.words = _sight(sights[0], record.chart, chart)
+    elif old and new and is_one_book and _same_step(old, new) and not isinstance(old, Decision):
         clues.edges += _edges(chart, [old.transition])
         clues.names += _names_that_changed(old, new)
     else:
@@ -53,9 +62,15 @@ def cause_of(record: Record, chart: Chart, events: Sequence[Event], at: int, now
         clues.consulted[:0] = [event.ruling for event in (old, new) if isinstance(event, Ruled)]
     edits = diff_rules(record.chart, chart if clues.edit_did_it else record.chart)
     cited = list(dict.fromkeys(clause for edge in clues.edges for clause in edge.cites))
-    keys = _keys(edits, clues, cited)
-    cards = _cards(edits, clues.names, clues.moves)
-    blamed = _blamed(edits, clues, cited, is_explained=bool(keys or cards))
+    is_alone = len(edits.acting) + len(edits.cards) <= 1
+    needed = edits.acting if is_alone else [*needed_for(record, chart, at)]
+    keys = [each.key for each in needed if isinstance(each, ValueChange)]
+    ruling = next((each.key for each in edits.rulings if each.key in keys), "")
+    blamed = [each for each in needed if isinstance(each, RuleChange)]
+    cards = [] if ruling else _cards(edits, clues.names, clues.moves)
+    if not needed:
+        keys = _keys(edits, clues, cited)
+        blamed = _blamed(edits, clues, cited, is_explained=bool(keys or cards))
     if not keys and not cards and not blamed:
         cards = _cards(edits, _names_in_turn(logged, at), ())[:1]
     if not keys and not cards and len(edits.edits) == 1:
@@ -66,8 +81,17 @@ def cause_of(record: Record, chart: Chart, events: Sequence[Event], at: int, now
     clauses = dict.fromkeys(edited + (clues.refusals or by_key or [each.id for each in cited]))
     message = in_turn(turn_at(logged, at - 1, first_turn(record)), clues.words)
     seq = min(at + 1, len(logged))
-    found = (clauses, cards, keys, clues.moves, [each.label for each in blamed])
-    return Cause(seq, message, *map(tuple, found))
+    game = Record(chart, Log(header_under(chart, record.chart, record.log.header), [*events]))
+    tables = table_difference(record, game, at, now, clauses)
+    labels = tuple(each.label for each in blamed)
+    return Cause(
+        seq, message, (*clauses,), (*cards,), (*keys,), (*clues.moves,), labels, ruling, tables
+    )
+
+
+def _sight(zone: str, old: Chart, new: Chart) -> str:
+    was, now = (_SEEN[chart.game.plan.zones[zone].seen_by] for chart in (old, new))
+    return f"the cards in {zone} are now seen by {now}; they were seen by {was}"
 
 
 def _blamed(

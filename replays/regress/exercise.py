@@ -20,9 +20,12 @@ def exercised(trial: Trial, chart: Chart, known: Collection[str]) -> Iterator[st
     a spy.
     """
     record, cause = trial.old, trial.verdict.cause
-    if record is None or trial.verdict.verdict == "identical":
+    if record is None:
         return
     edits = diff_rules(record.chart, chart)
+    yield from (card.label for card in edits.cards if [*card.cells] == ["name"])
+    if trial.verdict.verdict == "identical":
+        return
     yield from cause.edits if cause else ()
     if edits.rulebook and trial.script is not None:
         # Once a game has gone another way, a rule that it uses may have had a hand in that.
@@ -38,6 +41,8 @@ def exercised(trial: Trial, chart: Chart, known: Collection[str]) -> Iterator[st
     yield from (change.label for change in keys if change.key in blamed)
     yield from _that_matter(record, [change for change in keys if change.key not in blamed])
     cards = [card for card in edits.cards if card.label not in known]
+    if trial.verdict.verdict == "same_result":
+        cards = [card for card in cards if card.change != "added"]
     if cards:
         events = record.log.events
         played = {card for event in events for card in event.plays()}

@@ -11,6 +11,9 @@ from rulechart.replays.disagreement import Disagreement
 from rulechart.replays.notation.lines import NotationError
 from rulechart.replays.notation.reading import Writeup, amended, read_writeup, refereed
 from rulechart.replays.record import GameSpec, Record, first_turn
+from rulechart.replays.regress.battles import judge_battles
+from rulechart.replays.regress.decks import as_named
+from rulechart.replays.regress.edition import try_edition
 from rulechart.replays.regress.judge import Trial, has_inferred, try_log
 from rulechart.replays.regress.results import Shift, battle_shifts, end_shift
 from rulechart.replays.regress.starting import header_under
@@ -29,12 +32,13 @@ def try_notation(data: bytes, file: str, game: GameSpec, amend: Amend) -> Trial:
     old = refereed(writeup)
     if amend(writeup.chart) is writeup.chart:
         return _by_its_faults(old)
-    new = _under(amend(writeup.chart), writeup)
+    new = _under(as_named(writeup.chart, amend(writeup.chart)), writeup)
     if old.faults:
         return _by_its_faults(new)
-    trial = try_log(old, new.chart)
     if has_inferred(old.log.events):
-        trial = _by_what_was_noted(trial, old, new)
+        trial = _by_what_was_noted(try_log(old, new.chart), old, new)
+    else:
+        trial = try_edition(old, new.chart)
     if new.faults and trial.verdict.verdict == "identical":
         return replace(_by_its_faults(new), old=old)
     unmet = tuple(_placed(fault) for fault in new.faults if fault.cause == "unmet")
@@ -43,9 +47,11 @@ def try_notation(data: bytes, file: str, game: GameSpec, amend: Amend) -> Trial:
 
 def try_inferred_log(record: Record, chart: Chart) -> Trial:
     """A log that was made from notes goes back to them, and its cards are inferred afresh."""
-    trial = try_log(record, chart)
+    trial = try_edition(record, chart)
     if trial.verdict.verdict == "identical" or chart is record.chart:
         return trial
+    chart = as_named(record.chart, chart)
+    trial = try_log(record, chart)
     writeup: Writeup = read_writeup(record.notation().encode(), record.log.file, record.chart.game)
     return _by_what_was_noted(trial, record, _under(chart, writeup))
 
@@ -74,6 +80,12 @@ def _by_its_faults(record: Record) -> Trial:
 
 def _by_what_was_noted(trial: Trial, old: Record, new: Record) -> Trial:
     """`trial` kept the old deal, and `new` has one inferred under the edited rules."""
+    found = _noted(trial, old, new)
+    battles = judge_battles(old, new.chart, found.new.log.events if found.new else ())
+    return replace(found, verdict=replace(found.verdict, battles=battles))
+
+
+def _noted(trial: Trial, old: Record, new: Record) -> Trial:
     verdict, misfit, first = trial.verdict, trial.misfit, first_turn(old)
     asks_for_a_roll = misfit is not None and misfit.kind == "unlogged" and not misfit.seat
     prompt = trial.script.run.prompt if trial.script else None

@@ -44,6 +44,16 @@ class Regression(Struct):
         return {kind: counts[kind] for kind in KINDS}
 
     @property
+    def battles(self) -> dict[str, int]:
+        each = [game.battles for game in self.games]
+        return {
+            "total": sum(battles.total for battles in each),
+            "changed": sum(len(battles.changed) for battles in each),
+            "rescored": sum(battles.rescored for battles in each),
+            "unjudged": sum(battles.unjudged for battles in each),
+        }
+
+    @property
     def groups(self) -> list[Group]:
         """The largest first. The example is the shortest game of the group's gravest verdict."""
         members: dict[tuple[str, str], list[Verdict]] = {}
@@ -62,6 +72,7 @@ class Regression(Struct):
         return {
             "games": [game.report() for game in self.games],
             "counts": self.counts,
+            "battles": self.battles,
             "groups": [
                 {"game": g.game, "at": g.heading, "counts": g.counts, "example": g.example.file}
                 for g in self.groups

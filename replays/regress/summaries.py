@@ -16,8 +16,18 @@ def headline(result: Regression) -> str:
     counts = ", ".join(f"{count:,} {kind}" for kind, count in result.counts.items() if count)
     unusable = len({problem.file for problem in result.problems if problem.file})
     parts = [f"{counted(len(result.games), 'game')}{f': {counts}' if counts else ''}."]
+    parts += _battles(result)
     parts += [f"{counted(unusable, 'file')} could not be used."] * bool(unusable)
     return " ".join(parts + ["The run was interrupted."] * result.interrupted)
+
+
+def _battles(result: Regression) -> list[str]:
+    total, changed, rescored, unjudged = result.battles.values()
+    if not total or result.counts["identical"] == len(result.games):
+        return []
+    words = f"{changed:,} of {counted(total, 'battle')} {'changes' if changed == 1 else 'change'}"
+    words += f"; in {rescored:,} more, only the totals do" * bool(rescored)
+    return [words + f"; {unjudged:,} cannot be judged" * bool(unjudged) + "."]
 
 
 def group_heading(group: Group) -> str:

@@ -12,7 +12,8 @@ class Cause(msgspec.Struct, frozen=True, gc=False):
     """A game's first difference, with the clauses, edited cards and edited keys behind it.
 
     `moves` are those that became legal there, or stopped being legal. `edits` are the edited
-    parts of a rulebook, such as `rule trick.take`.
+    parts of a rulebook, such as `rule trick.take`. `ruling` is the key of one that made the
+    difference, and `tables` says at which step the tables first differ.
     """
 
     seq: int
@@ -22,15 +23,29 @@ class Cause(msgspec.Struct, frozen=True, gc=False):
     keys: tuple[str, ...] = ()
     moves: tuple[str, ...] = ()
     edits: tuple[str, ...] = ()
+    ruling: str = ""
+    tables: str = ""
 
     @property
     def heading(self) -> str:
         """The same for games that one fix would mend together."""
+        if self.ruling:
+            return f"ruling {self.ruling}"
         if self.edits and self.edits[0].partition(" ")[2] not in self.clauses:
             return self.edits[0]
         if self.cards and not self.edits:
             return f"card {self.cards[0]}"
         return f"clause {self.clauses[0]}" if self.clauses else "the chart"
+
+
+class Battles(msgspec.Struct, frozen=True, gc=False):
+    """Of a log's `total`: the turn of each that has another winner, how many others have other
+    totals, and how many stop fitting before they are fought."""
+
+    total: int = 0
+    changed: tuple[int, ...] = ()
+    rescored: int = 0
+    unjudged: int = 0
 
 
 class PlayedOn(msgspec.Struct, frozen=True, gc=False):
@@ -70,6 +85,7 @@ class Verdict(msgspec.Struct, frozen=True, gc=False):
     unmet: tuple[str, ...] = ()
     played_on: PlayedOn | None = None
     original: str | None = None
+    battles: Battles = Battles()
 
     @property
     def passed(self) -> bool:
@@ -86,6 +102,11 @@ class Verdict(msgspec.Struct, frozen=True, gc=False):
         lines = [self.message] if self.message else []
         if self.cause is not None and self.cause.message != self.message:
             lines.append(f"first difference, event {self.cause.seq}, {self.cause.message}")
+        if self.cause is not None and self.cause.tables:
+            lines.append(self.cause.tables)
+        if turns := self.battles.changed[1:]:
+            later = ", ".join(map(str, turns))
+            lines.append(f"from their logged positions, later battles change too: turn {later}")
         if self.cause is not None and self.cause.edits:
             lines.append(f"by the edit to {' or '.join(self.cause.edits)}")
         lines += [line for line in self.unmet if line != self.message]
@@ -105,4 +126,5 @@ class Verdict(msgspec.Struct, frozen=True, gc=False):
             "played_on": msgspec.to_builtins(self.played_on),
             "accepted": self.original is not None,
             "original": self.original,
+            "battles": msgspec.to_builtins(self.battles),
         }

@@ -126,11 +126,14 @@ def test_a_log_of_an_edited_copy_is_judged_by_the_shipped_rulebook(cli):
     assert verdicts(rc.regress("game.jsonl")) == ["same_result"]
 
 
-def test_a_log_keeps_its_settings_and_cards_until_rules_replaces_them(duel):
-    edited = edit(duel, '" = 2,', '" = 1,')
-    kept = rc.regress("logs", game=edited)
-    assert verdicts(kept) == ["identical"] * GAMES and "--rules default" in kept.notes[0]
-    assert "identical" not in verdicts(rc.regress("logs", game=edited, rules="default"))
+def test_a_new_default_reaches_the_logs_that_did_not_set_their_own(duel):
+    rc.play(rc.load(duel, set={"hand_size": 3})).save("logs/own.jsonl")
+    result = rc.regress("logs", game=edit(duel, '" = 2,', '" = 1,'))
+    assert "identical" not in verdicts(result)[:GAMES] and verdicts(result)[GAMES] == "identical"
+    assert "hand_size: 2 -> 1" in result.edits
+
+
+def test_a_log_keeps_its_cards_until_rules_replaces_them(duel):
     Path("own/deck.csv").write_text("name,power\nAnt,6\nBee,5\nCat,4\nDog,3\nElk,2\nFox,1\n")
     kept = rc.regress("logs", game=duel)
     assert verdicts(kept) == ["identical"] * GAMES and "--rules default" in kept.notes[0]

@@ -1,0 +1,101 @@
+"""A log under an edition, whose cards may be renamed, added or gone."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from rulechart.events.errors import InputError
+from rulechart.events.event import Event, TurnBegan
+from rulechart.model.chart.chart import Chart
+from rulechart.replays.diff.rules import diff_rules, renames
+from rulechart.replays.follow import answer_in
+from rulechart.replays.record import Record, first_turn
+from rulechart.replays.regress.battles import judge_battles
+from rulechart.replays.regress.decks import as_dealt, as_named, respelt
+from rulechart.replays.regress.judge import Trial, try_log, under
+from rulechart.replays.regress.script import Script
+from rulechart.replays.regress.starting import start_under
+from rulechart.replays.regress.verdict import Battles, Cause, Kind, Verdict
+from rulechart.replays.turns import battles_in, turn_at
+from rulechart.replays.wording import in_turn
+
+
+def try_edition(record: Record, chart: Chart) -> Trial:
+    named = as_named(record.chart, chart)
+    trial = judged = try_log(record, named)
+    if not trial.verdict.whole and (dealt := _dealt(record, named)) is not named:
+        judged = try_log(record, dealt)
+        trial = replace(trial, verdict=_by_its_plays(record, named, trial.verdict, judged.verdict))
+    if judged.verdict.verdict == "identical":
+        battles = Battles(len(battles_in(record.log.events)))
+    else:
+        battles = judge_battles(record, named, judged.new.log.events if judged.new else ())
+    trial = replace(trial, verdict=replace(trial.verdict, battles=battles))
+    return trial if named is chart else _renamed(trial, record, chart)
+
+
+def _dealt(record: Record, chart: Chart) -> Chart:
+    """A stated position has its own cards, and the rules may refuse the log's."""
+    try:
+        return chart if record.log.header.start else as_dealt(record.chart, chart)
+    except InputError:
+        return chart
+
+
+def _by_its_plays(record: Record, chart: Chart, strict: Verdict, dealt: Verdict) -> Verdict:
+    """`strict` is by the edited decks, and `dealt` by the cards that the log drew."""
+    events, first = record.log.events, first_turn(record)
+    for event, name, count in _too_many(record, chart):
+        if dealt.verdict in ("identical", "same_result") or event.seq <= (dealt.seq or 0):
+            lack = f"the deck has only {count}" if count else "that card is gone"
+            words = f"{name} is played{f' {count + 1} times' * bool(count)}, and {lack}"
+            words = in_turn(turn_at(events, event.seq - 1, first), words)
+            cause = Cause(event.seq, words, cards=(name,))
+            return _of(strict, "illegal", cause)
+    if dealt.verdict != "identical":
+        return replace(dealt, whole=False)
+    seq = strict.seq or 1
+    words = "a deck has other cards, so the draws stop fitting; the logged plays end the same"
+    cards = [card.name for card in diff_rules(record.chart, chart).cards if card.alters_the_deck]
+    cause = Cause(seq, in_turn(turn_at(events, seq - 1, first), words), cards=tuple(cards))
+    return _of(strict, "same_result", cause)
+
+
+def _of(verdict: Verdict, kind: Kind, cause: Cause) -> Verdict:
+    found = Verdict(verdict.file, verdict.game, kind, cause.seq, cause.message, (), cause)
+    return replace(found, events=verdict.events, whole=False)
+
+
+def _too_many(record: Record, chart: Chart) -> Iterator[tuple[Event, str, int]]:
+    """Each play of more copies in one turn than a deck now has, where it had more."""
+    now = Counter({(card.deck, card.name): card.count for card in chart.rules.cards})
+    fewer = {(c.deck, c.name) for c in record.chart.rules.cards if c.count > now[c.deck, c.name]}
+    played = Counter[tuple[str, str]]()
+    for event in record.log.events if fewer else ():
+        if type(event) is TurnBegan:
+            played.clear()
+        for card in filter(fewer.__contains__, event.plays()):
+            played[card] += 1
+            if played[card] > now[card]:
+                yield event, card[1], now[card]
+
+
+def _renamed(trial: Trial, record: Record, chart: Chart) -> Trial:
+    """The edited game again under the new names, to be shown, played on or accepted."""
+    if trial.new is None or record.log.header.start is not None:
+        return replace(trial, new=None, script=None)
+    own = record.chart.rules.cards
+    names = {was: now for (_, was), now in renames(own, chart.rules.cards).items()}
+    others, run = [card.name for card in own], start_under(chart, record)
+    for _, answer in filter(None, map(answer_in, trial.new.log.events)):
+        if (
+            run.prompt is None
+            or (spelt := respelt(answer, names, others)) not in run.prompt.options
+        ):
+            trial = replace(trial, verdict=replace(trial.verdict, whole=False))
+            break
+        run.answer(spelt)
+    script = Script(start_under(chart, record), run.events)
+    script.play()
+    return replace(trial, new=under(chart, record, run.events), script=script)
