@@ -312,9 +312,9 @@ def _names_changed(tree: list[ast.stmt]) -> Iterator[str]:
     """The names whose contents some statement changes, in whatever function."""
     for node in (node for statement in tree for node in ast.walk(statement)):
         changed: ast.expr | None = None
-        if isinstance(node, ast.Subscript | ast.Attribute) and not isinstance(node.ctx, ast.Load):
-            changed = node
-        elif isinstance(node, ast.Attribute) and node.attr in _CHANGING:
+        if (
+            isinstance(node, ast.Subscript | ast.Attribute) and not isinstance(node.ctx, ast.Load)
+        ) or (isinstance(node, ast.Attribute) and node.attr in _CHANGING):
             changed = node
         elif isinstance(node, ast.AugAssign):
             changed = node.target
