@@ -1,7 +1,7 @@
 """The stages in order: from the texts of a rulebook to its plan and its Python."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from hashlib import sha256
 from types import CodeType
 
@@ -26,8 +26,11 @@ _TITLED = """game phase turn sequence rule ruling option event setting_of forbid
     require""".split()  # noqa: SIM905
 
 
-def compile_texts(texts: Sequence[Text], strategy: Text | None) -> tuple[plan.Plan, CodeType]:
-    """The first text is the rulebook, and the others amend it in turn."""
+def compile_texts(
+    texts: Sequence[Text], strategy: Text | None, adapt: Callable[[Context], None] | None = None
+) -> tuple[plan.Plan, CodeType]:
+    """The first text is the rulebook, and the others amend it in turn. `adapt` may add to the core
+    before it is made into Python."""
     mistakes = Mistakes()
     files = [text.name for text in (*texts, *filter(None, [strategy]))]
     try:
@@ -37,6 +40,8 @@ def compile_texts(texts: Sequence[Text], strategy: Text | None) -> tuple[plan.Pl
         _check_outline(tree, mistakes)
         context = lower(tree, files, mistakes)
         context.plan.fingerprint = fingerprint
+        if adapt is not None:
+            adapt(context)
         return context.plan, _chart(context)
     except Mistake as mistake:
         mistakes.note(mistake)

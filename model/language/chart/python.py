@@ -83,6 +83,7 @@ _FORMS = {
     "after": "(lambda t: {1})({0}())",
     "set": "((s := {0}) and agreed(t, s, {c}) or ({1},))[0]",
     "sole": "sole(t, {0}, {c})",
+    "sensed": "(({c} in EARS and EARS[{c}](t, {0})) or {1})",  # Only `check` adds these.
     "frame": "frame(t, {c})",
     "in_sequence": "in_sequence(t, {c})",
     "abilities": "abilities(t, {c})",
