@@ -134,10 +134,10 @@ def gauges_on(table: Table) -> dict[str, str]:
     return {_named(each.seat, each.name): each.text or str(each.value) for each in table.gauges()}
 
 
-def piles_on(table: Table) -> dict[str, Counter[str]]:
+def piles_on(table: Table, *, stacks: bool = True) -> dict[str, Counter[str]]:
     piles: dict[str, Counter[str]] = {}
     for zone in table.zones():
-        cards = [" + ".join(zone.cards)] if zone.stacked else zone.cards
+        cards = [" + ".join(zone.cards)] if zone.stacked and stacks else zone.cards
         piles.setdefault(_named(zone.seat, zone.name), Counter()).update(cards)
     return piles
 

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator, Sequence
 
 from rulechart.events.event import Event, TurnBegan
 from rulechart.model.chart.chart import Chart
+from rulechart.model.chart.table import Table
 from rulechart.replays.diff.games import gauges_on, piles_on
 from rulechart.replays.record import Record
 
@@ -26,17 +27,17 @@ def table_difference(old: Record, new: Record, at: int, now: int, rules: Collect
 
 
 def _changes(record: Record, since: int) -> Iterator[tuple[Event, Look]]:
-    table, events = record.table_after(since), record.log.events
-    last = piles_on(table), gauges_on(table)
-    for event in events[since:]:
+    last = _look(table := record.table_after(since))
+    for event in record.log.events[since:]:
         if type(event) is TurnBegan:
             return
         event.apply(table)
-        if (
-            type(event).apply is not Event.apply
-            and (look := (piles_on(table), gauges_on(table))) != last
-        ):
+        if type(event).apply is not Event.apply and (look := _look(table)) != last:
             yield event, (last := look)
+
+
+def _look(table: Table) -> Look:
+    return piles_on(table, stacks=False), gauges_on(table)
 
 
 def _contrasts(before: Look, after: Look) -> Iterator[str]:
