@@ -2,11 +2,12 @@
 
 from collections import Counter
 from functools import cached_property
-from math import fsum, isfinite
+from math import isfinite
 from typing import Any
 
 import msgspec
 
+from rulechart.bots.card_figures import CardFigures, card_figures
 from rulechart.bots.intervals import Average, Estimate, RateChange, alarms, mean, rate
 from rulechart.bots.tally import DRAW, UNFINISHED, Pairs, Seats, Tally, payoff_of
 from rulechart.events.event import TIE
@@ -14,19 +15,6 @@ from rulechart.model.chart.chart import Chart, chart_of
 from rulechart.model.chart.rule_states import rule_begun
 from rulechart.model.editions.editing import base_rules
 from rulechart.replays.diff.rules import diff_rules
-
-
-class CardFigures(msgspec.Struct, frozen=True):
-    """`play_rate` is of the games that its deck was in. `win_rate` is of those that drew it.
-
-    Long games draw every card, so `opening_win_rate`, for the first hand alone, often says more.
-    """
-
-    deck: str
-    name: str
-    play_rate: Estimate
-    win_rate: Estimate
-    opening_win_rate: Estimate
 
 
 class Shift(msgspec.Struct, frozen=True):
@@ -114,54 +102,35 @@ class Figures:
         return {name: n for name, n in sorted(self.tally.counted.items()) if name != TIE}
 
     @property
-    def clauses(self) -> dict[str, int]:
-        """How often each rule that acts began, and a transition citing any other was taken."""
-        chart, counts = self.chart, dict.fromkeys(self.chart.clauses, 0)
-        acting = {node.state.rule for node in chart.nodes.values()}
+    def acts(self) -> dict[str, int]:
+        """How often each rule that has instructions acted. A step may be reached and do nothing."""
+        chart, plan = self.chart, self.chart.game.plan
+        if plan is None:
+            return self._cited
+        counts = {node.state.rule.id: 0 for node in chart.nodes.values() if node.state.rule}
         for id, edge in chart.edges.items():
+            if rule := rule_begun(chart, edge):
+                counts[rule.id] += self.tally.transitions[id]
+        steps = {routine.rule for routine in plan.routines if routine.is_step}
+        found = (id for id in chart.clauses if id in counts)
+        return {id: self.tally.acts[id] if id in steps else counts[id] for id in found}
+
+    @property
+    def _cited(self) -> dict[str, int]:
+        counts = dict.fromkeys(self.chart.clauses, 0)
+        for id, edge in self.chart.edges.items():
             for clause in edge.cites:
-                if clause not in acting or clause == rule_begun(chart, edge):
-                    counts[clause.id] += self.tally.transitions[id]
+                counts[clause.id] += self.tally.transitions[id]
         return counts
+
+    @property
+    def clauses(self) -> dict[str, int]:
+        """With the bans and values too, counted by the transitions that were taken under them."""
+        return self._cited | self.acts
 
     @cached_property
     def cards(self) -> list[CardFigures]:
-        """A deck that is no seat's own is shared, and its cards count for whoever drew them."""
-        tally, found, winners = self.tally, [], self._players_sides()
-        for card in self.chart.rules.cards:
-            is_own = card.deck in self.chart.seats_on_offer
-            holders = [(seat, card.name) for seat in ([card.deck] if is_own else self.seats)]
-            games = self.outcomes_of(None, card.deck).total()
-            was_seen = tally.played[card.deck, card.name] or any(map(tally.drawn.get, holders))
-            # A rulebook may leave much of its pack out of the game, or out of the seats' hands.
-            if games and card.count and (was_seen or self.chart.game.plan is None):
-                rates = [
-                    rate(
-                        sum(won[key, winner] for key in holders for winner in winners),
-                        sum(held[key] for key in holders),
-                    )
-                    for won, held in ((tally.won, tally.drawn), (tally.won_dealt, tally.dealt))
-                ]
-                played = rate(tally.played[card.deck, card.name], games)
-                found.append(CardFigures(card.deck, card.name, played, *rates))
-        return found
-
-    def _players_sides(self) -> set[str]:
-        """The winners that seats play for, as against the game's own side in a co-operative game.
-
-        Such a game always pays its seats alike, and pays best when their side wins.
-        """
-        paid: dict[str, dict[float, int]] = {}
-        for (winner, payoff), games in self.tally.paid_alike.items():
-            paid.setdefault(winner, {})[payoff] = games
-        shared = {
-            winner: fsum(payoff * games for payoff, games in each.items()) / self.outcomes[winner]
-            for winner, each in paid.items()
-            if sum(each.values()) == self.outcomes[winner]
-        }
-        best = max(shared.values(), default=0)
-        theirs = {w for w, pay in shared.items() if pay < best or (len(shared) == 1 and pay <= 0)}
-        return self.outcomes.keys() - theirs | set(self.seats)
+        return card_figures(self.chart, self.tally, self.seats)
 
     def report(self) -> dict[str, Any]:
         tally = self.tally
@@ -182,6 +151,7 @@ class Figures:
             },
             "bonuses": self.bonuses,
             "clauses": self.clauses,
+            "acts": self.acts,
             "transitions": {
                 id: tally.transitions[id] for id, e in self.chart.edges.items() if not e.minor
             },

@@ -42,6 +42,9 @@ def _rows(arm: Figures) -> Iterator[tuple[str, ...]]:
         yield _row("play rate", card.name, card.play_rate, card.deck)
         yield _row("win rate when drawn", card.name, card.win_rate, card.deck)
         yield _row("win rate in the first hand", card.name, card.opening_win_rate, card.deck)
+        if card.battle_win_rate.count:
+            yield _row("win rate in the next battle", card.name, card.battle_win_rate, card.deck)
+        yield _row("edge", card.name, card.edge, card.deck)
 
 
 def _row(

@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 from itertools import compress
 from math import isfinite
 
-from rulechart.bots.figures import CardFigures, Figures, Shift
+from rulechart.bots.card_figures import CardFigures
+from rulechart.bots.figures import Figures, Shift
 from rulechart.bots.intervals import Estimate
 from rulechart.bots.simulation import Simulation
 from rulechart.bots.tally import DRAW, UNFINISHED
@@ -111,29 +112,34 @@ def per_game(title: str, counts: dict[str, int], games: int, columns: int = 1) -
     return Columns((title, "A game") * columns, rows, literal=True)
 
 
-def card_table(cards: list[CardFigures]) -> Columns:
-    def cell(wins: Estimate) -> str:
-        return "{} ({})".format(*shown(wins, is_rate=True)) if wins.count else "never"
+def card_table(cards: list[CardFigures], figures: Figures) -> Iterator[Block]:
+    def row(card: CardFigures) -> tuple[str, ...]:
+        wins = card.battle_win_rate if figures.tally.next_battle else card.opening_win_rate
+        edge = shown(card.edge, is_rate=True, is_change=True) if wins.count else ("", "")
+        won = f"{wins.value:.1%}" if wins.count else "never drawn"
+        return card.deck, card.name, f"{card.play_rate.value:.1%}", won, *edge
 
-    rows = [
-        (c.deck, c.name, f"{c.play_rate.value:.1%}", cell(c.win_rate), cell(c.opening_win_rate))
-        for c in cards
-    ]
-    titles = ("Deck", "Card", "Played in", "Wins when drawn", "Wins when in the first hand")
-    is_played, is_drawn = (
-        any(c.play_rate.value for c in cards),
-        any(c.win_rate.count for c in cards),
-    )
-    kept = (True, True, is_played, is_drawn, is_drawn)
-    return Columns(
-        [*compress(titles, kept)], [[*compress(row, kept)] for row in rows], literal=True
-    )
+    titles = ("Deck", "Card", "Played in", "Wins", "Edge", "95% interval")
+    drawn = [card.edge for card in figures.cards if card.edge.count]
+    kept = (True, True, any(card.play_rate.value for card in cards), *[bool(drawn)] * 3)
+    rows = [[*compress(row(card), kept)] for card in cards]
+    yield Columns([*compress(titles, kept)], rows, literal=True)
+    if drawn:
+        clear = sum(edge.low > 0 or edge.high < 0 for edge in drawn)
+        what = "of the games in which the card is in the first hand"
+        what = "of the first battles after the card is drawn" if figures.tally.next_battle else what
+        yield (
+            f"Wins are {what}. The edge is over its deck's average. It is clear of 0 for "
+            f"{clear} of {counted(len(drawn), 'card')}; noise alone does that for one in twenty."
+        )
 
 
 def ranked(figures: Figures) -> list[CardFigures]:
-    """Deck by deck, with the best in the first hand at the top."""
+    """Deck by deck, with the greatest edge at the top."""
     decks = list(dict.fromkeys(card.deck for card in figures.cards))
-    return sorted(figures.cards, key=lambda c: (decks.index(c.deck), -c.opening_win_rate.value))
+    return sorted(
+        figures.cards, key=lambda c: (decks.index(c.deck), not c.edge.count, -c.edge.value)
+    )
 
 
 def comparison(simulation: Simulation) -> Iterator[Block]:
@@ -194,10 +200,10 @@ def blocks(simulation: Simulation, measure: str, *, full: bool) -> Iterator[Bloc
         yield from (Heading("By number of players"), by_players(figures))
     if figures.bonuses:
         yield from (Heading("Bonuses"), per_game("Bonus", figures.bonuses, figures.games, 2))
-    yield from (Heading("Clauses"), per_game("Clause", figures.clauses, figures.games, 3))
+    yield from (Heading("Rules that acted"), per_game("Rule", figures.acts, figures.games, 3))
     cards = ranked(figures)
     if not full and len(cards) > 2 * CARDS_SHOWN:
-        drawn = [card for card in cards if card.opening_win_rate.count]
+        drawn = [card for card in cards if card.edge.count]
         decks = [
             [c for c in drawn if c.deck == deck] for deck in dict.fromkeys(c.deck for c in drawn)
         ]
@@ -205,6 +211,6 @@ def blocks(simulation: Simulation, measure: str, *, full: bool) -> Iterator[Bloc
         cards = [card for deck in decks for card in (*deck[:most], *deck[most:][-most:])]
         if cards:
             yield Heading("Each deck's best and worst cards (--full lists all)")
-            yield card_table(cards)
+            yield from card_table(cards, figures)
     elif cards:
-        yield from (Heading("Cards"), card_table(cards))
+        yield from (Heading("Cards"), *card_table(cards, figures))

@@ -1,5 +1,6 @@
 """Counts over many games. They are whole numbers, so they add up alike in any order."""
 
+from bisect import bisect
 from collections import Counter
 from functools import lru_cache
 from itertools import chain
@@ -7,8 +8,10 @@ from itertools import chain
 from msgspec import Struct, field
 
 from rulechart.bots.plays import Card, Plays
-from rulechart.events.event import Battle, Decision, Draw, Ended, Event
+from rulechart.events.event import Battle, Decision, Draw, Ended, Event, Halted, Ruled, TurnBegan
+from rulechart.model.chart.chart import Chart
 from rulechart.model.chart.game import Game
+from rulechart.model.chart.rule_states import rule_at
 from rulechart.model.runners.run import Run
 
 DRAW, UNFINISHED = "(draw)", "(unfinished)"
@@ -24,7 +27,8 @@ class Tally(Struct):
     drew it and was paid as the winner, who is part of the key. `dealt` and `won_dealt` count only
     the cards drawn before the seat's first move. `paid_alike` is by winner and payoff, for the
     games in which every seat got the same; a rulebook needs none, as it says who is on a side.
-    `staked` counts games that paid more than a bare result.
+    `staked` counts games that paid more than a bare result. `next_battle` counts draws, by who won
+    the first battle after them. `acts` counts the turns in which a rulebook's rule made an event.
     """
 
     decisions: int = 0
@@ -40,6 +44,8 @@ class Tally(Struct):
     won: Counter[tuple[Card, str]] = field(default_factory=Counter)
     dealt: Counter[Card] = field(default_factory=Counter)
     won_dealt: Counter[tuple[Card, str]] = field(default_factory=Counter)
+    next_battle: Counter[tuple[Card, str]] = field(default_factory=Counter)
+    acts: Counter[str] = field(default_factory=Counter)
 
     @property
     def games(self) -> int:
@@ -53,16 +59,22 @@ class Tally(Struct):
         self.figures.update((name, players, value) for name, value in figures_of(run).items())
         self.transitions.update(run.trail)
         noted = [event for event in events if type(event) in counts]
-        self.battles += sum(isinstance(event, Battle) for event in noted)
+        battles = [event for event in noted if isinstance(event, Battle)]
+        self.battles += len(battles)
         self.counted.update([label for event in noted if (label := event.counted_as())])
         played = {card for e in events if type(e) in plays for card in e.plays()}
         if (plan := run.chart.game.plan) is not None:
             named = run.chart.derived(Plays)
             played.update(c for e in events if type(e) is Decision for c in named[e.seat, e.move])
+            self.acts.update(_acts(run))
         self.played.update(played)
         taken = _taken_by_rules(run) if plan else _taken(run)
         self.drawn.update(drawn := {card for _, card in taken})
         self.dealt.update(dealt := _opening_hands(run, taken))
+        ends = [battle.seq for battle in battles]
+        for seq, card in taken if battles else ():
+            if (at := bisect(ends, seq)) < len(ends):
+                self.next_battle[card, battles[at].winner or DRAW] += 1
         if (result := run.result) is None:
             return
         self.staked += not _is_bare(result)
@@ -92,6 +104,23 @@ def _is_bare(result: Ended) -> bool:
     if result.winner in result.payoffs:
         return all(n == (1 if seat == result.winner else -1) for seat, n in result.payoffs.items())
     return all(abs(payoff) == bool(result.winner) for payoff in result.payoffs.values())
+
+
+def _acts(run: Run) -> list[str]:
+    from rulechart.model.language.play.events import MomentReached
+
+    rules, turn, found = run.chart.derived(_rules_by_transition), 0, set()
+    for event in run.events:
+        if type(event) is TurnBegan:
+            turn += 1
+        elif not isinstance(event, Halted | Ruled | MomentReached):
+            found.add((turn, event.transition))
+    return [rule for _, rule in {(turn, rules.get(id)) for turn, id in found} if rule]
+
+
+def _rules_by_transition(chart: Chart) -> dict[str, str]:
+    found = {id: rule_at(chart, edge.source) for id, edge in chart.edges.items()}
+    return {id: rule.id for id, rule in found.items() if rule is not None}
 
 
 def _taken(run: Run) -> list[tuple[int, Card]]:

@@ -51,9 +51,9 @@ def _sections(simulation: Simulation, measure: str) -> Iterator[Section]:
         yield "By number of players", [*_by_players(figures), summary.by_players(figures)]
     if figures.bonuses:
         yield "Bonuses", [summary.per_game("Bonus", figures.bonuses, figures.games, 2)]
-    yield "Clauses", [summary.per_game("Clause", figures.clauses, figures.games, 3)]
+    yield "Rules that acted", [summary.per_game("Rule", figures.acts, figures.games, 3)]
     if cards := summary.ranked(figures):
-        yield "Cards", [*_by_deck(figures), summary.card_table(cards)]
+        yield "Cards", [*_by_deck(figures), *summary.card_table(cards, figures)]
 
 
 def _across(simulation: Simulation, name: str) -> DotPlot:
@@ -72,7 +72,10 @@ def _by_players(figures: Figures) -> Iterator[DotPlot]:
 
 
 def _by_deck(figures: Figures) -> Iterator[DotPlot]:
-    drawn = [card for card in summary.ranked(figures) if card.opening_win_rate.count]
+    drawn = [card for card in summary.ranked(figures) if card.edge.count]
+    in_battles = bool(figures.tally.next_battle)
+    what = "the next battle, when drawn" if in_battles else "when in the first hand"
     for deck in dict.fromkeys(card.deck for card in drawn):
-        rows = [(card.name, card.opening_win_rate) for card in drawn if card.deck == deck]
-        yield dot_plot(f"{titled(deck)}: wins when in the first hand", rows, is_rate=True)
+        own = (card for card in drawn if card.deck == deck)
+        rows = [(c.name, c.battle_win_rate if in_battles else c.opening_win_rate) for c in own]
+        yield dot_plot(f"{titled(deck)}: wins {what}", rows, is_rate=True)

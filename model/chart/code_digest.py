@@ -103,7 +103,7 @@ class _Reader:
             self.value(type(value))
 
     def _held(self, name: str, value: object, module: ModuleType) -> object:
-        """Data that a function was given counts, unless the module changes it, as it may a cache."""
+        """Data that a function was given counts, unless its module changes it, like a cache."""
         if module not in self._changed:
             self._changed[module] = set(_names_changed(self._tree(module)))
         return value if name in self._changed[module] else _frozen(value)

@@ -161,6 +161,7 @@ class Routine(Struct):
     point: int
     wording: str
     disturbs: tuple[list[int], list[int]] = ([], [])
+    is_step: bool = False
 
 
 class Transition(Struct):

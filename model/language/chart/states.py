@@ -96,6 +96,7 @@ class States:
             made = plan.Routine(
                 routine.rule, entry.number if entry else -1, routine.wording, ([], [])
             )
+            made.is_step = routine.kind == "step"
             for other in waiting if index in waiting else ():
                 for same_seat, disturbed in zip((True, False), made.disturbs, strict=True):
                     pair = self._print(index), self._print(other)
