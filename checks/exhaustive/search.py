@@ -15,7 +15,6 @@ from rulechart.checks.findings.report import Report, in_order
 from rulechart.checks.findings.witness import witnessed
 from rulechart.checks.sampled.search import Progress, hunt_until
 from rulechart.checks.sampled.watcher import Hunt
-from rulechart.checks.sensing.listening import Listener
 from rulechart.checks.walks.audit import Audit
 from rulechart.checks.walks.coverage import Coverage
 from rulechart.checks.walks.effort import POSITION, Effort
@@ -38,8 +37,7 @@ class Exploration:
 
     def __init__(self, chart: Chart, seats: Seats, effort: Effort) -> None:
         self.chart, self.seats, self.effort = unlimited(chart), seats, effort
-        self._listener = Listener(self.chart)
-        self.coverage = Coverage(self.chart, [seats], self._listener)
+        self.coverage = Coverage(self.chart, [seats])
         self.leads = Leads()
         self.is_whole = False
         self._graph = Positions()
@@ -60,7 +58,7 @@ class Exploration:
         return self._graph.expected_payoffs(self.seats) if self.is_whole else None
 
     def run(self, progress: Progress | None = None) -> None:
-        first: Run = StrictRun(self._listener.chart, self.seats)
+        first: Run = StrictRun(self.chart, self.seats)
         self._graph.add(_mark(first), None, "")
         self._examine(0, first, Audit(self.chart, self.chart.table(self.seats)))
         waiting = deque([(0, first, 0)])

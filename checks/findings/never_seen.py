@@ -10,7 +10,7 @@ from rulechart.checks.findings.wording import (
     subject_at,
     worded,
 )
-from rulechart.checks.walks.coverage import Coverage, cards_in_play
+from rulechart.checks.walks.coverage import Coverage
 from rulechart.checks.walks.walk import Seats
 from rulechart.events.event import titled
 from rulechart.events.prose import counted
@@ -33,7 +33,7 @@ def proved_by_bounds(chart: Chart, seatings: Sequence[Seats]) -> Iterator[Findin
                 message = f'The claim "{claim.text}" can never hold: {reasons[-1]}.'
                 yield Finding("broken_claim", "proved", claim.id, message, clauses)
         elif isinstance(claim, Playable):
-            for card in cards_in_play(chart, seatings):
+            for card in Coverage(chart, seatings).cards:
                 if why := claim.impossible(tables[-1], card):
                     message = f"{card.name} ({card.deck}) can never be played: it {why}."
                     subject = card_subject(card.deck, card.name)

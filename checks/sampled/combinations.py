@@ -13,7 +13,6 @@ from rulechart.checks.findings.witness import witnessed
 from rulechart.checks.sampled.search import Progress, hunt_until, seatings_of
 from rulechart.checks.sampled.shrink import Shrinker
 from rulechart.checks.sampled.watcher import Hunt
-from rulechart.checks.sensing.listening import Listener
 from rulechart.checks.walks.coverage import Coverage
 from rulechart.checks.walks.effort import Effort
 from rulechart.checks.walks.walk import unlimited, with_values
@@ -58,7 +57,7 @@ def search_combinations(
     """A fault is blamed on as few options as still bring it about, with the rest at defaults."""
     rows, seatings = covering(chart.game.rulings), seatings_of(chart, players)
     usual = with_values(unlimited(chart), **rows[0])
-    report = Report(chart.game.name, seed, [], Coverage(usual, seatings, Listener(usual)))
+    report = Report(chart.game.name, seed, [], Coverage(usual, seatings))
 
     def tick() -> None:
         if progress is not None:
@@ -71,7 +70,7 @@ def search_combinations(
             hunt_until(hunt, tick)
             report.coverage.merge(hunt.coverage)
             leads = [lead for lead in hunt.sure_leads() if lead.finding.fails]
-            proofs = list(proved_by_bounds(hunt.plain, seatings))
+            proofs = list(proved_by_bounds(hunt.chart, seatings))
             report.combinations.append(
                 Combination(row, not leads and not any(p.fails for p in proofs))
             )
@@ -106,7 +105,7 @@ def _for_proof(usual: Chart, unusual: Options, hunt: Hunt, cause: object) -> Opt
 def _narrowed(
     usual: Chart, unusual: Options, hunt: Hunt, lead: Lead, effort: Effort
 ) -> tuple[Options, Lead]:
-    blamed, lead = unusual, Shrinker(hunt.plain, lead, effort.share(0.15)).shrink()
+    blamed, lead = unusual, Shrinker(hunt.chart, lead, effort.share(0.15)).shrink()
     for key in unusual:
         fewer = _without(blamed, key)
         found = _found_again(

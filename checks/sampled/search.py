@@ -10,7 +10,7 @@ from rulechart.checks.findings.probes import crash_finding
 from rulechart.checks.findings.rehearsal import rehearsed
 from rulechart.checks.findings.report import Report, in_order
 from rulechart.checks.findings.witness import witnessed
-from rulechart.checks.sampled.sorties import hypothesis_apart, run_round
+from rulechart.checks.sampled.machine import hypothesis_apart, run_round
 from rulechart.checks.sampled.shrink import Shrinker
 from rulechart.checks.sampled.watcher import Hunt
 from rulechart.checks.walks.effort import Effort
@@ -25,7 +25,7 @@ MOST_SEATINGS = 10
 SEARCHING = 0.7
 """The rest of the budget is for shrinking."""
 OVERTIME = 0.6
-"""The share of that rest that goes on searching while something has not been seen at work."""
+"""The share of that rest that goes on searching while some transition has not fired."""
 QUIET_ROUNDS = 12
 """A search that has covered everything stops after this many rounds with nothing new."""
 
@@ -59,18 +59,18 @@ def search(
     try:
         try:
             hunt_until(hunt, tick)
-            if not hunt.coverage.whole and not hunt.effort.timed_out:
+            if hunt.coverage.unfired() and not hunt.effort.timed_out:
                 hunt.effort = effort.share(OVERTIME)
-                hunt_until(hunt, lambda: tick() or hunt.coverage.whole)
+                hunt_until(hunt, lambda: tick() or not hunt.coverage.unfired())
         finally:
             leads = hunt.sure_leads()
-        shrink_all(hunt.plain, leads, effort, tick)
+        shrink_all(hunt.chart, leads, effort, tick)
     except KeyboardInterrupt:
         report.interrupted = True
     except RuleCrash as crash:
         report.findings = [crash_finding(chart, crash, chart.start)]
         return report
-    found: list[Finding] = [witnessed(hunt.plain, lead, chart.turn_limit) for lead in leads]
+    found: list[Finding] = [witnessed(hunt.chart, lead, chart.turn_limit) for lead in leads]
     found += proved_by_bounds(chart, hunt.seatings)
     found += rehearsed(chart, hunt.seatings, found)
     found += () if report.interrupted else never_seen(chart, hunt.coverage, is_whole=False)
@@ -79,14 +79,14 @@ def search(
 
 
 def hunt_until(hunt: Hunt, is_done: Callable[[], object]) -> None:
-    quiet, hunt.is_done = 0, is_done
+    quiet, known = 0, None
     with hypothesis_apart():
         while not (
             hunt.effort.spent or is_done() or (quiet >= QUIET_ROUNDS and hunt.coverage.whole)
         ):
-            before = hunt.news
             run_round(hunt)
-            quiet = quiet + 1 if hunt.news == before else 0
+            before, known = known, (hunt.coverage.size(), len(hunt.leads))
+            quiet = quiet + 1 if known == before else 0
 
 
 def shrink_all(chart: Chart, leads: list[Lead], effort: Effort, tick: Callable[[], object]) -> None:

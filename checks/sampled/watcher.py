@@ -1,20 +1,19 @@
 """What a sampled search has learnt so far, and how it watches each game."""
 
 from collections import Counter
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Hashable, Sequence
 from itertools import pairwise
 
 from msgspec.structs import replace
 
 from rulechart.checks.findings import probes
 from rulechart.checks.findings.candidates import Lead, Leads, lead_from
-from rulechart.checks.sampled.aims import Aims
-from rulechart.checks.sensing.listening import Listener
+from rulechart.checks.sampled.steering import Aim
 from rulechart.checks.walks.coverage import Coverage
 from rulechart.checks.walks.effort import Effort
 from rulechart.checks.walks.endings import can_stop, closed_positions, ran_on
 from rulechart.checks.walks.play_styles import Temper, for_moves
-from rulechart.checks.walks.walk import Pick, Seats, Walk, unlimited
+from rulechart.checks.walks.walk import Seats, Walk, unlimited
 from rulechart.model.chart.chart import Chart
 from rulechart.model.chart.claims import Invariant
 from rulechart.model.chart.prompt import REFEREE
@@ -28,27 +27,26 @@ CLOSED_POSITIONS = 2_000
 PATIENT_MOVES = 12_000
 TRIES = 3
 
-Place = tuple[Walk, int]
+Place = tuple[Seats, Sequence[str], int]
+"""Some seats, a game's answers, and how many of them lead to a certain moment."""
 
 
 class Hunt:
-    """A landmark is a pair of transitions, a pile's size or a gauge's value. `frontier` holds the
-    games that came soonest to the rarest of them, each with how many answers that took.
+    """A landmark is a pair of transitions, a pile's size or a gauge's value.
 
-    Games are played on `chart`, which has the sensors. `plain` is the same without them.
+    `aim`, `rarity` and `frontier` change only between rounds, so within one Hypothesis run the same
+    choices always play the same game.
     """
 
     def __init__(self, chart: Chart, seatings: Sequence[Seats], effort: Effort, seed: int) -> None:
         self.turn_limit = max(chart.turn_limit, chart.game.turn_limit)
-        self.plain = unlimited(chart)
-        self._listener = Listener(self.plain)
-        self.chart = chart = self._listener.chart
-        self.seatings, self.effort, self.seed = seatings, effort, seed
-        self.coverage = Coverage(chart, seatings, self._listener)
-        self.aims = Aims(self._listener, self.coverage)
+        chart = unlimited(chart)
+        self.chart, self.seatings, self.effort, self.seed = chart, seatings, effort, seed
+        self.coverage = Coverage(chart, seatings)
+        self.aim = Aim(self.coverage)
         self.leads = Leads()
         self.rounds = 0
-        self.is_done: Callable[[], object] = bool
+        self.rarity: Counter[Hashable] = Counter()
         self.frontier: list[Place] = []
         self._visits: Counter[Hashable] = Counter()
         self._places: dict[Hashable, Place] = {}
@@ -61,42 +59,22 @@ class Hunt:
         self._doomed = False
         self._loops_tried: Counter[str] = Counter()
 
-    @property
-    def news(self) -> int:
-        """It grows whenever something is seen for the first time, or nearer than before."""
-        return self.coverage.size() + len(self.leads) + self.aims.news
-
     def next_round(self) -> None:
         self.rounds += 1
+        self.aim = Aim(self.coverage)
+        self.rarity = self._visits.copy()
         rarest = sorted(self._places, key=self._visits.__getitem__)[:FRONTIER]
         self.frontier = [self._places[landmark] for landmark in rarest]
 
-    def begin(self, seats: Seats) -> Walk:
-        self._listener.heard.clear()
-        return self._watched(Walk(self.chart, seats, self.effort))
-
-    def resume(self, earlier: Walk, answers: int) -> Walk:
-        self._listener.is_deaf = True
-        walk = earlier.rewound(answers, self.effort)
-        self._listener.is_deaf = False
-        self._listener.heard.clear()
-        return self._watched(walk)
-
-    def _watched(self, walk: Walk) -> Walk:
-        walk.watch, self._landmarks, self._doomed = self._watch, {}, False
+    def begin(self, seats: Seats, answers: Sequence[str] = ()) -> Walk:
+        """A watched game, which opens with answers that an earlier one has been watched through."""
+        walk = Walk(self.chart, seats, self.effort)
+        if answers:
+            walk.follow(answers)
+        walk.watch = self._watch
+        self._landmarks, self._doomed = {}, False
         walk.follow(())
         return walk
-
-    def unheard(self, pick: Pick) -> Pick:
-        """For a way of playing that tries moves out, since those are not made."""
-
-        def quietly(walk: Walk, options: Sequence[str]) -> int | None:
-            self._listener.is_deaf = True
-            index = pick(walk, options)
-            self._listener.is_deaf = False
-            return index
-
-        return quietly
 
     def finish(self, walk: Walk, luck: Random) -> None:
         """Play the game out. If it will not end, find out whether it can."""
@@ -104,64 +82,48 @@ class Hunt:
         for _ in range(0, LAST_MOVES, 250):
             if walk.over or self._doomed or self.effort.spent:
                 break
-            walk.play(for_moves(250, temper))
+            walk.play(for_moves(250, self.aim.guiding(temper, luck)))
             temper = Temper.any(luck)
         if self._doomed or self.effort.spent or self.leads.has_trap():
             return
         if walk.crash is None and ran_on(walk.run):
             # Go back to where the runner had not yet given it up.
-            walk = walk.rewound(len(walk.answers) // 2, self.effort)
+            answers, walk = walk.answers, Walk(self.chart, walk.run.seats, self.effort)
+            walk.follow(answers[: len(answers) // 2])
         if not walk.over:
-            self._listener.listen_to(())
             self._suspect(walk)
 
-    def close(self, walk: Walk) -> None:
-        """Learn from a game, which can then only be resumed."""
-        run, coverage, first = walk.run, self.coverage, walk.first
+    def close(self, walk: Walk) -> float:
+        """Learn from a game. The result is the rarity of what it saw, for Hypothesis to raise."""
+        run, coverage = walk.run, self.coverage
         coverage.games += 1
         coverage.finished += run.result is not None
-        landmarks, marks = self._landmarks, [*walk.marks[first:], len(run.trail)]
-        trail = run.trail[max(marks[0] - 1, 0) if first else 0 :]
         if walk.crash is None:
-            coverage.note_play(trail, walk.audit, run.table.turn, len(walk.answers))
+            coverage.note_play(run.trail, walk.audit, run.table.turn, len(walk.answers))
         else:
-            coverage.fired.update(trail)
-        for at, (start, end) in enumerate(pairwise(marks), first):
+            coverage.fired.update(run.trail)
+        landmarks, marks = self._landmarks, [*walk.marks, len(run.trail)]
+        for at, (start, end) in enumerate(pairwise(marks)):
             for pair in pairwise(run.trail[max(start - 1, 0) : end]):
                 landmarks.setdefault(pair, at)
         self._visits.update(landmarks.keys())
         for landmark, at in landmarks.items():
-            if landmark not in self._places or at < self._places[landmark][1]:
-                self._places[landmark] = (walk, at)
-        walk.shelve()
+            if landmark not in self._places or at < self._places[landmark][2]:
+                self._places[landmark] = (run.seats, walk.answers, at)
+        return sum(1 / (1 + self.rarity[landmark]) for landmark in landmarks)
 
     def _watch(self, walk: Walk) -> None:
-        listener = self._listener
-        if listener.heard:
-            self.aims.hear(walk)
-            if walk.who != REFEREE:
-                listener.heard.clear()
-        listener.is_deaf = True
-        try:
-            self._look(walk)
-        finally:
-            listener.is_deaf = False
-
-    def _look(self, walk: Walk) -> None:
-        run, leads, aims = walk.run, self.leads, self.aims
+        run, leads = walk.run, self.leads
         if not walk.who:
             leads.look(walk, probes.stopped)
             if walk.crash is not None:
                 return
         elif walk.who == REFEREE and run.prompt is not None:
             key = run.prompt.ruling
-            aims.rulings[key].note(len(walk.answers) % 5, 0, walk)
             if leads.wanted(key, walk, "gap", "conflict") and leads.look(walk, probes.open_ruling):
                 self.coverage.ruled.add(key)
-        elif run.state in aims.states:
-            aims.states[run.state].note(len(walk.answers) % 5, 0, walk)
         self.coverage.note_position(run)
-        if not walk.who or (len(walk.answers) + self.coverage.games) % STRIDE == 0:
+        if not walk.who or len(walk.answers) % STRIDE == 0:
             self._inspect(walk)
         if walk.looped is not None and not self._doomed:
             self._examine_loop(walk)
@@ -176,8 +138,13 @@ class Hunt:
             table, at, note = walk.run.table, len(walk.answers), self._landmarks.setdefault
             for zone in table.zones():
                 note(("zone", zone.name, _roughly(len(zone.cards))), at)
-            for gauge in table.gauges():
+            gauges = list(table.gauges())
+            for gauge in gauges:
                 note(("gauge", gauge.name, _roughly(gauge.value)), at)
+            # Two sides that are both near the end are rarer than either alone.
+            if (bounded := [each.value for each in gauges if each.most is not None])[1:]:
+                span = _roughly(min(bounded)), _roughly(max(bounded))
+                note(("gauges", span, self.aim.suits(table)), at)
 
     def _examine_loop(self, walk: Walk) -> None:
         state = probes.turning_point(walk)

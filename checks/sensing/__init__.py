@@ -1,1 +1,0 @@
-"""A rulebook compiled with sensors, which tell the search how near each rule is to applying."""
