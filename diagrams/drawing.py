@@ -46,7 +46,8 @@ class Drawing:
         """The bytes of an svg, png, pdf, dot, mmd or html file."""
         if format != "html":
             return render.written(self.picture, format)
-        from rulechart.diagrams.pages.viewer import chart_page, game_page
+        from rulechart.diagrams.pages.chart import chart_page
+        from rulechart.diagrams.pages.viewer import game_page
 
         if not self.games:
             return chart_page(self.chart, render.svg_of(self.picture)).encode()

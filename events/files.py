@@ -19,6 +19,7 @@ _REPORT = re.compile(
             rb'<!doctype html>.{0,999}<meta name="generator" content="rulechart">',
             rb'<\?xml [^>]*>\s*<testsuites>\s*<testsuite name="rulechart ',
             rb"## Rule regression: ",
+            rb"<!-- Made with rulechart\. -->",
             rb"rules,players,kind,deck,name,value,low,high,games\b",
             rb'<svg [^>]* role="img" aria-label="[^>]*>\s*<g class="graph" ',
             rb"digraph rulechart \{",

@@ -13,7 +13,7 @@ LAYERS = {
     "": "app terminal diagrams checks bots replays workers model events",
     "model": "editions games runners language dialect sheets chart",
     "checks": "pins conformance exhaustive sampled findings walks",
-    "diagrams": "drawing pages rulebook game_graphs rule_diagrams formats",
+    "diagrams": "handout drawing pages rulebook game_graphs rule_diagrams formats",
 }
 """What each of these folders may hold. A part imports only from those after it."""
 TOP = LAYERS[""].split()

@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Option
 
 from rulechart.commands import options
-from rulechart.commands.output import say, say_json
+from rulechart.commands.output import say, say_json, warn
 from rulechart.events.errors import InputError
 from rulechart.events.shell import shell_line
 
@@ -22,6 +22,14 @@ def command(
         Path | None,
         Option(metavar="DIR", help="Write a rules file, the card sheet and the rulebook, to edit."),
     ] = None,
+    out: Annotated[
+        Path | None,
+        Option("--out", "-o", help="Write the rulebook for players, as .html or .md."),
+    ] = None,
+    against: Annotated[
+        str | None,
+        Option(metavar="RULES", help="Give only the errata: what has changed since these rules."),
+    ] = None,
     force: options.Force = False,
 ) -> None:
     """Show the clauses, rulings, numbers and cards in force."""
@@ -32,8 +40,21 @@ def command(
 
     if markdown and (as_json or export is not None):
         raise InputError(f"choose one of --markdown and {'--json' if as_json else '--export'}")
+    if (out or against) and (as_json or export is not None):
+        raise InputError(f"choose one of {'--out' if out else '--against'} and {'--json' if as_json else '--export'}")
     chart = load(game, rules, sets or (), amend=amend or ())
-    if export is not None:
+    if out is not None or against is not None:
+        from rulechart.diagrams.handout import Handout
+
+        handout = Handout(chart, against)
+        if out is None:
+            say(handout.markdown() if markdown else handout.text())
+        else:
+            handout.save(out, overwrite=force)
+            say(f"Wrote {out}.")
+        for warning in handout.warnings:
+            warn(f"warning: {warning}")
+    elif export is not None:
         files = [str(path) for path in export_rules(chart, export, overwrite=force)]
         if as_json:
             say_json({"game": chart.game.name, "files": files})

@@ -15,8 +15,8 @@ from rulechart.events.errors import printable
 HEADING, PLAIN, SMALL = 13, 11, 10
 """Sizes of type, in points."""
 
-_SIZES = {"heading": HEADING, "plain": PLAIN, "small": SMALL, "move": PLAIN, "under": SMALL}
-_LETTER, _PROSE_LETTER = 0.53, 0.47
+_SIZES = {"heading": HEADING, "plain": PLAIN, "small": SMALL, "move": SMALL, "under": SMALL}
+_LETTER, _PROSE_LETTER = 0.53, 0.455
 """The width of a letter as a share of its size: in any running text, and in sentences."""
 
 
@@ -36,10 +36,6 @@ def dot_of(picture: Picture) -> str:
         newrank="true",
         **text,
     )
-    if any(arrow.into for arrow in picture.arrows):
-        graph.attr(compound="true")
-    if any(arrow.returns for arrow in picture.arrows):
-        graph.attr(nodesep="0.55")
     _fill(graph, picture, "", 0)
     for number, arrow in enumerate(picture.arrows):
         _arrow(graph, arrow, f"a{number}")
@@ -101,12 +97,17 @@ def _box(graph: Digraph, box: Box) -> None:
 
 
 def _arrow(graph: Digraph, arrow: Arrow, name: str) -> None:
+    if arrow.way == "level":
+        with graph.subgraph(graph_attr={"rank": "same"}) as row:
+            row.node(arrow.tail)
+            row.node(arrow.head)
+        return
     if arrow.way == "unseen":
         graph.edge(
             arrow.tail,
             arrow.head,
             style="invis",
-            weight="1000" if arrow.straight else str(arrow.pull),
+            weight="1000" if arrow.straight else "0",
         )
         return
     stroke, pen = MARKS[arrow.mark], palette.pen_of(arrow.mark, arrow.heat)
@@ -124,15 +125,15 @@ def _arrow(graph: Digraph, arrow: Arrow, name: str) -> None:
         attributes["tooltip"] = attributes["labeltooltip"] = _tip(arrow.tip)
     if arrow.way == "down":
         # Graphviz squeezes each frame with a weight of 128, which bends any lighter arrow.
-        attributes["weight"] = "1000" if arrow.straight else str(arrow.pull or 20)
+        attributes["weight"] = "1000" if arrow.straight else "20"
     if arrow.returns:
-        attributes |= {"dir": "both", "minlen": "2" if arrow.straight else "1"}
+        attributes |= {"dir": "both"}
         attributes["style"] = "dashed" if arrow.mark in ("", "taken") else stroke.style
-    if arrow.into:
-        attributes["lhead" if arrow.way == "down" else "ltail"] = f"cluster_{arrow.into}"
+    if arrow.way == "free":
+        attributes["constraint"] = "false"
     if arrow.way == "round":
-        attributes |= {"tailport": "w", "headport": "w"}
-    if arrow.way in ("up", "round"):
+        attributes |= {"constraint": "false", "class": "round"}
+    if arrow.way == "up":
         # Written head first, so that it is the order of the story that decides what is on top.
         graph.edge(arrow.head, arrow.tail, **{"dir": "back", **attributes})
     elif arrow.way == "across":
@@ -171,13 +172,13 @@ def _rows(lines: Iterable[Line], ink: str, width: int) -> Iterable[str]:
 
 
 def _prose(lines: Iterable[Line], ink: str, width: int) -> Iterable[str]:
-    for line in lines:
+    for at, line in enumerate(lines):
         size, bold = _SIZES[line.role], line.role in ("heading", "move")
         inset = "\N{NO-BREAK SPACE}" * 2 * (line.role == "under")
-        if line.role == "move":
-            yield '<TR><TD HEIGHT="4"></TD></TR>'
+        if at and line.role in ("move", "plain"):
+            yield '<TR><TD HEIGHT="3"></TD></TR>'
         letters = int((width - 20) / size / (_LETTER if bold else _PROSE_LETTER))
-        is_struck = line.mark == "removed" and line.role != "plain"
+        is_struck = line.mark == "removed"
         for row in wrap(line.text, letters, initial_indent=inset, subsequent_indent=inset * 2):
             yield _row(row, size, _ink(line, ink), "LEFT", is_struck, bold=bold)
 

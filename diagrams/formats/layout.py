@@ -13,7 +13,7 @@ from rulechart.diagrams.formats.dot import dot_of
 from rulechart.diagrams.formats.picture import Picture
 
 Point = tuple[float, float]
-_CLEARANCE, _GAP, _MARGIN = 6, 10, 16
+_CLEARANCE, _GAP, _MARGIN, _LETTER = 6, 10, 16, 5.4
 
 
 class Layout:
@@ -21,10 +21,11 @@ class Layout:
 
     def __init__(self, picture: Picture) -> None:
         # The legend is laid out apart, so that it neither bends the arrows nor widens the page.
-        self.graph = _laid_out(replace(picture, legend={}, notes=[]))
+        self.graph, rounds = _laid_out(replace(picture, legend={}, notes=[]))
         self.left, self.bottom, self.right, self.top = _numbers(self.graph.graph_attr["bb"])
+        self._go_round(picture, rounds)
         self._move_titles_off_arrows()
-        foot = self._foot(_laid_out(replace(picture, boxes=[], frames=[], arrows=[])))
+        foot = self._foot(_laid_out(replace(picture, boxes=[], frames=[], arrows=[]))[0])
         body = self.graph.string().rstrip().removesuffix("}")
         self.dot = f"{body}subgraph foot {foot.string()[foot.string().index('{') :]}}}"
 
@@ -45,6 +46,31 @@ class Layout:
             viewport = ",".join(f"{number:.4f}" for number in view)
             graph.graph_attr.update(viewport=viewport, dpi=dpi, margin=0, pad=0, notranslate="true")
             return bytes(graph.draw(format=format, prog="nop2"))
+
+    def _go_round(self, picture: Picture, rounds: dict[str, dict[str, str]]) -> None:
+        """Graphviz would thread a long arrow between the boxes. Each gets a lane at the left."""
+
+        def side(box: str, by: float) -> Point:
+            attributes = self.graph.get_node(box).attr
+            x, y = _numbers(attributes["pos"])
+            return x - 36 * float(attributes["width"]), y + by
+
+        arrows = {id: picture.arrows[int(id[1:])] for id in rounds}
+        ends = {id: (side(each.tail, -4), side(each.head, 4)) for id, each in arrows.items()}
+        lanes, edge = list[tuple[float, float, float]](), self.left
+        for id in sorted(ends, key=lambda id: abs(ends[id][0][1] - ends[id][1][1])):
+            (x0, y0), (x1, y1) = ends[id]
+            low, high = sorted((y0, y1))
+            x = min([edge, *(left for a, b, left in lanes if a <= high + 9 and low - 9 <= b)]) - _GAP
+            words = _LETTER * max((len(line.text) + 2 for line in arrows[id].lines), default=0)
+            lanes.append((low, high, x - words))
+            self.left, turn = min(self.left, x - words), _CLEARANCE * (1 if y1 > y0 else -1)
+            route = [(x0, y0)] * 2 + [(x + _CLEARANCE, y0)] * 2 + [(x, y0)] * 2
+            route += [(x, y0 + turn)] * 2 + [(x, y1 - turn)] * 2 + [(x, y1)] * 2
+            route += [(x + _CLEARANCE, y1)] * 2 + [(x1 - 8, y1)] * 2
+            spline = " ".join(f"{a:.1f},{b:.1f}" for a, b in route)
+            placed = {"pos": f"e,{x1:.1f},{y1:.1f} {spline}", "lp": f"{x - words / 2},{(y0 + y1) / 2}"}
+            self.graph.add_edge(arrows[id].tail, arrows[id].head, key=id, **rounds[id] | placed)
 
     def _move_titles_off_arrows(self) -> None:
         """Graphviz routes arrows round boxes and labels, but straight through a frame's title."""
@@ -90,13 +116,20 @@ class Layout:
         return [e for e in self.graph.edges() if e.attr["style"] != "invis" and e.attr["pos"]]
 
 
-def _laid_out(picture: Picture) -> Any:
+def _laid_out(picture: Picture) -> tuple[Any, dict[str, dict[str, str]]]:
+    """The graph without the arrows that go round, and their attributes by id."""
     from pygraphviz import AGraph
 
     with hushed():
         graph = AGraph(string=dot_of(picture))
+        rounds = {}
+        for edge in graph.edges():
+            if edge.attr.get("class") == "round":
+                own = {name: value for name, value in edge.attr.items() if value}
+                rounds[own["id"]] = own | ({"label": f"<{own['label']}>"} if "label" in own else {})
+                graph.delete_edge(edge)
         graph.layout("dot")
-    return graph
+    return graph, rounds
 
 
 def course(spline: str) -> Iterator[Point]:

@@ -13,7 +13,7 @@ _BRACKETS: dict[Look, tuple[str, str]] = {
     "choice": ("(", ")"),
     "chance": ("{{", "}}"),
     "luck": ("{{", "}}"),
-    "standing": ("[/", "/]"),
+    "due": ("[/", "/]"),
     "folded": ("[[", "]]"),
     "passed": ("[[", "]]"),
     "elsewhere": ("([", "])"),
@@ -60,10 +60,10 @@ def _box(box: Box) -> str:
 
 
 def _arrow(arrow: Arrow) -> str:
-    if arrow.way == "unseen":
+    if arrow.way in ("unseen", "level"):
         return f"{arrow.tail} ~~~ {arrow.head}"
     label = f'|"{_words(arrow.lines)}"|' if arrow.lines else ""
-    return f"{arrow.tail} {'<-.->' if arrow.returns else '-->'}{label} {arrow.into or arrow.head}"
+    return f"{arrow.tail} {'<-.->' if arrow.returns else '-->'}{label} {arrow.head}"
 
 
 def _styles(picture: Picture) -> Iterator[str]:

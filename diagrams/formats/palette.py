@@ -41,7 +41,7 @@ LOOKS: dict[Look, Outline] = {
     "choice": Outline("box", "rounded", "#cfe7f8", BLUE, 2.2),
     "chance": Outline("hexagon", "", "#ffe2a0", "#8f6200", 1.4),
     "luck": Outline("box", "diagonals", "#ffeec4", "#8f6200", 1.4),
-    "standing": Outline("note", "", "#fffdf6", RULE),
+    "due": Outline("note", "", "#e9f6ef", "#00664a"),
     "automatic": Outline("box", "", PAPER, SOFT),
     "folded": Outline("folder", "", "#fffaf0", INK, 1.3),
     "passed": Outline("folder", "dashed", "#fffaf0", INK, 1.3),

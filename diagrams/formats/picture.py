@@ -11,7 +11,7 @@ Look = Literal[
     "chance",
     "luck",
     "automatic",
-    "standing",
+    "due",
     "folded",
     "passed",
     "elsewhere",
@@ -23,7 +23,7 @@ Look = Literal[
     "problem",
 ]
 Mark = Literal["", "conflict", "silence", "added", "removed", "changed", "taken", "untaken"]
-Way = Literal["down", "up", "round", "across", "unseen"]
+Way = Literal["down", "up", "round", "free", "across", "unseen", "level"]
 Role = Literal["heading", "plain", "small", "move", "under"]
 """A line that is `under` is set in from the `move` above it."""
 
@@ -77,9 +77,8 @@ class Frame(Struct, frozen=True):
 class Arrow(Struct, frozen=True):
     """`heat` runs from 0 to 1. An `unseen` arrow only keeps its head below its tail.
 
-    By one that `returns`, play goes and comes back. It ends at the frame `into`, if it names one.
-    One that goes `round` runs up the left side. `pull` says how hard it draws its ends together,
-    where that is not the usual.
+    A `level` one is unseen too, and keeps its ends in one row. A `free` one has no say in where
+    they stand. One that goes `round` runs up the left side. By one that `returns`, play goes and comes back.
     """
 
     tail: str
@@ -92,8 +91,6 @@ class Arrow(Struct, frozen=True):
     way: Way = "down"
     straight: bool = False
     returns: bool = False
-    into: str = ""
-    pull: int = 0
 
 
 class Picture(Struct):

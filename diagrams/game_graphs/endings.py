@@ -5,8 +5,8 @@ from itertools import groupby
 
 from msgspec import Struct
 
-from rulechart.diagrams.formats.picture import Arrow, Box, Line, Mark, Picture
-from rulechart.diagrams.rule_diagrams.sketch import sketch_of
+from rulechart.diagrams.formats.picture import Arrow, Box, Line, Look, Mark, Picture
+from rulechart.diagrams.rule_diagrams.edition import edition_of
 from rulechart.events.event import Ended, Halted, titled
 from rulechart.model.chart.chart import Chart
 from rulechart.model.chart.clauses import Clause
@@ -41,11 +41,11 @@ def rivals_at(chart: Chart, halt: Halted) -> list[Clause]:
 
 def halt_words(chart: Chart, halt: Halted, seat: str | None) -> str:
     """Which rules conflict can tell a seat what a hidden card says, so it is not told."""
-    if (sketch := sketch_of(chart)) is None:
+    if (edition := edition_of(chart)) is None:
         return halt.tell()
     if halt.reason == "conflict" and seat is not None:
         return "Play halts: the rules conflict."
-    why, rule = halt.why, sketch.rule_at(halt.state)
+    why, rule = halt.why, edition.rule_at(halt.state)
     if halt.competing:
         ids = " and ".join(clause.id for clause in rivals_at(chart, halt))
         why = f"it matters which goes first of {ids}, and no rule says"
@@ -129,18 +129,21 @@ def _last_steps(replay: Replay) -> list[Edge]:
     """In a rulebook's game, one for each rule."""
     chart = replay.record.chart
     steps = [chart.edges[id] for id in replay.run.trail]
-    if (sketch := sketch_of(chart)) is not None:
-        boxes = sketch.boxes
-        steps = [next(run) for _, run in groupby(steps, lambda edge: boxes[edge.source])]
+    if (edition := edition_of(chart)) is not None:
+        runs = groupby(steps, lambda edge: edition.rule_at(edge.source))
+        steps = [next(run) for rule, run in runs if rule is not None]
     return steps[-STEPS_SHOWN:]
 
 
 def _state_box(chart: Chart, id: str, path: str) -> Box:
-    if (sketch := sketch_of(chart)) is not None:
-        drawn, rule = sketch.nodes[sketch.boxes[path]], sketch.rule_at(path)
-        lines = Line(drawn.state.says, "heading"), Line(chart.rules.words(rule) if rule else "")
-        kind = "luck" if drawn.kind == "chance" else drawn.kind
-        return Box(id, "folded" if kind == "nested" else kind, lines, width=340, prose=True)
+    if (edition := edition_of(chart)) is not None:
+        rule = edition.rule_at(path)
+        entry = edition.entries.get(rule.id) if rule else None
+        titles = edition.titles(entry.id) if entry else edition.phases_at(path)
+        lines = Line(titles[-1] if titles else "The game", "heading"), Line(entry.text if entry else "")
+        looks: dict[str, Look] = {"choice": "choice", "chance": "luck"}
+        look = looks.get(entry.asks if entry else "", "automatic")
+        return Box(id, look, lines, entry.id if entry else "", width=340, prose=True)
     node = chart.nodes[path]
     look = "folded" if node.kind == "nested" else node.kind
     return Box(id, look, (Line(node.state.says, "heading"),), path, state=path)

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from rulechart.diagrams.formats.picture import Arrow, Box, Line, Look, Picture, shown
 from rulechart.diagrams.game_graphs.endings import draw_result, draw_trouble, halt_words, trouble_in
 from rulechart.diagrams.game_graphs.turns import Moment, Turn, moments_of
-from rulechart.diagrams.rule_diagrams.sketch import sketch_of
+from rulechart.diagrams.rule_diagrams.edition import edition_of
 from rulechart.events.errors import InputError, Problem
 from rulechart.events.event import Battle, Decision, Event, Halted, Outcome, TurnBegan, titled
 from rulechart.model.chart.fingerprint import fingerprint
@@ -193,8 +193,9 @@ def _first_step(game: Told, rest: Sequence[Moment]) -> str:
     edge = game.chart.edges.get(event.transition)
     if isinstance(event, Halted):
         return halt_words(game.chart, event, game.seat)
-    if edge and (sketch := sketch_of(game.chart)) and not event.tell():
-        return f"The rules go on: {sketch.nodes[sketch.boxes[edge.source]].state.says}"
+    if edge and (edition := edition_of(game.chart)) and not event.tell():
+        rule = edition.rule_at(edge.source)
+        return game.chart.rules.words(rule) if rule else "The rules go on."
     return event.tell() or (f"The rules go on: {edge.says}" if edge else event.type)
 
 

@@ -7,7 +7,7 @@ from itertools import groupby
 from msgspec import Struct
 
 from rulechart.diagrams.formats.picture import Line
-from rulechart.diagrams.rule_diagrams.sketch import Sketch, sketch_of
+from rulechart.diagrams.rule_diagrams.edition import Edition, edition_of
 from rulechart.events.event import Battle, Draw, Ended, Event, Halted, Ruled, TurnBegan, titled
 from rulechart.events.prose import counted
 from rulechart.model.chart.chart import Chart
@@ -76,8 +76,8 @@ class Turn:
     def opening(self, brief: bool) -> list[Line]:
         """What came before the battle. In `brief` that is the cards played, if any were."""
         events = self.events[: self.call]
-        if not self.full and (sketch := sketch_of(self.chart)) is not None:
-            return self._cut(list(self._by_rule(events, sketch)), 14)
+        if not self.full and (edition := edition_of(self.chart)) is not None:
+            return self._cut(list(self._by_rule(events, edition)), 14)
         if self.full or not brief:
             return self._cut(told(events), 14)
         played: dict[str, Counter[str]] = {}
@@ -88,7 +88,7 @@ class Turn:
         lines = lines or told(e for e in events if not isinstance(e, Draw | Ruled))
         return self._cut(lines, 3) + self._cut(told(e for e in events if isinstance(e, Ruled)), 9)
 
-    def _by_rule(self, events: Sequence[Event], sketch: Sketch) -> Iterator[str]:
+    def _by_rule(self, events: Sequence[Event], edition: Edition) -> Iterator[str]:
         """A paragraph for each rule. What a gauge shows is left to the foot of the box."""
         gauged = {(seat, name.lower()) for seat, name in self.moments[-1].after}
 
@@ -97,11 +97,11 @@ class Turn:
                 return False
             return (event.seat, event.name.replace("_", " ").lower()) in gauged
 
-        def box_of(event: Event) -> str:
+        def rule_of(event: Event) -> object:
             edge = self.chart.edges.get(event.transition)
-            return sketch.boxes[edge.source] if edge else ""
+            return edge and edition.rule_at(edge.source)
 
-        for _, run in groupby((e for e in events if e.tell() and not is_gauged(e)), box_of):
+        for _, run in groupby((e for e in events if e.tell() and not is_gauged(e)), rule_of):
             own = list(run)
             lines = told(_dealt_by_seat(own))
             if len({event.seat for event in own if type(event) is CardDrawn}) > 1:

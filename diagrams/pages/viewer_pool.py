@@ -8,7 +8,7 @@ import msgspec
 
 from rulechart.diagrams.game_graphs.endings import rivals_at
 from rulechart.diagrams.rule_diagrams.folding import Nodes, lineage
-from rulechart.diagrams.rule_diagrams.sketch import Sketch, sketch_of
+from rulechart.diagrams.rule_diagrams.edition import Edition, edition_of
 from rulechart.events.event import (
     UNKNOWN,
     Ended,
@@ -59,7 +59,7 @@ class Pieces:
     def __init__(self, chart: Chart, pool: Pool) -> None:
         self.chart = chart
         self.pool = pool
-        self._sketch = sketch_of(chart)
+        self._edition = edition_of(chart)
         self._by_deck = {(card.deck, card.name): card for card in chart.rules.cards}
         copies = Counter(card.name for card in chart.rules.cards)
         self._by_name = {card.name: card for card in chart.rules.cards if copies[card.name] == 1}
@@ -99,8 +99,8 @@ class Pieces:
 
     def cause(self, event: Event, seat: str | None) -> int | None:
         """Where an event leaves the chart, and the rules that made it; None if it does not say."""
-        if self._sketch is not None:
-            return self._rule_behind(event, seat, self._sketch)
+        if self._edition is not None:
+            return self._rule_behind(event, seat, self._edition)
         edges, nodes = self.chart.edges, self.chart.nodes
         if isinstance(event, Halted):
             at_fault = [edges[id] for id in event.competing if id in edges]
@@ -117,28 +117,28 @@ class Pieces:
             return self.state(edge.source, [edge]) if event.ruling in edge.under else None
         return self.state(edge.source if isinstance(event, Overruled) else edge.leaf, [edge])
 
-    def _rule_behind(self, event: Event, seat: str | None, sketch: Sketch) -> int | None:
+    def _rule_behind(self, event: Event, seat: str | None, edition: Edition) -> int | None:
         """In a rulebook's game, an event belongs to the rule in which it happened."""
         if isinstance(event, Halted):
-            return None if seat else self._in_box(sketch, event.state, rivals_at(self.chart, event))
+            return None if seat else self._in_box(edition, event.state, rivals_at(self.chart, event))
         edge = self.chart.edges.get(event.transition)
         if edge is None or isinstance(event, Ruled):
             return None
         is_onward = isinstance(event, TurnBegan) or (isinstance(event, Ended) and edge.on)
-        return self._in_box(sketch, edge.leaf if is_onward else edge.source)
+        return self._in_box(edition, edge.leaf if is_onward else edge.source)
 
-    def _in_box(self, sketch: Sketch, state: str, clauses: Iterable[Clause] = ()) -> int:
-        cited = list(dict.fromkeys(clauses)) or list(filter(None, [sketch.rule_at(state)]))
+    def _in_box(self, edition: Edition, state: str, clauses: Iterable[Clause] = ()) -> int:
+        cited = list(dict.fromkeys(clauses)) or list(filter(None, [edition.rule_at(state)]))
         if (key := (state, *(clause.id for clause in cited))) not in self._causes:
-            path = sketch.boxes.get(state, "")
+            id = cited[0].id if cited else ""
             rules = [self._rule("", "", cited)] if cited else []
-            where = state_names(sketch.nodes, path)
-            self._causes[key] = self.pool.add({"state": path, "where": where, "rules": rules})
+            where = edition.titles(id) or edition.phases_at(state)
+            self._causes[key] = self.pool.add({"state": id, "where": where, "rules": rules})
         return self._causes[key]
 
     def state(self, path: str, by: Iterable[Edge] = ()) -> int:
-        if self._sketch is not None:
-            return self._in_box(self._sketch, path)
+        if self._edition is not None:
+            return self._in_box(self._edition, path)
         edges = list(by)
         key = (path, *(edge.id for edge in edges))
         if key not in self._causes:

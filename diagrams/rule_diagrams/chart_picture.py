@@ -9,6 +9,7 @@ from rulechart.diagrams.rule_diagrams.folding import find_state, opened
 from rulechart.diagrams.rule_diagrams.heat import Heat
 from rulechart.diagrams.rule_diagrams.marks import Marks, mark_edit, mark_open_rulings
 from rulechart.diagrams.rule_diagrams.placing import Placing
+from rulechart.diagrams.rule_diagrams.rule_boxes import RuleBoxes
 from rulechart.events import limits
 from rulechart.events.errors import InputError
 from rulechart.model.chart.chart import Chart, Node
@@ -37,21 +38,24 @@ def chart_picture(
     """The overview, or one part of the chart. `against` is the chart before an edit."""
     if depth is not None and depth < 1:
         raise InputError("the depth is 1 or more", "--depth")
-    if against is not None and against.game.name != chart.game.name:
-        raise InputError(f"these are rules of {against.game.name}, not of {chart.game.name}")
-    if against is not None and (against.game.plan is None) != (chart.game.plan is None):
-        raise InputError("a rulebook cannot be compared with a game in Python", "--against")
+    if against is not None:
+        check_comparable(chart, against)
     if chart.game.plan is None:
         drafting = _drafting(chart, focus, depth, against, heat)
+        picture, part = drafting.picture(), drafting.placing.focus
+        name = chart.game.title or chart.game.name
+        picture.title = f"{name}: {drafting.nodes[part].state.says}" if part else name
     else:
-        from rulechart.diagrams.rule_diagrams.rule_boxes import book_drafting
-
-        drafting = book_drafting(chart, focus, depth, against, heat)
-    picture, part = drafting.picture(), drafting.placing.focus
-    name = chart.game.title or chart.game.name
-    picture.title = f"{name}: {drafting.nodes[part].state.says}" if part else name
+        picture = RuleBoxes(chart, focus, depth, against, heat).picture()
     picture.subtitle = caption
     return picture
+
+
+def check_comparable(chart: Chart, against: Chart) -> None:
+    if against.game.name != chart.game.name:
+        raise InputError(f"these are rules of {against.game.name}, not of {chart.game.name}")
+    if (against.game.plan is None) != (chart.game.plan is None):
+        raise InputError("a rulebook cannot be compared with a game in Python", "--against")
 
 
 def _drafting(
@@ -62,7 +66,7 @@ def _drafting(
     part = "" if focus is None else find_state(nodes, focus, dropped)
     marks = Marks()
     if against is None:
-        mark_open_rulings(marks, chart)
+        mark_open_rulings(marks, chart, part)
     else:
         mark_edit(marks, chart, against)
     edited = [

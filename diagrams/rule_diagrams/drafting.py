@@ -9,18 +9,15 @@ from msgspec.structs import replace
 from rulechart.diagrams.formats.picture import Arrow, Box, Frame, Line, Look, Mark, Picture
 from rulechart.diagrams.rule_diagrams.folding import BULLETS, children, within
 from rulechart.diagrams.rule_diagrams.heat import Heat
-from rulechart.diagrams.rule_diagrams.marks import SIGNS, Flag, Marks
+from rulechart.diagrams.rule_diagrams.marks import SIGNS, Flag, Marks, heat_notes
 from rulechart.diagrams.rule_diagrams.placing import Place, Placing
-from rulechart.events.prose import counted
 from rulechart.model.chart.chart import Chart
 from rulechart.model.chart.outline import Edge, parent_of
 
 LEGEND: dict[Look, str] = {
     "choice": f"{BULLETS['choice']}A player decides",
     "chance": f"{BULLETS['chance']}Chance",
-    "luck": f"{BULLETS['chance']}Chance",
     "automatic": "Automatic step",
-    "standing": "Always holds",
     "folded": "Several steps",
     "passed": "Passed through",
     "elsewhere": "Elsewhere",
@@ -51,15 +48,11 @@ class Drafting:
             "",
             boxes=boxes,
             frames=[self.frame(path) for path in self.frame_ids],
-            arrows=self.arranged(boxes, arrows),
+            arrows=_straightened(boxes, arrows + self.unseen(self.placing.resumptions()))
+            + self.unseen(self.placing.successions()),
             legend={look: words for look, words in LEGEND.items() if look in looks},
-            notes=self.notes(),
+            notes=[*self.marks.notes, *heat_notes(self.heat)],
         )
-
-    def arranged(self, boxes: list[Box], arrows: list[Arrow]) -> list[Arrow]:
-        """The arrows, with the unseen ones that put the boxes in their places."""
-        arrows = _straightened(boxes, arrows + self.unseen(self.placing.resumptions()))
-        return arrows + self.unseen(self.placing.successions())
 
     def unseen(self, pairs: Iterable[tuple[Place, Place]]) -> list[Arrow]:
         return [Arrow(self.ids[a], self.ids[b], way="unseen") for a, b in dict.fromkeys(pairs)]
@@ -108,9 +101,8 @@ class Drafting:
             kinds = {node.kind for node in self.nodes.values() if within(node.path, child)}
             bullets = "".join(bullet for kind, bullet in BULLETS.items() if kind in kinds)
             names.append(bullets + self.nodes[child].state.says)
-        more = [f"{len(names) - 7} more"] if len(names) > 8 else []
         rows: list[str] = []
-        for name in [*(names[:7] if more else names), *more]:
+        for name in names:
             if rows and len(rows[-1]) + len(name) <= 48:
                 rows[-1] += f"{'   ' if name.startswith((*BULLETS.values(),)) else ' · '}{name}"
             else:
@@ -143,8 +135,6 @@ class Drafting:
 
     def arrow(self, tail: Place, head: Place, mark: Mark, edges: list[Edge], most: int) -> Arrow:
         words = list(dict.fromkeys(map(self.words, edges)))
-        if len(words) > 3 and self.nodes[tail.path].kind == "nested":
-            words[2:] = [f"and {len(words) - 2} more"]
         return Arrow(
             self.ids[tail],
             self.ids[head],
@@ -165,18 +155,6 @@ class Drafting:
         clauses = (f"{self.chart.rules.words(clause)} ({clause.id})" for clause in edge.cites)
         flag = self.marks.edges.get(edge.id)
         return "\n".join([self.words(edge), *clauses, *([flag.why] if flag else [])])
-
-    def notes(self) -> list[Line]:
-        notes = list(self.marks.notes)
-        if self.heat is not None:
-            games = counted(self.heat.games, "game")
-            notes += [
-                Line(
-                    f"The thicker an arrow, the more often it was taken in {games} (in brackets)."
-                ),
-                Line("Grey and dashed: never taken.", mark="untaken"),
-            ]
-        return notes
 
 
 def _straightened(boxes: Sequence[Box], arrows: Sequence[Arrow]) -> list[Arrow]:

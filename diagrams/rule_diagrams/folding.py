@@ -66,7 +66,6 @@ def opened(
     focus: str,
     depth: int | None,
     wanted: Collection[str] = (),
-    most: int = BOXES_ON_A_PAGE,
 ) -> set[str]:
     """The nested states to open: `depth` levels of them, or else what fits on a page.
 
@@ -84,10 +83,10 @@ def opened(
         return sum(path not in opening and nodes[path].kind != "end" for path in drawn)
 
     asked = shown | {p for path in wanted for p in lineage(path) if p in nested}
-    if boxes(asked) <= most + 6:
+    if boxes(asked) <= BOXES_ON_A_PAGE + 6:
         shown = asked
     for path in sorted(nested, key=lambda outer: -sum(within(p, outer) for p in nodes)):
-        if boxes(shown | {path}) > max(most, boxes(shown)) and boxes(shown) > 1:
+        if boxes(shown | {path}) > max(BOXES_ON_A_PAGE, boxes(shown)) and boxes(shown) > 1:
             break
         shown.add(path)
     return shown

@@ -1,11 +1,14 @@
 """How often logged games took each transition."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Reversible
 from pathlib import Path
 
 from msgspec import Struct, field
 
+from rulechart.diagrams.rule_diagrams.edition import Edition
+from rulechart.diagrams.rule_diagrams.ways import END, START, Link, Ways
+from rulechart.events.event import Ended
 from rulechart.events.errors import InputError, Problem
 from rulechart.events.prose import counted
 from rulechart.model.chart.chart import Chart
@@ -19,6 +22,7 @@ class Heat(Struct):
     games: int = 0
     taken: Counter[str] = field(default_factory=Counter)
     warnings: list[Problem] = []
+    trails: list[tuple[list[str], Ended | None]] = []
 
     def add(self, record: Record) -> None:
         """The game is replayed, since a transition that emits no event is not in its log."""
@@ -26,8 +30,52 @@ class Heat(Struct):
         if (found := replay.disagreement) is None:
             self.games += 1
             self.taken.update(replay.run.trail)
+            self.trails.append((list(replay.run.trail), replay.end))
         else:
             self.warnings.append(Problem(f"left out: {found.message}", found.file, found.line))
+
+
+class Traffic:
+    """How often each of a rulebook's rules acted, each move was made, and each link was taken."""
+
+    def __init__(self, heat: Heat, edition: Edition, ways: Ways) -> None:
+        self.acts: Counter[str] = Counter()
+        self.moves: Counter[tuple[str, str]] = Counter()
+        self.links: Counter[Link] = Counter()
+        self._ways = ways
+        self._paths = {
+            tail: dict(reversed([*self._paths_from(tail, [])])) for tail in (START, *ways.spots)
+        }
+        edges = edition.chart.edges
+        rules = {id: edition.rule_at(edge.source) for id, edge in edges.items()}
+        for trail, end in heat.trails:
+            recent, running = {START: None}, START
+            for edge, rule in ((edges[id], rules[id]) for id in trail if id in edges):
+                if rule is not None and edge.on:
+                    self.moves[rule.id, edge.on] += 1
+                elif rule is not None and not edge.minor:
+                    call = self._paths.get(running, {}).get(rule.id)
+                    self._arrive([running] if call and call[0].returns else recent, rule.id)
+                    recent[rule.id] = recent.pop(rule.id, None)
+                running = rule.id if rule else running
+            if end is not None and not self._arrive(recent, END + (end.winner or "none")):
+                self._arrive(recent, END)
+
+    def _paths_from(self, at: str, path: list[Link]) -> Iterator[tuple[str, list[Link]]]:
+        """Play passes through a trigger that does not apply, and leaves no trace of it."""
+        for link in (link for link in self._ways.links if link.tail == at and link not in path):
+            if not path or (link.words != "if so" and not link.returns and not link.head.startswith(END)):
+                yield link.head, [*path, link]
+                if link.head in self._ways.spots and self._ways.spots[link.head].is_optional:
+                    yield from self._paths_from(link.head, [*path, link])
+
+    def _arrive(self, recent: Reversible[str], head: str) -> bool:
+        """Play came from the rule that ran last, of those that lead here."""
+        paths = (self._paths.get(tail, {}).get(head) for tail in reversed(recent))
+        path = next(filter(None, paths), None)
+        self.acts[head] += path is not None or not head.startswith(END)
+        self.links.update(path or ())
+        return path is not None
 
 
 def heat_at(paths: Iterable[Path], chart: Chart) -> Heat:

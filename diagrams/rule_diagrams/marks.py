@@ -6,6 +6,9 @@ from typing import TypeVar
 from msgspec import Struct
 
 from rulechart.diagrams.formats.picture import Line, Mark, shown
+from rulechart.diagrams.rule_diagrams.folding import within
+from rulechart.diagrams.rule_diagrams.heat import Heat
+from rulechart.events.prose import counted
 from rulechart.model.chart.chart import Chart, Node
 from rulechart.model.chart.outline import Edge
 from rulechart.model.chart.vocabulary import Chance
@@ -49,23 +52,30 @@ class OpenRulings:
             ruling = self.chart.game.ruling(key)
             mark: Mark = "conflict" if ruling.kind == "contradiction" else "silence"
             sign = f"[{'!' if mark == 'conflict' else '?'}{len(self.flags) + 1}]"
-            why = f"{_KINDS[ruling.kind].capitalize()} ({key}): {ruling.question}"
+            about = f"{_KINDS[ruling.kind].capitalize()} ({key}):"
+            why = f"{about} {ruling.question}"
             self.flags[key] = Flag(mark, sign, why)
-            self.listed.append(Line(f"{sign} {why}", "small", mark))
+            options = (f"{name} = {meaning}" for name, meaning in ruling.options.items())
+            # In a rulebook's picture, the question stands in the box.
+            words = why if self.chart.game.plan is None else f"{about} {'  '.join(options)}"
+            self.listed.append(Line(f"{sign} {words}", "small", mark))
         return self.flags[key]
 
-    def notes(self, thick: str) -> list[Line]:
-        for key in self.chart.rules.open:
+    def notes(self, thick: str, *, whole: bool) -> list[Line]:
+        """A picture of one part lists only the rulings that it has flagged."""
+        for key in self.chart.rules.open if whole else ():
             self.flag(key)
         key = f"[!] Two rules conflict: a thick {thick}.  "
         key += "[?] The rules are silent or unclear: dashed."
         return [Line(key), *self.listed] if self.listed else []
 
 
-def mark_open_rulings(marks: Marks, chart: Chart) -> None:
+def mark_open_rulings(marks: Marks, chart: Chart, focus: str) -> None:
     """Number the places where the rules conflict or fall silent, in the order of the chart."""
     rulings = OpenRulings(chart)
     for path, node in chart.nodes.items():
+        if not within(path, focus):
+            continue
         keys = list(node.open)
         for edge in node.edges:
             if own := [key for key in edge.under if key in chart.rules.open]:
@@ -77,7 +87,7 @@ def mark_open_rulings(marks: Marks, chart: Chart) -> None:
             marks.flag_state(path, fault)
             words = f"{fault.sign} {node.state.says}: {fault.why}"
             rulings.listed.append(Line(words, "small", fault.mark))
-    marks.notes += rulings.notes("arrow")
+    marks.notes += rulings.notes("arrow", whole=not focus)
 
 
 def _plain_fault(node: Node) -> Flag | None:
@@ -123,7 +133,7 @@ def _edits(chart: Chart, before: Chart) -> dict[str, str]:
 def edit_notes(chart: Chart, before: Chart, others: Iterable[str] = ()) -> list[Line]:
     listed = [*_edits(chart, before).values(), *others, *_card_edits(chart, before)]
     return [
-        Line("+ Added: a thick arrow.", mark="added"),
+        Line("+ Added: a thick line.", mark="added"),
         Line("\N{MINUS SIGN} Removed: dashed, and struck out.", mark="removed"),
         Line("~ Changed: dotted.", mark="changed"),
         *(Line(edit, "small") for edit in listed or ["The two rule sets are the same."]),
@@ -169,5 +179,15 @@ def differences(
         ("changed", [key for key in new if old.get(key, new[key]) != new[key]]),
     ):
         if names := list(dict.fromkeys(map(name, keys))):
-            more = f" and {len(names) - 8} more" if len(names) > 8 else ""
-            yield f"{things} {what}: {', '.join(names[:8])}{more}"
+            listed = ", ".join(names) if len(names) <= 20 else f"{len(names)} of them"
+            yield f"{things} {what}: {listed}"
+
+
+def heat_notes(heat: Heat | None) -> list[Line]:
+    if heat is None:
+        return []
+    games = counted(heat.games, "game")
+    return [
+        Line(f"The thicker an arrow, the more often it was taken in {games} (in brackets)."),
+        Line("Grey and dashed: never taken.", mark="untaken"),
+    ]

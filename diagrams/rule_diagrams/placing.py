@@ -23,11 +23,8 @@ class Place(Struct, frozen=True):
 
 
 class Placing:
-    def __init__(
-        self, nodes: Nodes, shown: Collection[str], focus: str, calls: Collection[str] = ()
-    ) -> None:
-        """Play comes back from each of the transitions that `calls` lists."""
-        self.nodes, self.shown, self.focus, self.calls = nodes, shown, focus, calls
+    def __init__(self, nodes: Nodes, shown: Collection[str], focus: str) -> None:
+        self.nodes, self.shown, self.focus = nodes, shown, focus
         self.steps = [(path, edge) for path, node in nodes.items() for edge in node.edges]
         self.frames = [p for p in nodes if p in shown and self._is_part(p) and within(p, focus)]
         self.visits = list(self._visits())
@@ -88,7 +85,6 @@ class Placing:
                     part in leaving
                     and self._is_part(part)
                     and not within(part, frame)
-                    and edge.id not in self.calls
                     and self._resumes(edge, frame)
                     and not any(each.path == part and within(frame, each.host) for each in found)
                 ):

@@ -1,249 +1,250 @@
-"""The rule diagram of a game that has a rulebook: each rule is a box that carries its sentence."""
+"""The rule diagram of a game that has a rulebook. Its boxes carry the rules' own sentences."""
 
 from collections import Counter
-from collections.abc import Collection, Iterator
-from typing import TypeVar
+from collections.abc import Iterator, Sequence
+from itertools import groupby, pairwise
+from math import sqrt
+from os.path import commonprefix
 
 from msgspec.structs import replace
 
-from rulechart.diagrams.formats.picture import Arrow, Box, Line, Look, Mark, Picture, Way
-from rulechart.diagrams.rule_diagrams.columns import Columns
-from rulechart.diagrams.rule_diagrams.drafting import LEGEND, Drafting
-from rulechart.diagrams.rule_diagrams.folding import Nodes, find_state, opened, within
-from rulechart.diagrams.rule_diagrams.heat import Heat
-from rulechart.diagrams.rule_diagrams.marks import (
-    SIGNS,
-    Marks,
-    OpenRulings,
-    differences,
-    edit_flag,
-    edit_notes,
-)
-from rulechart.diagrams.rule_diagrams.placing import Place, Placing
-from rulechart.diagrams.rule_diagrams.sketch import BULLET, STANDING, Row, Sketch
+from rulechart.diagrams.formats.picture import Arrow, Box, Frame, Line, Look, Mark, Picture, Way
+from rulechart.diagrams.rule_diagrams.boxing import Boxing
+from rulechart.diagrams.rule_diagrams.edition import Edition, Entry, Section
+from rulechart.diagrams.rule_diagrams.heat import Heat, Traffic
+from rulechart.diagrams.rule_diagrams.marks import SIGNS, OpenRulings, differences, edit_notes, heat_notes
+from rulechart.diagrams.rule_diagrams.revision import changed_keys, revision
 from rulechart.diagrams.rule_diagrams.sources import declarations_of
-from rulechart.events.errors import InputError
+from rulechart.diagrams.rule_diagrams.ways import END, START, Link, Ways
+from rulechart.events.event import titled
 from rulechart.model.chart.chart import Chart
-from rulechart.model.chart.outline import Edge, outline_of, parent_of
 
-T = TypeVar("T")
-
-WIDTH = 270
-RULES_ON_A_SHEET = 16
-"""A rulebook of up to so many boxes is drawn whole. More would not be legible on an A4 page."""
-CALLS_DRAWN = 10
-"""More arrows to triggers and sequences would be a tangle, so each box names its own."""
-
-
-def book_drafting(
-    chart: Chart, focus: str | None, depth: int | None, against: Chart | None, heat: Heat | None
-) -> Drafting:
-    old = new = chart.derived(Sketch)
-    if against is not None:
-        old = Sketch(against, new)
-        new = Sketch(chart, old)
-    nodes = _merged(old.nodes, new.nodes)
-    for path in old.nodes.keys() & new.nodes.keys():
-        edges = {edge.id: edge for each in (old, new) for edge in each.nodes[path].edges}
-        nodes[path] = replace(nodes[path], edges=tuple(edges.values()))
-    states = outline_of(chart.game.chart).states
-    dropped = [p for p in states if p not in chart.nodes and parent_of(p) not in new.boxes]
-    part = "" if focus is None else _part_named(focus, new, nodes, dropped)
-    marks = _open_rulings(new) if against is None else _edit(old, new)
-    shown = opened(nodes, part, depth, marks.states if against else (), RULES_ON_A_SHEET)
-    calls = {id for each in (old, new) for id, link in each.links.items() if link.calls}
-    return _RuleBoxes(old, new, Placing(nodes, shown, part, calls), marks, heat)
+WIDTH, NARROW, ASIDE = 430, 140, 220
+BULLET = "\N{BULLET} "
+CALL = "\N{LEFT RIGHT ARROW}"
+LEGEND: dict[Look, str] = {
+    "choice": "A player decides",
+    "luck": "Chance",
+    "automatic": "Automatic",
+    "due": "Only when it applies",
+    "folded": "Several steps",
+    "elsewhere": "Elsewhere",
+    "end": "End",
+}
 
 
-def _part_named(focus: str, sketch: Sketch, nodes: Nodes, dropped: Collection[str]) -> str:
-    """Failing all else, by the last word of a path, which may be a move's name.
+class RuleBoxes:
+    """`against` is the edition before an edit, whose rules are drawn too."""
 
-    So `turn.magix` finds a sequence that a turn calls, though it stands outside the turn.
-    """
-    try:
-        return find_state(nodes, _box_named(focus, sketch), dropped)
-    except InputError:
-        last = focus.rpartition(".")[2]
-        named = [path for path in nodes if _is_called(path, last, nodes)]
-        named = named or [p for p, part in sketch.parts.items() if f"move {last}" in part.rows]
-        if len(named) != 1:
-            raise
-        return named[0]
-
-
-def _is_called(path: str, word: str, nodes: Nodes) -> bool:
-    return word in (path, nodes[path].state.says.rpartition(".")[2])
-
-
-def _box_named(focus: str, sketch: Sketch) -> str:
-    """A ban has no box of its own, and a log names states that have none."""
-    holders = (p for p, part in sketch.parts.items() for key in part.rows if focus in key.split())
-    is_rule = focus in sketch.book.rules and focus not in sketch.nodes
-    return next(holders, focus) if is_rule else sketch.boxes.get(focus, focus)
-
-
-def _merged(old: dict[str, T], new: dict[str, T]) -> dict[str, T]:
-    """The new items, with each that has gone after the one that it followed."""
-    keys, at = list(new), 0
-    for key in old:
-        if key not in new:
-            keys.insert(at, key)
-        at = keys.index(key) + 1
-    return {key: new[key] if key in new else old[key] for key in keys}
-
-
-def _open_rulings(sketch: Sketch) -> Marks:
-    marks, rulings = Marks(), OpenRulings(sketch.chart)
-    for path, part in sketch.parts.items():
-        for key in dict.fromkeys(key for row in part.rows.values() for key in row.rulings):
-            if key in sketch.chart.rules.open:
-                marks.flag_state(path, rulings.flag(key))
-    marks.notes += rulings.notes("outline")
-    return marks
-
-
-def _edit(old: Sketch, new: Sketch) -> Marks:
-    marks = Marks()
-    for path in {**old.nodes, **new.nodes}:
-        if path not in old.nodes or path not in new.nodes:
-            marks.flag_state(path, edit_flag("added" if path in new.nodes else "removed", ""))
-        elif path in new.parts and any(mark for _, mark in _rows(old, new, path)):
-            marks.flag_state(path, edit_flag("changed", ""))
-    for id in {**old.links, **new.links}:
-        if id not in old.links or id not in new.links:
-            marks.edges[id] = edit_flag("added" if id in new.links else "removed", "")
-        elif old.links[id].words != new.links[id].words:
-            marks.edges[id] = edit_flag("changed", f'it read "{"; ".join(old.links[id].words)}"')
-    was, now = (
-        {id: [line.text for line in rule.node.lines()] for id, rule in each.book.rules.items()}
-        for each in (old, new)
-    )
-    others = [
-        *differences("rules", was, now),
-        *differences("declarations", declarations_of(old.book), declarations_of(new.book)),
-    ]
-    marks.notes += edit_notes(new.chart, old.chart, others)
-    return marks
-
-
-def _rows(old: Sketch, new: Sketch, path: str) -> Iterator[tuple[Row, Mark]]:
-    """A box's rows, each with what the edit did to it."""
-    was, now = ((a.parts.get(path) or b.parts[path]).rows for a, b in ((old, new), (new, old)))
-    for key, row in _merged(was, now).items():
-        if key not in was or key not in now:
-            yield row, "added" if key in now else "removed"
-        else:
-            yield row, "" if (was[key].text, was[key].gist) == (row.text, row.gist) else "changed"
-
-
-class _RuleBoxes(Drafting):
     def __init__(
-        self, old: Sketch, new: Sketch, placing: Placing, marks: Marks, heat: Heat | None
+        self,
+        chart: Chart,
+        focus: str | None = None,
+        depth: int | None = None,
+        against: Chart | None = None,
+        heat: Heat | None = None,
     ) -> None:
-        self.old, self.new = old, new
-        self.parts, self.links = old.parts | new.parts, old.links | new.links
-        self.taken = heat.taken if heat else Counter[str]()
-        counts = {id: sum(self.taken[e.id] for e in link.edges) for id, link in new.links.items()}
-        heat = heat and Heat(heat.games, Counter(counts))
-        super().__init__(new.chart, new.start, placing, marks, heat)
-        self.columns = Columns(placing, old.asides | new.asides)
-        self.named = self.calls_only_named()
-
-    def calls_only_named(self) -> list[tuple[Place, Place]]:
-        calls = {
-            (tail, head): edge.id
-            for tail, head, edge in self.placing.routes
-            if edge.id in self.placing.calls and tail != head and tail.role == head.role == "own"
-        }
-        unmarked = [ends for ends, id in calls.items() if id not in self.marks.edges]
-        return unmarked if len(calls) > CALLS_DRAWN else []
-
-    def callees(self, place: Place) -> Iterator[Line]:
-        paths = (
-            self.placing.nearest(edge.target)
-            for tail, head, edge in self.placing.routes
-            if tail == place and (tail, head) in self.named
-        )
-        if names := [self.nodes[path].state.says for path in dict.fromkeys(paths)]:
-            yield Line(f"\N{LEFT RIGHT ARROW} {', '.join(names)}", "small")
+        self.new = chart.derived(Edition)
+        self.old = against.derived(Edition) if against else None
+        self.items = revision(self.old, self.new) if self.old else self.new.items
+        self.ways = Ways(self.items, self.new.befores)
+        self.boxing = Boxing(self.new, self.ways, focus, depth)
+        self.rulings = OpenRulings(chart)
+        self.heat, self.traffic = heat, heat and Traffic(heat, self.new, self.ways)
+        self.ids = {key: f"s{at}" for at, key in enumerate(self.boxing.boxes)}
+        self.frames = {id: f"f{at}" for at, id in enumerate(self.boxing.frames)}
 
     def picture(self) -> Picture:
-        picture = super().picture()
+        game, focus = self.new.chart.game, self.items.get(self.boxing.focus)
+        name = game.title or game.name
+        part = focus.text if isinstance(focus, Section) else focus and focus.id
+        picture = Picture(f"{name}: {part}" if part else name)
+        picture.boxes = [self._box(key) for key in self.boxing.boxes]
+        picture.frames = [self._frame(id) for id in self.frames]
+        picture.arrows = self._arrows()
         looks = {box.look for box in picture.boxes}
         picture.legend = {look: words for look, words in LEGEND.items() if look in looks}
-        signs = ["An arrow with two heads"] * any(arrow.returns for arrow in picture.arrows)
-        signs += ["\N{LEFT RIGHT ARROW} in a box"] * bool(self.named)
-        if signs:
-            words = f"{', or '.join(signs)}: play goes there when that is due, and comes back."
-            picture.notes.insert(0, Line(words, "small"))
+        picture.notes = list(self._notes(picture))
         return picture
 
-    def box(self, place: Place) -> Box:
-        box, path = super().box(place), place.path
-        if box.look == "elsewhere":
-            return box
-        inside = [e.id for p, part in self.parts.items() if within(p, path) for e in part.edges]
-        box = replace(box, lines=(*box.lines, *self.callees(place)), inside=tuple(inside))
-        if path not in self.parts or box.look == "end":
-            return box
-        if not self.parts[path].rows:
-            return replace(box, look="start", lines=(), tip=self.nodes[path].state.says)
-        look: Look = "luck" if box.look == "chance" else box.look
-        if path.endswith(STANDING):
-            look = "standing"
-        rows = [self.line(*each) for each in _rows(self.old, self.new, path) if each[0].text]
-        tip = "\n".join([self.nodes[path].state.says, *box.tip.split("\n")[1:]])
-        return replace(
-            box, look=look, lines=(*rows, *box.lines[1:]), tip=tip, width=WIDTH, prose=True
+    def _frame(self, id: str) -> Frame:
+        item, outer = self.items[id], self.frames.get(self.ways.spots[id].parent, "")
+        return Frame(self.frames[id], _signed(item.text, item.mark), outer, id, item.mark)
+
+    def _box(self, key: str) -> Box:
+        id, held = self.ids[key], self.boxing.boxes[key]
+        if key == START:
+            return Box(id, "start", tip="The game starts here.")
+        if key.startswith(END):
+            unseen = self.traffic is not None and not self.traffic.acts[key]
+            lines = (Line(ending(key), "heading"),)
+            return Box(id, "end", lines, state=key, mark="untaken" if unseen else "")
+        if not held:
+            return Box(id, "elsewhere", (Line(self.boxing.elsewhere[key]),))
+        entries, item = [self.ways.entries[each] for each in held], self.items[key]
+        is_phase = isinstance(item, Section)
+        lines = [Line(_signed(item.text, item.mark), "heading", item.mark)] * is_phase
+        parts = self.boxing.parts_of(key)
+        lines += [Line(" \N{MIDDLE DOT} ".join(parts), "small")] if parts else []
+        told = [e for e in entries if e.mark] if parts else entries
+        lines += self._sentences(told, with_moves=not is_phase or bool(self.boxing.focus))
+        if calls := self.boxing.calls_named(key):
+            lines.append(Line(f"{CALL} {', '.join(calls)}", "small"))
+        flags = [self.rulings.flag(k) for e in entries for k in e.rulings if k in self.new.rules.open]
+        if parts:
+            lines += dict.fromkeys(self._open(k) for e in entries for k in e.rulings if k in self.new.rules.open)
+        marks = {entry.mark for entry in entries}
+        mark: Mark = marks.pop() if len(marks) == 1 else "changed"
+        mark = mark or min((flag.mark for flag in flags if self.old is None), default="")
+        if self.traffic is not None and not any(map(self._has_acted, entries)):
+            mark = "untaken"
+        return Box(
+            id,
+            "folded" if parts else _look(entries),
+            tuple(lines),
+            "\n".join([*held, *dict.fromkeys(flag.why for flag in flags)]),
+            self.frames.get(self.boxing.parent(key), ""),
+            key,
+            tuple(held),
+            mark,
+            ASIDE if self.boxing.is_aside(key) else NARROW if key in self.boxing.abreast else WIDTH,
+            prose=True,
         )
 
-    def line(self, row: Row, mark: Mark) -> Line:
-        text = f"{SIGNS[mark]} {row.text.removeprefix(BULLET)}" if mark else row.text
-        if self.heat is not None and row.edges:
-            times = sum(self.taken[id] for id in row.edges)
-            text, mark = f"{text} ({times:,})", mark if times else "untaken"
-        return Line(text, row.role, mark)
+    def _has_acted(self, entry: Entry) -> bool:
+        is_a_stop = entry.role == "standing" and self.ways.spots[entry.id].is_optional
+        return is_a_stop or bool(self.traffic and self.traffic.acts[entry.id])
 
-    def was_reached(self, path: str) -> bool:
-        edges = [e for p, part in self.parts.items() if within(p, path) for e in part.edges]
-        if self.nodes[path].kind == "end":
-            return super().was_reached(path)
-        return not edges or any(self.taken[edge.id] for edge in edges)
+    def _sentences(self, entries: Sequence[Entry], *, with_moves: bool) -> Iterator[Line]:
+        said: set[str] = {entry.option for entry in entries} - {*self.new.rules.open}
+        for _, run in groupby(entries, lambda e: (self.ways.spots[e.id].group, e.role, e.mark)):
+            like = list(run)
+            if like[0].role == "step" and not like[0].mark and self.traffic is None:
+                text = _in_one([entry.text for entry in like])
+                like = [replace(like[0], text=text)] if text else like
+            for entry in like:
+                yield from self._sentence(entry, said, with_moves=with_moves)
 
-    def arranged(self, boxes: list[Box], arrows: list[Arrow]) -> list[Arrow]:
-        columns, named = self.columns, {(self.ids[a], self.ids[b]) for a, b in self.named}
-        stacked = {(self.ids[a], self.ids[b]) for a, b in columns.stacked()}
-        rank = {self.ids[place]: at for at, place in enumerate(columns.order)}
-        beside = {self.ids[p] for name, run in columns.runs.items() if name for p in run}
-        placed = []
-        for arrow in (a for a in arrows if not (a.returns and (a.tail, a.head) in named)):
-            ends = arrow.tail, arrow.head
-            is_back = rank.get(arrow.head, len(rank)) <= rank.get(arrow.tail, -1)
-            way: Way = "round" if ends[::-1] in stacked else "up" if is_back else "down"
-            is_straight = ends in stacked or arrow.tail == "start"
-            # A call, or a jump out of a trigger, must not drag either column from its place.
-            is_light = not is_straight and (arrow.returns or arrow.tail in beside)
-            placed.append(replace(arrow, way=way, straight=is_straight, pull=1 if is_light else 0))
-        drawn = {(arrow.tail, arrow.head) for arrow in placed}
-        gaps = [a for a in self.unseen(columns.stacked()) if (a.tail, a.head) not in drawn]
-        placed += [replace(arrow, straight=True) for arrow in gaps]
-        tops = self.unseen(columns.tops() if self.named else ())
-        return placed + self.unseen(columns.bounded()) + [replace(a, pull=10) for a in tops]
+    def _sentence(self, entry: Entry, said: set[str], *, with_moves: bool) -> Iterator[Line]:
+        if entry.option in self.new.rules.open:
+            return
+        is_limit = entry.is_a_limit
+        text, mark = _signed(entry.text, entry.mark), entry.mark
+        if self.traffic is not None and entry.role != "standing":
+            times = self.traffic.acts[entry.id]
+            text, mark = f"{text} ({times:,})", "" if times else "untaken"
+        if entry.was not in ("", entry.text):
+            yield Line(_signed(entry.was, "removed"), "under" if is_limit else "plain", "removed")
+        yield Line(BULLET * (is_limit and not entry.mark) + text, "under" if is_limit else "plain", mark)
+        changed = changed_keys(self.old, self.new) if self.old else []
+        for key in (key for key in entry.rulings if key not in said):
+            if key in self.new.rules.open:
+                yield self._open(key)
+            elif key in changed or key in self.new.departures(entry):
+                mark = "changed" if key in changed else ""
+                yield Line(BULLET * (not mark) + _signed(self.new.answer(key), mark), "under", mark)
+            said.add(key)
+        if entry.moves and (with_moves or self.traffic):
+            forms = [form + self._times(entry, form) for form in dict.fromkeys(entry.moves.values())]
+            yield Line(" \N{MIDDLE DOT} ".join(forms), "move")
 
-    def arrow(self, tail: Place, head: Place, mark: Mark, edges: list[Edge], most: int) -> Arrow:
-        arrow = super().arrow(tail, head, mark, edges, most)
-        links = [self.links[edge.id] for edge in edges]
-        returns = all(link.calls for link in links)
-        into = links[0].calls if returns and head.role == "own" else ""
-        return replace(
-            arrow,
-            lines=tuple(
-                replace(line, text=row) for line in arrow.lines for row in line.wrapped(24)
-            ),
-            transitions=tuple(edge.id for link in links for edge in link.edges),
-            returns=returns,
-            into=self.frame_ids.get(into, ""),
-        )
+    def _open(self, key: str) -> Line:
+        flag = self.rulings.flag(key)
+        return Line(f"{flag.sign} {self.new.chart.game.ruling(key).question}", "under", flag.mark)
 
-    def words(self, edge: Edge) -> str:
-        return " ".join(super().words(edge).split())
+    def _times(self, entry: Entry, form: str) -> str:
+        verb = form.partition(" ")[0]
+        return f" ({self.traffic.moves[entry.id, verb]:,})" if self.traffic else ""
+
+    def _arrows(self) -> list[Arrow]:
+        boxing, order = self.boxing, list(self.boxing.boxes)
+        bundles: dict[Link, list[Link]] = {}
+        for link, drawn in boxing.routes:
+            bundles.setdefault(replace(drawn, words=""), []).append(link)
+        counts: dict[Link, int] = {}
+        for drawn, links in bundles.items():
+            said = dict.fromkeys(link.words for link in links)
+            times = sum(self.traffic.links[link] for link in links) if self.traffic else 0
+            counts[replace(drawn, words="" if "" in said else "; ".join(said))] = times
+        most, arrows = max(counts.values(), default=0), []
+        line = [key for key in order if not boxing.is_aside(key) and key not in boxing.elsewhere]
+        forks = Counter(link.tail for link in counts if link.head.startswith(END))
+        column = {k for k in line if k not in boxing.abreast and not k.startswith(END)}
+        ranks = [list(run) for _, run in groupby(line, lambda k: k in boxing.abreast or k)]
+        middles = [row[len(row) // 2] for row in ranks]
+        spine = {(a, b) for a, b in pairwise(middles) if not b.startswith(END) or forks[a] == 1}
+        for link, times in counts.items():
+            is_back = order.index(link.head) <= order.index(link.tail)
+            ends = link.tail, link.head
+            is_round = link.tail != link.head and ends not in spine and column.issuperset(ends)
+            way: Way = "round" if is_round else "up" if is_back else "down"
+            if boxing.is_aside(link.tail) and not boxing.is_aside(link.head):
+                way = "free"
+            mark = link.mark or ("" if not self.traffic else "taken" if times else "untaken")
+            words = f"{link.words} ({times:,})" if self.traffic else link.words
+            rows = Line(_signed(words, link.mark) if words else "").wrapped(12 if is_round else 24)
+            arrows.append(
+                Arrow(
+                    self.ids[link.tail],
+                    self.ids[link.head],
+                    tuple(Line(row, mark=mark) for row in rows),
+                    mark=mark,
+                    heat=sqrt(times / most) if most else 0,
+                    way="free" if link.returns else way,
+                    straight=(link.tail, link.head) in spine,
+                    returns=link.returns,
+                )
+            )
+        pins = (Arrow(self.ids[a], self.ids[b], way="level") for a, b in boxing.level)
+        gaps = spine - {(link.tail, link.head) for link in counts}
+        unseen = (Arrow(self.ids[a], self.ids[b], way="unseen", straight=True) for a, b in sorted(gaps))
+        return [*arrows, *unseen, *pins]
+
+    def _notes(self, picture: Picture) -> Iterator[Line]:
+        if any(a.returns for a in picture.arrows) or any(map(self.boxing.calls_named, self.ids)):
+            yield Line(f"{CALL} Play goes there when it is due, and comes back.")
+        for entry in self.boxing.unplaced():
+            for line in self._sentence(entry, set(), with_moves=False):
+                yield replace(line, role="small")
+        if self.old is not None:
+            marked = {m: [e.id for e in self.items.values() if e.mark == m] for m in SIGNS}
+            others = differences(
+                "declarations", declarations_of(self.old.book), declarations_of(self.new.book)
+            )
+            listed = [f"rules {mark}: {', '.join(ids)}" for mark, ids in marked.items() if ids]
+            yield from edit_notes(self.new.chart, self.old.chart, [*listed, *others])
+        yield from self.rulings.notes("outline", whole=not self.boxing.focus)
+        yield from heat_notes(self.heat)
+
+
+def _look(entries: Sequence[Entry]) -> Look:
+    acting = [each for each in entries if each.role == "step"] or entries
+    asks = {entry.asks for entry in acting}
+    if "choice" in asks or "chance" in asks:
+        return "choice" if "choice" in asks else "luck"
+    is_due = all(e.role != "step" for e in entries) and any(
+        e.role == "trigger" and not any(m.startswith(("start_of", "end_of")) and t is None for m, t in e.moments.items())
+        for e in entries
+    )
+    return "due" if is_due else "automatic"
+
+
+def _signed(text: str, mark: Mark) -> str:
+    return f"{SIGNS[mark]} {text}" if mark in SIGNS else text
+
+
+def ending(key: str) -> str:
+    winner = key.removeprefix(END)
+    return {"": "The game ends", "none": "Nobody wins"}.get(winner, f"Winner: {titled(winner)}")
+
+
+def _in_one(texts: Sequence[str]) -> str:
+    """Sentences that differ in only a word or two, as one. Empty if they are not so alike."""
+    rows = [text.split() for text in texts]
+    head = len(commonprefix(rows))
+    tail = len(commonprefix([row[head:][::-1] for row in rows]))
+    middles = [row[head : len(row) - tail] for row in rows]
+    if len(rows) < 3 or not all(1 <= len(middle) <= 2 for middle in middles):
+        return ""
+    middle = " / ".join(" ".join(each) for each in middles)
+    return " ".join([*rows[0][:head], middle, *rows[0][len(rows[0]) - tail :]])

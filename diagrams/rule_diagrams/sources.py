@@ -7,7 +7,7 @@ from rulechart.events.header import Rulebook, Text
 from rulechart.model.language.grammar.amending import amend
 from rulechart.model.language.grammar.syntax import Node, parse
 from rulechart.model.language.mistakes import Mistakes
-from rulechart.model.language.names.book import Book, Rule
+from rulechart.model.language.names.book import Book
 from rulechart.model.language.names.declaring import declare
 
 
@@ -21,20 +21,6 @@ def book_of(rulebook: Rulebook) -> Book:
     return declare(tree, [text.name for text in texts], mistakes)
 
 
-def lines_behind(book: Book, rule: Rule) -> list[Node]:
-    """A rule's lines, and those of each move, action and value that they use."""
-    tops, lines = [*rule.standing, *rule.steps], []
-    for top in tops:
-        for line in top.lines():
-            lines.append(line)
-            for name in names_in(line):
-                used = book.doings.get(name) if line.kind in ("choose", "do") else None
-                used = used or book.names.get(name)
-                if used and used.kind in ("move", "action", "value") and used not in tops:
-                    tops.append(used)
-    return lines
-
-
 def names_in(node: Node) -> Iterator[str]:
     """The names in one line, less those that follow a dot."""
     if node.kind == "NAME":
@@ -44,23 +30,11 @@ def names_in(node: Node) -> Iterator[str]:
             yield from names_in(part)
 
 
-def causes_of(rule: Rule) -> list[tuple[str, str]]:
-    """Each thing that sets a rule off, and the condition that goes with it."""
-    found = []
-    for line in rule.standing:
-        if line.kind in ("when", "instead"):
-            word = "When" if line.kind == "when" else "Instead of"
-            test = f"if {line.parts[1].text}" if line.parts[1] else ""
-            found.append((f"{word} {line.parts[0].text}", test))
-    return found
-
-
 def declarations_of(book: Book) -> dict[str, list[str]]:
-    """The lines of each zone, move, value and the like, and the heading of each phase."""
+    """The lines of each zone, move, value and the like."""
     named = [*book.names.items(), *book.doings.items()]
-    found = {
+    return {
         f"{node.kind} {name}": [line.text for line in node.lines()]
         for name, node in named
         if node.kind not in ("setting_of", "ruling")
     }
-    return found | {f"phase {id}": [phase.node.text] for id, phase in book.phases.items()}

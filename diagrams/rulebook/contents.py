@@ -5,7 +5,7 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
-from rulechart.diagrams.rule_diagrams.sketch import Sketch
+from rulechart.diagrams.rule_diagrams.edition import Edition
 from rulechart.events.header import Value
 from rulechart.model.chart.chart import Chart
 from rulechart.model.chart.clauses import OPEN, Omission
@@ -118,7 +118,7 @@ def handbook_of(chart: Chart) -> Handbook:
 
 def _rules(chart: Chart) -> tuple[list[ClauseEntry], list[ClauseEntry]]:
     """A rulebook's rules in its own order: those in force, and the others."""
-    plan, sketch = chart.game.plan, chart.derived(Sketch)
+    plan, edition = chart.game.plan, chart.derived(Edition)
     assert plan is not None
     carried: dict[str, list[str]] = {}
     for edge in (edge for edge in chart.edges.values() if not edge.minor):
@@ -127,14 +127,14 @@ def _rules(chart: Chart) -> tuple[list[ClauseEntry], list[ClauseEntry]]:
     entries = [
         ClauseEntry(
             id,
-            chart.rules.words(sketch.clause(id)),
+            chart.rules.words(edition.clause(id)),
             rule.section,
-            tuple(carried.get(id, ()) if id in sketch.in_force else ()),
+            tuple(carried.get(id, ()) if id in edition.entries else ()),
         )
         for id, rule in plan.rules.items()
     ]
-    in_force = [each for each in entries if each.id in sketch.in_force]
-    return in_force, [each for each in entries if each.id not in sketch.in_force]
+    in_force = [each for each in entries if each.id in edition.entries]
+    return in_force, [each for each in entries if each.id not in edition.entries]
 
 
 def _clauses(chart: Chart) -> tuple[list[ClauseEntry], list[ClauseEntry]]:

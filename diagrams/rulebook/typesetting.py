@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from rulechart.diagrams.rule_diagrams.sketch import sketch_of
+from rulechart.diagrams.rule_diagrams.edition import edition_of
 from rulechart.diagrams.rulebook.contents import ClauseEntry, Handbook, RulingEntry, handbook_of
 from rulechart.events.prose import Block, Bullets, Columns, Heading, as_markdown, as_text
 from rulechart.model.chart.cards import Card
@@ -38,7 +38,7 @@ def _blocks(chart: Chart) -> Iterator[Block]:
         yield Heading("Outside the model")
         yield Bullets([f"{each.what}. {each.why}" for each in book.omissions])
     plan, cards = chart.game.plan, chart.rules.cards
-    if plan is not None and _is_the_standard_pack(cards):
+    if plan is not None and is_the_standard_pack(cards):
         yield Heading("Cards")
         yield "The standard pack of 52 cards. `T` is the ten, and the ace ranks highest."
         yield Columns(
@@ -50,7 +50,7 @@ def _blocks(chart: Chart) -> Iterator[Block]:
         yield from _cards(cards)
 
 
-def _is_the_standard_pack(cards: Sequence[Card]) -> bool:
+def is_the_standard_pack(cards: Sequence[Card]) -> bool:
     pack = [
         {
             "deck": PACK,
@@ -72,15 +72,15 @@ def _clauses(book: Handbook, chart: Chart) -> Iterator[Block]:
         return Columns(("Clause", "Rule (rulebook section)" if cited else "Rule"), rows)
 
     yield Heading("Clauses")
-    if (sketch := sketch_of(chart)) is None:
+    if (edition := edition_of(chart)) is None:
         yield table(book.clauses)
         if book.clauses_not_in_force:
             yield from ("Not in force under these rules:", table(book.clauses_not_in_force))
         return
 
     def part(clause: ClauseEntry) -> str:
-        phases = [each.id for each in sketch.book.rules[clause.id].phase.outwards() if each.id]
-        return sketch.plan.phases[phases[-1]].title if phases else "The game"
+        phases = [each.id for each in edition.book.rules[clause.id].phase.outwards() if each.id]
+        return edition.plan.phases[phases[-1]].title if phases else "The game"
 
     # A ruling's options are rules too, but stand under their ruling.
     options = {f"{each.key}.{option}" for each in book.rulings for option in each.options}

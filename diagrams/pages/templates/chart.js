@@ -8,7 +8,7 @@ let zoom = 1;
 
 /** The sections of a state, or of all the states inside it. */
 function sectionsOf(path) {
-  return sections.filter(({ dataset }) => `${dataset.path}.`.startsWith(`${path}.`));
+  return sections.filter(({ dataset }) => dataset.within.split(" ").includes(path) || dataset.path === path);
 }
 
 function pick() {

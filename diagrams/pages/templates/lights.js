@@ -10,12 +10,14 @@ function light(picture, path, transitions) {
     if (transitions.some((id) => ids.includes(id))) edge.classList.add("lit");
   }
   const states = [...picture.querySelectorAll("[data-state]")];
-  for (const parts = path ? path.split(".") : []; parts.length; parts.pop()) {
-    const found = states.filter((state) => state.dataset.state === parts.join("."));
-    for (const state of found) state.classList.add("lit");
-    if (found.length) return found[0];
+  const holds = ({ dataset }) => dataset.inside?.split(" ").includes(path);
+  let found = states.find(({ dataset }) => dataset.state === path);
+  found ??= states.find((state) => state.matches(".node") && holds(state));
+  for (const parts = path?.split(".") ?? []; parts.length && !found; parts.pop()) {
+    found = states.find(({ dataset }) => dataset.state === parts.join("."));
   }
-  return null;
+  found?.classList.add("lit");
+  return found;
 }
 
 /** Scrolls a box, and never the page, until something inside it is in sight. */
