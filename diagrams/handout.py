@@ -13,7 +13,7 @@ from rulechart.diagrams.rulebook.errata import Errata
 from rulechart.diagrams.rulebook.for_players import cards_and_rulings, rules_of_play
 from rulechart.events.errors import InputError, Problem
 from rulechart.events.files import write_report
-from rulechart.events.prose import Block, Heading, as_markdown, as_text
+from rulechart.events.prose import Block, Bullets, Columns, Heading, as_markdown, as_text
 from rulechart.model.chart.chart import Chart
 from rulechart.model.editions.loading import revised
 
@@ -38,7 +38,15 @@ class Handout:
             self.has_picture = errata.changes_rules
 
     def text(self) -> str:
-        return as_text([*self.opening, *self.closing])
+        """Sentences do not fit side by side in a terminal, so each row of the errata is a list."""
+        blocks: list[Block] = []
+        for block in self.opening:
+            if isinstance(block, Columns) and block.titles[1:] == ("Before", "Now"):
+                for what, was, now in block.rows:
+                    blocks += [what, Bullets([f"Before: {was}", f"Now: {now}"])]
+            else:
+                blocks.append(block)
+        return as_text([*blocks, *self.closing])
 
     def markdown(self) -> str:
         return as_markdown([*self.opening, *self.closing])

@@ -41,7 +41,8 @@ def command(
     if markdown and (as_json or export is not None):
         raise InputError(f"choose one of --markdown and {'--json' if as_json else '--export'}")
     if (out or against) and (as_json or export is not None):
-        raise InputError(f"choose one of {'--out' if out else '--against'} and {'--json' if as_json else '--export'}")
+        mine, other = "--out" if out else "--against", "--json" if as_json else "--export"
+        raise InputError(f"choose one of {mine} and {other}")
     chart = load(game, rules, sets or (), amend=amend or ())
     if out is not None or against is not None:
         from rulechart.diagrams.handout import Handout

@@ -61,7 +61,10 @@ class Layout:
         for id in sorted(ends, key=lambda id: abs(ends[id][0][1] - ends[id][1][1])):
             (x0, y0), (x1, y1) = ends[id]
             low, high = sorted((y0, y1))
-            x = min([edge, *(left for a, b, left in lanes if a <= high + 9 and low - 9 <= b)]) - _GAP
+            x = (
+                min([edge, *(left for a, b, left in lanes if a <= high + 9 and low - 9 <= b)])
+                - _GAP
+            )
             words = _LETTER * max((len(line.text) + 2 for line in arrows[id].lines), default=0)
             lanes.append((low, high, x - words))
             self.left, turn = min(self.left, x - words), _CLEARANCE * (1 if y1 > y0 else -1)
@@ -69,7 +72,10 @@ class Layout:
             route += [(x, y0 + turn)] * 2 + [(x, y1 - turn)] * 2 + [(x, y1)] * 2
             route += [(x + _CLEARANCE, y1)] * 2 + [(x1 - 8, y1)] * 2
             spline = " ".join(f"{a:.1f},{b:.1f}" for a, b in route)
-            placed = {"pos": f"e,{x1:.1f},{y1:.1f} {spline}", "lp": f"{x - words / 2},{(y0 + y1) / 2}"}
+            placed = {
+                "pos": f"e,{x1:.1f},{y1:.1f} {spline}",
+                "lp": f"{x - words / 2},{(y0 + y1) / 2}",
+            }
             self.graph.add_edge(arrows[id].tail, arrows[id].head, key=id, **rounds[id] | placed)
 
     def _move_titles_off_arrows(self) -> None:

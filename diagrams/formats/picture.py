@@ -78,7 +78,8 @@ class Arrow(Struct, frozen=True):
     """`heat` runs from 0 to 1. An `unseen` arrow only keeps its head below its tail.
 
     A `level` one is unseen too, and keeps its ends in one row. A `free` one has no say in where
-    they stand. One that goes `round` runs up the left side. By one that `returns`, play goes and comes back.
+    they stand. One that goes `round` runs along the left side. By one that `returns`, play goes
+    and comes back.
     """
 
     tail: str

@@ -140,7 +140,10 @@ def _state_box(chart: Chart, id: str, path: str) -> Box:
         rule = edition.rule_at(path)
         entry = edition.entries.get(rule.id) if rule else None
         titles = edition.titles(entry.id) if entry else edition.phases_at(path)
-        lines = Line(titles[-1] if titles else "The game", "heading"), Line(entry.text if entry else "")
+        lines = (
+            Line(titles[-1] if titles else "The game", "heading"),
+            Line(entry.text if entry else ""),
+        )
         looks: dict[str, Look] = {"choice": "choice", "chance": "luck"}
         look = looks.get(entry.asks if entry else "", "automatic")
         return Box(id, look, lines, entry.id if entry else "", width=340, prose=True)

@@ -59,7 +59,9 @@ def _states(chart: Chart) -> Iterator[Panel]:
                 for each in node.edges
             ]
             *where, title = state_names(chart.nodes, path)
-            yield Panel(path, [*lineage(path)], where, title, _KINDS.get(node.kind, node.kind), ways)
+            yield Panel(
+                path, [*lineage(path)], where, title, _KINDS.get(node.kind, node.kind), ways
+            )
 
 
 def _rules(edition: Edition) -> Iterator[Panel]:
@@ -68,7 +70,9 @@ def _rules(edition: Edition) -> Iterator[Panel]:
         entry, spot = ways.entries[id], ways.spots.get(id)
         rows = [entry.text, *entry.moves.values()]
         rows += [
-            edition.plan.rulings[key].question if edition.rules[key] == OPEN else edition.answer(key)
+            edition.plan.rulings[key].question
+            if edition.rules[key] == OPEN
+            else edition.answer(key)
             for key in entry.rulings
         ]
         onward = [

@@ -7,8 +7,8 @@ from typing import Any
 import msgspec
 
 from rulechart.diagrams.game_graphs.endings import rivals_at
-from rulechart.diagrams.rule_diagrams.folding import Nodes, lineage
 from rulechart.diagrams.rule_diagrams.edition import Edition, edition_of
+from rulechart.diagrams.rule_diagrams.folding import Nodes, lineage
 from rulechart.events.event import (
     UNKNOWN,
     Ended,
@@ -120,7 +120,9 @@ class Pieces:
     def _rule_behind(self, event: Event, seat: str | None, edition: Edition) -> int | None:
         """In a rulebook's game, an event belongs to the rule in which it happened."""
         if isinstance(event, Halted):
-            return None if seat else self._in_box(edition, event.state, rivals_at(self.chart, event))
+            return (
+                None if seat else self._in_box(edition, event.state, rivals_at(self.chart, event))
+            )
         edge = self.chart.edges.get(event.transition)
         if edge is None or isinstance(event, Ruled):
             return None

@@ -17,7 +17,8 @@ class Boxing:
     """`boxes` has the rules in each box, from the top down, by the id of its phase or first rule.
 
     `routes` pairs each link with the one that is drawn for it. `abreast` are the boxes that stand
-    side by side, `level` pairs a box with the one aside of it, and `elsewhere` has the words of those that only name what is out of focus.
+    side by side, and `level` pairs a box with the one aside of it. `elsewhere` has the words of
+    those that only name what is out of focus.
     """
 
     def __init__(self, edition: Edition, ways: Ways, focus: str | None, depth: int | None) -> None:
@@ -34,14 +35,20 @@ class Boxing:
             self.boxes[self._box(id)].append(id)
         self.abreast = self._forks & self.boxes.keys()
         around = {each for key in self.boxes for each in self.ways.around(key)}
-        self.frames = [id for id in self.spots if id in around and self.focus in ("", *self.ways.around(id))]
+        self.frames = [
+            id for id in self.spots if id in around and self.focus in ("", *self.ways.around(id))
+        ]
         self.routes = list(self._routes())
         self.level = list(self._levelled())
         # A call is drawn only where its arrow can be short and straight.
         nearest = dict(self.level)
-        self.routes = [(a, b) for a, b in self.routes if not b.returns or nearest.get(b.tail) == b.head]
+        self.routes = [
+            (a, b) for a, b in self.routes if not b.returns or nearest.get(b.tail) == b.head
+        ]
         ends = dict.fromkeys(end for _, link in self.routes for end in (link.tail, link.head))
-        above = {key: [] for key in ends if key == START or key.startswith("from ")}
+        above: dict[str, list[str]] = {
+            key: [] for key in ends if key == START or key.startswith("from ")
+        }
         self.boxes = above | self.boxes | {key: [] for key in ends if key not in self.boxes}
 
     def parent(self, key: str) -> str:
@@ -80,7 +87,9 @@ class Boxing:
             callers.sort(key=self._size, reverse=True)
             exits = [link.head for _, link in self.routes if link.tail == key and not link.returns]
             # One that ends its phase stands at the foot of it.
-            wanted = inside[::-1] if exits and exits[0] not in inside else [*exits, *callers, *inside]
+            wanted = (
+                inside[::-1] if exits and exits[0] not in inside else [*exits, *callers, *inside]
+            )
             free = [k for k in wanted if k in inside and k not in taken]
             for partner in (free or inside)[:1]:
                 taken.add(partner)
@@ -93,7 +102,9 @@ class Boxing:
         """The titles of the sequences that a box calls, where no arrow shows it."""
         links = (link for link in self.ways.links if link.returns and link.tail in self.boxes[key])
         drawn = [link for link, _ in self.routes]
-        heads = [link.head for link in links if link not in drawn and link.head not in self.boxes[key]]
+        heads = [
+            link.head for link in links if link not in drawn and link.head not in self.boxes[key]
+        ]
         calls = [self.items[id].parent for id in heads if self.ways.entries[id].role == "step"]
         return [self.items[id].text for id in dict.fromkeys(calls) if id]
 
@@ -122,7 +133,11 @@ class Boxing:
             has_parts = any(s.parent == id and e not in self._rules for e, s in self.spots.items())
             is_small = is_plain and (size <= 3 or not has_parts)
             is_deep = depth is not None and len(self.ways.around(id)) + 1 - top >= depth
-            if size == 1 or is_deep or (depth is None and (self.is_aside(id) or (is_large and is_small))):
+            if (
+                size == 1
+                or is_deep
+                or (depth is None and (self.is_aside(id) or (is_large and is_small)))
+            ):
                 yield id
 
     def _box(self, id: str) -> str:
@@ -148,7 +163,9 @@ class Boxing:
         shared = {self.focus, *self.ways.around(self.focus)}
         apart = [each for each in self.ways.around(id) if each not in shared]
         text = self.items[apart[-1] if apart else id].text
-        words = text if len(text) < 50 else f"{text[:46].rpartition(' ')[0]} \N{HORIZONTAL ELLIPSIS}"
+        words = (
+            text if len(text) < 50 else f"{text[:46].rpartition(' ')[0]} \N{HORIZONTAL ELLIPSIS}"
+        )
         self.elsewhere[key := f"{role} {text}"] = f"{role.capitalize()}: {words}"
         return key
 
@@ -164,6 +181,9 @@ class Boxing:
             path = ".".join([*reversed(self.ways.around(id)), id.replace(".", "_")])
             is_phase = isinstance(self.items[id], Section)
             state = State(path, says=self.items[id].text if is_phase else id)
-            nodes[path], ids[path] = Node(path, state, "nested" if is_phase else "automatic", (), ()), id
+            nodes[path], ids[path] = (
+                Node(path, state, "nested" if is_phase else "automatic", (), ()),
+                id,
+            )
         dropped = [id for id in (*edition.book.phases, *edition.book.rules) if id not in known]
         return ids[find_state(nodes, name, dropped)]

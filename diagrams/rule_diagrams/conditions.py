@@ -37,14 +37,18 @@ def decided(test: Node | None, rules: Rules) -> bool | None:
     if test.kind in ("is", "is_not"):
         option = rules.values.get(test.parts[0].text)
         if isinstance(option, str) and option != OPEN and test.parts[1].kind == "NAME":
-            return (option == test.parts[1].text) == (test.kind == "is")
+            return bool(option == test.parts[1].text) == (test.kind == "is")
     return None
 
 
 def plain(test: Node, book: Book, rules: Rules) -> str:
     """A test for players, with the numbers in force. One that would read as code is only `so`."""
     words = _words(test, book, rules)
-    return "so" if len(words) > _LONGEST or re.search(r"\w\(|[\[*/<>]| for | where |\.", words) else words
+    return (
+        "so"
+        if len(words) > _LONGEST or re.search(r"\w\(|[\[*/<>]| for | where |\.", words)
+        else words
+    )
 
 
 def _words(node: Node, book: Book, rules: Rules) -> str:
@@ -65,7 +69,11 @@ def _words(node: Node, book: Book, rules: Rules) -> str:
     if kind == "chose":
         return f"the move was {words[0]}"
     if kind == "not":
-        return words[0].replace(" was ", " was not ") if parts[0].kind == "chose" else f"not {words[0]}"
+        return (
+            words[0].replace(" was ", " was not ")
+            if parts[0].kind == "chose"
+            else f"not {words[0]}"
+        )
     if kind == "attribute":
         return f"{words[0]}'s {words[1]}"
     if kind == "call" and parts[0].text == "count":

@@ -123,7 +123,12 @@ class Edition:
                 only_if, until = (self._words(self._test(each, word)) for word in ("if", "until"))
                 title = self.plan.phases[each.id].title
                 yield Section(
-                    id=each.id, parent=phase.id, text=title, kind=each.kind, only_if=only_if, until=until
+                    id=each.id,
+                    parent=phase.id,
+                    text=title,
+                    kind=each.kind,
+                    only_if=only_if,
+                    until=until,
                 )
                 yield from self._items(each)
 
@@ -141,7 +146,12 @@ class Edition:
             return
         whens = [line for line in reach.standing if line.kind == "when"]
         is_step = reach.has_steps and rule.phrase is None
-        kinds = {part.kind for line in reach.live for part in [line, *line.parts] if isinstance(part, Node)}
+        kinds = {
+            part.kind
+            for line in reach.live
+            for part in [line, *line.parts]
+            if isinstance(part, Node)
+        }
         moves = {name: self.plan.moves[name] for name in reach.moves}
         entry = Entry(
             id=rule.id,
@@ -195,7 +205,9 @@ class Edition:
             reach, home = self._reaches[entry.id], self.book.rules[entry.id].phase
             if line.kind in ("forbid", "require", "allow"):
                 is_near = rule.phase in home.outwards() or home.sequence or entry.role != "step"
-                applies = is_near and {p.text for p in first.parts or [first]} & {*entry.moves}
+                applies = bool(is_near) and any(
+                    p.text in entry.moves for p in first.parts or [first]
+                )
             elif line.kind == "instead":
                 applies = line.name == entry.id or line.name in reach.names
             elif line.kind == "when":
@@ -218,5 +230,9 @@ def _key(rule: Rule) -> str:
 
 
 def _form(pattern: Pattern, slots: list[Slot]) -> str:
-    names = ["CARD" if slot.name == "this" else slot.name.upper() for slot in slots]
+    """A lone card is called CARD, whatever the rules call it."""
+    cards = [slot for slot in slots if slot.type == "card"]
+    names = [
+        "CARD" if cards == [slot] or slot.name == "this" else slot.name.upper() for slot in slots
+    ]
     return "".join(part if isinstance(part, str) else names[part] for part in pattern)

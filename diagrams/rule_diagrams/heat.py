@@ -8,8 +8,8 @@ from msgspec import Struct, field
 
 from rulechart.diagrams.rule_diagrams.edition import Edition
 from rulechart.diagrams.rule_diagrams.ways import END, START, Link, Ways
-from rulechart.events.event import Ended
 from rulechart.events.errors import InputError, Problem
+from rulechart.events.event import Ended
 from rulechart.events.prose import counted
 from rulechart.model.chart.chart import Chart
 from rulechart.replays.opening import open_record
@@ -64,7 +64,9 @@ class Traffic:
     def _paths_from(self, at: str, path: list[Link]) -> Iterator[tuple[str, list[Link]]]:
         """Play passes through a trigger that does not apply, and leaves no trace of it."""
         for link in (link for link in self._ways.links if link.tail == at and link not in path):
-            if not path or (link.words != "if so" and not link.returns and not link.head.startswith(END)):
+            if not path or (
+                link.words != "if so" and not link.returns and not link.head.startswith(END)
+            ):
                 yield link.head, [*path, link]
                 if link.head in self._ways.spots and self._ways.spots[link.head].is_optional:
                     yield from self._paths_from(link.head, [*path, link])

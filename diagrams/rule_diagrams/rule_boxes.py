@@ -2,9 +2,8 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import groupby, pairwise
+from itertools import groupby, pairwise, takewhile
 from math import sqrt
-from os.path import commonprefix
 
 from msgspec.structs import replace
 
@@ -12,7 +11,13 @@ from rulechart.diagrams.formats.picture import Arrow, Box, Frame, Line, Look, Ma
 from rulechart.diagrams.rule_diagrams.boxing import Boxing
 from rulechart.diagrams.rule_diagrams.edition import Edition, Entry, Section
 from rulechart.diagrams.rule_diagrams.heat import Heat, Traffic
-from rulechart.diagrams.rule_diagrams.marks import SIGNS, OpenRulings, differences, edit_notes, heat_notes
+from rulechart.diagrams.rule_diagrams.marks import (
+    SIGNS,
+    OpenRulings,
+    differences,
+    edit_notes,
+    heat_notes,
+)
 from rulechart.diagrams.rule_diagrams.revision import changed_keys, revision
 from rulechart.diagrams.rule_diagrams.sources import declarations_of
 from rulechart.diagrams.rule_diagrams.ways import END, START, Link, Ways
@@ -50,7 +55,7 @@ class RuleBoxes:
         self.ways = Ways(self.items, self.new.befores)
         self.boxing = Boxing(self.new, self.ways, focus, depth)
         self.rulings = OpenRulings(chart)
-        self.heat, self.traffic = heat, heat and Traffic(heat, self.new, self.ways)
+        self.heat, self.traffic = heat, Traffic(heat, self.new, self.ways) if heat else None
         self.ids = {key: f"s{at}" for at, key in enumerate(self.boxing.boxes)}
         self.frames = {id: f"f{at}" for at, id in enumerate(self.boxing.frames)}
 
@@ -77,8 +82,8 @@ class RuleBoxes:
             return Box(id, "start", tip="The game starts here.")
         if key.startswith(END):
             unseen = self.traffic is not None and not self.traffic.acts[key]
-            lines = (Line(ending(key), "heading"),)
-            return Box(id, "end", lines, state=key, mark="untaken" if unseen else "")
+            words = (Line(ending(key), "heading"),)
+            return Box(id, "end", words, state=key, mark="untaken" if unseen else "")
         if not held:
             return Box(id, "elsewhere", (Line(self.boxing.elsewhere[key]),))
         entries, item = [self.ways.entries[each] for each in held], self.items[key]
@@ -90,9 +95,13 @@ class RuleBoxes:
         lines += self._sentences(told, with_moves=not is_phase or bool(self.boxing.focus))
         if calls := self.boxing.calls_named(key):
             lines.append(Line(f"{CALL} {', '.join(calls)}", "small"))
-        flags = [self.rulings.flag(k) for e in entries for k in e.rulings if k in self.new.rules.open]
+        flags = [
+            self.rulings.flag(k) for e in entries for k in e.rulings if k in self.new.rules.open
+        ]
         if parts:
-            lines += dict.fromkeys(self._open(k) for e in entries for k in e.rulings if k in self.new.rules.open)
+            lines += dict.fromkeys(
+                self._open(k) for e in entries for k in e.rulings if k in self.new.rules.open
+            )
         marks = {entry.mark for entry in entries}
         mark: Mark = marks.pop() if len(marks) == 1 else "changed"
         mark = mark or min((flag.mark for flag in flags if self.old is None), default="")
@@ -135,7 +144,9 @@ class RuleBoxes:
             text, mark = f"{text} ({times:,})", "" if times else "untaken"
         if entry.was not in ("", entry.text):
             yield Line(_signed(entry.was, "removed"), "under" if is_limit else "plain", "removed")
-        yield Line(BULLET * (is_limit and not entry.mark) + text, "under" if is_limit else "plain", mark)
+        yield Line(
+            BULLET * (is_limit and not entry.mark) + text, "under" if is_limit else "plain", mark
+        )
         changed = changed_keys(self.old, self.new) if self.old else []
         for key in (key for key in entry.rulings if key not in said):
             if key in self.new.rules.open:
@@ -145,7 +156,9 @@ class RuleBoxes:
                 yield Line(BULLET * (not mark) + _signed(self.new.answer(key), mark), "under", mark)
             said.add(key)
         if entry.moves and (with_moves or self.traffic):
-            forms = [form + self._times(entry, form) for form in dict.fromkeys(entry.moves.values())]
+            forms = [
+                form + self._times(entry, form) for form in dict.fromkeys(entry.moves.values())
+            ]
             yield Line(" \N{MIDDLE DOT} ".join(forms), "move")
 
     def _open(self, key: str) -> Line:
@@ -197,7 +210,9 @@ class RuleBoxes:
             )
         pins = (Arrow(self.ids[a], self.ids[b], way="level") for a, b in boxing.level)
         gaps = spine - {(link.tail, link.head) for link in counts}
-        unseen = (Arrow(self.ids[a], self.ids[b], way="unseen", straight=True) for a, b in sorted(gaps))
+        unseen = (
+            Arrow(self.ids[a], self.ids[b], way="unseen", straight=True) for a, b in sorted(gaps)
+        )
         return [*arrows, *unseen, *pins]
 
     def _notes(self, picture: Picture) -> Iterator[Line]:
@@ -223,7 +238,10 @@ def _look(entries: Sequence[Entry]) -> Look:
     if "choice" in asks or "chance" in asks:
         return "choice" if "choice" in asks else "luck"
     is_due = all(e.role != "step" for e in entries) and any(
-        e.role == "trigger" and not any(m.startswith(("start_of", "end_of")) and t is None for m, t in e.moments.items())
+        e.role == "trigger"
+        and not any(
+            m.startswith(("start_of", "end_of")) and t is None for m, t in e.moments.items()
+        )
         for e in entries
     )
     return "due" if is_due else "automatic"
@@ -238,11 +256,15 @@ def ending(key: str) -> str:
     return {"": "The game ends", "none": "Nobody wins"}.get(winner, f"Winner: {titled(winner)}")
 
 
+def _shared(rows: Sequence[Sequence[str]]) -> int:
+    return len([*takewhile(lambda words: len({*words}) == 1, zip(*rows, strict=False))])
+
+
 def _in_one(texts: Sequence[str]) -> str:
     """Sentences that differ in only a word or two, as one. Empty if they are not so alike."""
     rows = [text.split() for text in texts]
-    head = len(commonprefix(rows))
-    tail = len(commonprefix([row[head:][::-1] for row in rows]))
+    head = _shared(rows)
+    tail = _shared([row[head:][::-1] for row in rows])
     middles = [row[head : len(row) - tail] for row in rows]
     if len(rows) < 3 or not all(1 <= len(middle) <= 2 for middle in middles):
         return ""

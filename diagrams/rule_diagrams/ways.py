@@ -64,7 +64,11 @@ class Ways:
         order = {id: at for at, id in enumerate(self.items)}
         return sorted(
             rules,
-            key=lambda id: (groups.index(self.spots[id].group), self.entries[id].is_a_limit, order[id]),
+            key=lambda id: (
+                groups.index(self.spots[id].group),
+                self.entries[id].is_a_limit,
+                order[id],
+            ),
         )
 
     # The main line
@@ -123,7 +127,9 @@ class Ways:
                     at = at if lead.words else []
             onward += at
         for item in self.items.values():
-            if any(each.head == f"before {item.id}" for id in ids for each in self._edges.get(id, ())):
+            if any(
+                each.head == f"before {item.id}" for id in ids for each in self._edges.get(id, ())
+            ):
                 assert isinstance(item, Section)
                 onward += self._phase(item, [f"before {item.id}"], phase, is_aside)
         return onward
@@ -188,7 +194,9 @@ class Ways:
         for item in self.items.values():
             if isinstance(item, Section) and item.kind == "sequence" and item.id not in self.spots:
                 callers = [self._homes(id)[1:] for id, _ in self._sources(Lead("call", item.id))]
-                home = next((id for each in callers for id in each if all(id in c for c in callers)), "")
+                home = next(
+                    (id for each in callers for id in each if all(id in c for c in callers)), ""
+                )
                 is_clear = home in self.spots and item.id not in self._homes(home)
                 self._phase(item, [], home if is_clear else "", True)
         loose = [e for e in self.entries.values() if e.role == "trigger" and e.id not in self.spots]

@@ -17,6 +17,7 @@ from rulechart.events.errors import Problem
 from rulechart.events.event import titled
 from rulechart.events.prose import Block, Bullets, Columns, Heading
 from rulechart.model.chart.chart import Chart
+from rulechart.model.language.plan import PACK
 
 Row = tuple[str, str, str]
 _NEW, _GONE = "(New.)", "(This no longer applies.)"
@@ -64,18 +65,31 @@ class Errata:
             elif not isinstance(item, Entry) or item.option or item.is_idle or not item.mark:
                 continue
             elif item.mark != "changed":
-                yield (where, _NEW, item.text) if item.mark == "added" else (where, item.text, _GONE)
+                yield (
+                    (where, _NEW, item.text) if item.mark == "added" else (where, item.text, _GONE)
+                )
             elif item.was != item.text:
                 yield where, item.was, item.text
-            elif item.gist != old.entries[id].gist and keys.isdisjoint([*item.rulings, *item.settings]):
+            elif item.gist != old.entries[id].gist and keys.isdisjoint(
+                [*item.rulings, *item.settings]
+            ):
                 self._untold(f"rule {id} works differently, but its sentence is the same", new, id)
-                yield where, item.was, "(The wording stands, but the designer has changed how it works.)"
+                yield (
+                    where,
+                    item.was,
+                    "(The wording stands, but the designer has changed how it works.)",
+                )
             elif keys.isdisjoint([*item.rulings, *item.settings]):
                 yield where, item.text, f"{item.text} (This now comes {_place(new, item)}.)"
         if not any(item.mark for item in items.values()):
-            for words in differences("declarations", *map(declarations_of, (old.book, new.book))):
+            for words in differences(
+                "declarations", declarations_of(old.book), declarations_of(new.book)
+            ):
                 self.warnings.append(Problem(f"no sentence tells players of the {words}"))
-        counts = [" to ".join(map(str, sorted({c[0], c[-1]}))) for c in (self.before.player_counts, self.chart.player_counts)]
+        counts = [
+            " to ".join(map(str, sorted({c[0], c[-1]})))
+            for c in (self.before.player_counts, self.chart.player_counts)
+        ]
         if counts[0] != counts[1]:
             yield "Players", counts[0], counts[1]
 
@@ -99,11 +113,16 @@ class Errata:
                 yield ruling.question, old.get(ruling.key, _NEW), now
 
     def _cards(self) -> Iterator[Block]:
-        old, new = ({(c.deck, c.name): c for c in each.rules.cards} for each in (self.before, self.chart))
+        old, new = (
+            {(c.deck, c.name): c for c in each.rules.cards} for each in (self.before, self.chart)
+        )
         changed, added = [], []
         for key, card in new.items():
             formerly = (card.deck, card.cells().get("was", ""))
-            if (was := old.pop(key, None) or (formerly not in new and old.pop(formerly, None))) in (None, False):
+            if (was := old.pop(key, None) or (formerly not in new and old.pop(formerly, None))) in (
+                None,
+                False,
+            ):
                 added.append(card)
                 continue
             assert was
@@ -115,11 +134,15 @@ class Errata:
             ]
         yield from _table("Cards that change", "Card", changed)
         for deck in dict.fromkeys(card.deck for card in added):
-            yield Heading(f"New cards: {titled(deck)}")
+            yield Heading(f"New cards{_in_deck(deck)}")
             yield card_table([card for card in added if card.deck == deck])
         if old:
             yield Heading("Cards to take out")
-            yield Bullets([f"{name} ({titled(deck)})" for deck, name in old])
+            yield Bullets([f"{name}{_in_deck(deck)}" for deck, name in old])
+
+
+def _in_deck(deck: str) -> str:
+    return "" if deck == PACK else f" ({titled(deck)})"
 
 
 def _table(heading: str, first: str, rows: list[Row]) -> list[Block]:

@@ -1,7 +1,6 @@
 """The rulebook that players read: the rules in the order of play, the cards and the rulings."""
 
 from collections.abc import Iterator, Sequence
-from itertools import groupby
 
 from rulechart.diagrams.formats.picture import shown
 from rulechart.diagrams.rule_diagrams.edition import Edition, Entry, Section, edition_of
@@ -28,10 +27,8 @@ def rules_of_play(chart: Chart) -> Iterator[Block]:
     else:
         ways = Ways(edition.items, edition.befores)
         yield from _phase(edition, ways, "", 2)
-        rest = [e for e in ways.entries.values() if e.id not in ways.spots or _is_loose(ways, e)]
-        if rest := [_sentence(edition, each) for each in rest if not each.option]:
-            yield Heading("All through the game")
-            yield Bullets(rest)
+        if rest := _sentences(edition, _at_any_time(ways, "")):
+            yield from (Heading("All through the game"), *rest)
     numbers = [
         setting_words(chart, each)
         for each in untold_settings(chart)
@@ -40,43 +37,51 @@ def rules_of_play(chart: Chart) -> Iterator[Block]:
     yield from (Heading("Numbers and options"), Bullets(numbers)) if numbers else ()
 
 
-def _is_loose(ways: Ways, entry: Entry) -> bool:
-    spot = ways.spots[entry.id]
-    return spot.is_aside and not spot.parent
+def _at_any_time(ways: Ways, phase: str) -> list[Entry]:
+    """The rules of a phase that have no one place in its order of play."""
+    home = ways.spots.get(phase)
+    is_aside = home is not None and home.is_aside
+    return [
+        entry
+        for id, entry in ways.entries.items()
+        if (spot := ways.spots.get(id)) is None or spot.is_aside != is_aside
+        if (spot or entry).parent == phase
+    ]
 
 
 def _phase(edition: Edition, ways: Ways, phase: str, level: int) -> Iterator[Block]:
-    ids = [id for id, spot in ways.spots.items() if spot.parent == phase]
-    rules = ways.in_reading_order()
-    ordered = [
-        each
-        for id in ids
-        for each in ([r for r in rules if ways.spots[r].group == id] if id in rules else [id])
-    ]
-    has_parts = False
-    for are_rules, run in groupby(ordered, lambda id: id in rules):
-        if are_rules:
-            entries = [e for e in map(ways.entries.__getitem__, run) if not e.option and not _is_loose(ways, e)]
-            # A rule that follows a part of its phase must not read as one of that part's own.
-            if entries and has_parts:
-                title = edition.items[phase].text if phase else ""
-                yield Heading(f"{title}, continued" if title else "Then", level)
-            yield from [Bullets([_sentence(edition, each) for each in entries])] * bool(entries)
-        for section in (edition.items[id] for id in run if not are_rules):
-            assert isinstance(section, Section)
-            if inner := list(_phase(edition, ways, section.id, min(level + 1, 4))):
-                has_parts = True
-                yield Heading(section.text, level)
-                if section.until not in ("", "so"):
-                    yield f"This is played again and again, until {section.until}."
-                yield from inner
+    loose, rules = _at_any_time(ways, phase), ways.in_reading_order()
+    runs: list[list[Entry]] = [[]]
+    parts: list[Section] = []
+    for id in (id for id, spot in ways.spots.items() if spot.parent == phase):
+        if isinstance(item := edition.items[id], Section):
+            parts.append(item)
+            runs.append([])
+        else:
+            shared = (ways.entries[each] for each in rules if ways.spots[each].group == id)
+            runs[-1] += (entry for entry in shared if entry not in loose)
+    yield from _sentences(edition, runs[0] + loose * bool(phase))
+    for part, run in zip(parts, runs[1:], strict=True):
+        if inner := list(_phase(edition, ways, part.id, min(level + 1, 4))):
+            yield Heading(part.text, level)
+            if part.until not in ("", "so"):
+                yield f"This is played again and again, until {part.until}."
+            yield from inner
+        if later := _sentences(edition, run):
+            yield from (Heading("Then", level), *later)
+
+
+def _sentences(edition: Edition, entries: list[Entry]) -> list[Block]:
+    """What a ruling's option brings is told among the questions and answers."""
+    told = [_sentence(edition, entry) for entry in entries if not entry.option]
+    return [Bullets(told)] if told else []
 
 
 def _sentence(edition: Edition, entry: Entry) -> str:
     """A ruling that is off its default has the last word, so it stands with the rule."""
     answers = " ".join(map(edition.answer, edition.departures(entry)))
     phrase = f"\u201c{entry.phrase}\u201d: " if entry.phrase and entry.has_words else ""
-    return f"{phrase}{entry.text}" + f" But in this edition: {answers}" * bool(answers)
+    return f"{phrase}{entry.text}" + f" In this edition: {answers}" * bool(answers)
 
 
 def untold_settings(chart: Chart) -> list[Setting]:

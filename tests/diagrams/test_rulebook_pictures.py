@@ -2,9 +2,11 @@
 
 import json
 import re
+from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
+from ports import rulebook_of
 from viewer_games import SIEGE, answered, siege_with
 
 import rulechart as rc
@@ -24,111 +26,139 @@ DEAL = ["Knight", "Knight", "Archer", "Knight", "Captain", "Sword", "Banner", "S
 """Red is dealt two Knights and an Archer, and Blue the next three. Then each draws one."""
 
 
+MINUS = "\N{MINUS SIGN}"
+
+
+def stem(game):
+    return Path(game).stem
+
+
 def text(box):
     return " ".join(line.text for line in box.lines)
 
 
 def name(box):
-    return box.lines[0].text.lstrip("●♦ ") if box.lines else ""
+    return box.lines[0].text if box.lines else ""
 
 
 def boxes(picture):
     return {name(box): box for box in picture.boxes}
 
 
+def holder(picture, rule):
+    (box,) = [box for box in picture.boxes if rule in box.inside]
+    return box
+
+
 def ways(picture):
-    """Each arrow that shows, by the names at its ends."""
-    names = {box.id: name(box) for box in picture.boxes}
-    names |= {frame.id: frame.title for frame in picture.frames}
-    shown = [arrow for arrow in picture.arrows if arrow.way != "unseen"]
-    found = {(names[a.tail], names[a.into or a.head]): a for a in shown}
-    assert len(found) == len(shown)
-    return found
+    """The words on each arrow that shows, by the phase or the first rule at its ends."""
+    names = {box.id: box.state or name(box) for box in picture.boxes}
+    shown = [arrow for arrow in picture.arrows if arrow.way not in ("unseen", "level")]
+    return {(names[a.tail], names[a.head]): text(a) for a in shown}
+
+
+def marked(picture):
+    return [line.text for box in picture.boxes for line in box.lines if line.mark]
 
 
 def all_words(picture):
     parts = [*picture.boxes, *picture.arrows]
-    return " ".join([*map(text, parts), *(frame.title for frame in picture.frames)])
+    notes = (note.text for note in picture.notes)
+    return " ".join([*map(text, parts), *(frame.title for frame in picture.frames), *notes])
 
 
-@pytest.mark.parametrize("game", GAMES, ids=str)
-def test_every_rule_in_force_is_on_the_picture_and_no_bookkeeping_is(game):
+def port(game, rules="default", **options):
+    return rc.load(rulebook_of(game), rules, **options)
+
+
+@pytest.mark.parametrize("game", [*GAMES, rulebook_of("motu"), rulebook_of("winx")], ids=stem)
+def test_every_step_is_drawn_with_no_id_and_no_bookkeeping(game):
     chart = rc.load(game)
-    drawn = all_words(chart_picture(chart))
-    for id in chart.game.plan.rules.keys() - {"tied.wound", "tied.truce"}:
-        assert chart.rules.words(chart.clauses[id]) in drawn and id in drawn
-    views = [{"depth": depth} for depth in (1, 2, 9)] + [{"focus": at} for at in chart.nodes]
-    for view in views:
-        assert not re.search(BOOKKEEPING, all_words(chart_picture(chart, **view))), view
+    plan, whole = chart.game.plan, chart_picture(chart, depth=9)
+    run = rc.replay(rc.play(rc.load(game, set={"turn_limit": 6}), seed=1)).run
+    acted = {
+        id for id in run.trail if id in plan.rules and "card that says" not in plan.rules[id].text
+    }
+    assert acted - {id for box in whole.boxes for id in box.inside} <= {"setup.hands", "magix.late"}
+    for view in [{}, {"depth": 1}, {"depth": 9}, *({"focus": f.state} for f in whole.frames)]:
+        drawn = all_words(chart_picture(chart, **view))
+        assert not re.search(rf"{BOOKKEEPING}|\w[.(]\w|\d more\b(?! cards)", drawn), view
 
 
 def test_hearts_reads_down_the_page_with_its_bans_at_their_move():
     picture = chart_picture(rc.load("hearts", set={"queen_points": 7}))
     assert [frame.title for frame in picture.frames] == ["Deal", "Passing", "Trick", "Scoring"]
-    drawn = boxes(picture)
-    looks = [drawn[id].look for id in ("deal.hands", "trick.play", "trick.take")]
+    looks = [holder(picture, id).look for id in ("deal.hands", "trick.play", "trick.take")]
     assert looks == ["luck", "choice", "automatic"]
-    assert re.search(r"play CARD.*trick\.open.*trick\.follow", text(drawn["trick.play"]))
-    assert "the queen of spades 7" in text(drawn["end.points"])
-    labels = {ends: text(arrow) for ends, arrow in ways(picture).items()}
+    assert re.search("play CARD.*two of clubs.*follow suit", text(holder(picture, "trick.play")))
+    assert "the queen of spades 7" in text(holder(picture, "end.points"))
+    labels = ways(picture)
     assert labels["trick.play", "trick.take"] == ""
-    assert labels["trick.take", "trick.play"] == "next Trick"
-    assert labels["deal.hands", "lead.first"] == "skip Passing"
+    assert labels["trick.take", "trick.play"] == "next trick"
+    assert labels["deal.hands", "lead.first"] == "otherwise"
 
 
-def test_a_ban_stands_at_its_own_move_only():
-    lines = [line.text for line in boxes(chart_picture(rc.load(SIEGE)))["muster.act"].lines]
-    assert lines[2:] == [
-        "muster CARD",
-        "• A field holds three soldiers. (muster.room)",
-        "• A Captain always finds room. (muster.captain)",
-        "arm HOST with CARD",
-        "wait",
+def test_motu_shows_its_numbers_and_limits_and_has_one_box_for_its_bonuses():
+    picture = chart_picture(port("motu", set={"hand_size": 8}))
+    assert "hold 8 cards" in text(holder(picture, "draw.fill"))
+    assert "at most 4 Heroes" in text(holder(picture, "play.hand"))
+    whole = chart_picture(port("motu"), depth=9)
+    assert holder(whole, "bonus.flying") == holder(whole, "bonus.weapon")
+    assert text(holder(whole, "bonus.spy")).count("5 points") == 1
+    uneven = chart_picture(port("motu", set={"bonus_spy": 6}))
+    assert "Spy cards gains 6 points" in text(holder(uneven, "bonus.spy"))
+    assert "attendance" not in all_words(picture).lower()
+
+
+def test_each_outcome_of_a_winx_battle_has_its_own_arrow():
+    labels = ways(chart_picture(port("winx", set={"score_to_beat": 25})))
+    results = {head for tail, head in labels if tail == "symbol.ring"}
+    assert results == {"battle.tie", "battle.win", "battle.lose"}
+    assert labels["battle.tie", "battle.roll"] == "again"
+    assert labels["sunrise", "won by winx"] == "if score is more than 25"
+    assert labels["sunrise", "won by trix"] == "otherwise"
+
+
+def test_a_sequence_stands_beside_one_caller_and_the_other_names_it():
+    picture = chart_picture(rc.load(SIEGE), depth=9)
+    (call,) = [arrow for arrow in picture.arrows if arrow.returns]
+    assert call.head == holder(picture, "parley.spy").id
+    callers = [holder(picture, id) for id in ("muster.parley", "tie.truce")]
+    assert sorted((box.id == call.tail, "↔ Parley" in text(box)) for box in callers) == [
+        (False, True),
+        (True, False),
     ]
 
 
-def test_a_move_that_is_required_if_able_says_so(tmp_path):
-    rule = '    rule muster.must "Arm if you can."\n      require arm if able\n    rule muster.room'
-    lines = boxes(chart_picture(siege_with(tmp_path, ("    rule muster.room", rule))))["muster.act"]
-    assert "arm HOST with CARD • Arm if you can. (muster.must) wait" in text(lines)
-
-
-def test_triggers_and_sequences_have_one_arrow_from_each_place_that_calls_them():
-    calls = {ends for ends, a in ways(chart_picture(rc.load(SIEGE))).items() if a.returns}
-    assert calls == {
-        ("muster.parley", "Parley"),
-        ("storm.fight", "When tie"),
-        ("storm.fight", "on.win"),
-        ("tie.truce", "Parley"),
-        ("on.win", "Card abilities"),
-    }
-
-
-def test_where_calls_are_many_each_box_names_what_it_sets_off(tmp_path):
-    steps = ["setup.deal", "muster.draw", "muster.act", "muster.parley", "storm.fight", "round.end"]
-    whens = "".join(f"  when end of {step}: red.glory += 1\n" for step in steps)
-    rule = f'rule tally "Red gains 1."\n{whens}phase setup'
-    picture = chart_picture(siege_with(tmp_path, ("phase setup", rule)))
-    assert not any(arrow.returns for arrow in picture.arrows)
-    assert [id for id, box in boxes(picture).items() if re.search("↔.*tally", text(box))] == steps
-
-
-def test_an_ability_with_no_id_goes_by_its_phrase_and_a_triggers_jump_is_labelled(tmp_path):
-    edits = ("ability gift.draw", "ability"), ("        do parley\n", "        go to round.end\n")
-    picture = chart_picture(siege_with(tmp_path, *edits))
-    assert text(boxes(picture)['"draw N"']) == '♦ "draw N"'
-    assert text(ways(picture)["tie.truce", "round.end"]) == "go to round.end"
+def test_a_triggers_jump_is_drawn(tmp_path):
+    chart = siege_with(tmp_path, ("        do parley\n", "        go to muster\n"))
+    assert ("tie.truce", "muster.draw") in ways(chart_picture(chart, depth=9))
 
 
 def test_an_open_ruling_is_marked_only_where_it_bites(tmp_path):
-    def marked(chart):
-        return {id for id, box in boxes(chart_picture(chart)).items() if box.mark}
+    def flagged(chart):
+        return {box.inside[0] for box in chart_picture(chart, depth=9).boxes if box.mark}
 
-    assert marked(rc.load(SIEGE)) == set()
-    assert "Goes after tie.wound" in text(boxes(chart_picture(rc.load(SIEGE)))["tie.truce"])
-    assert marked(rc.load(SIEGE, "printed")) == {"tie.wound", "tie.truce"}
+    assert flagged(rc.load(SIEGE)) == set()
+    assert flagged(rc.load(SIEGE, "printed")) == {"tie.wound"}
     read = siege_with(tmp_path, ("omen is 6", "omen is 6 and tied is truce"), rules="printed")
-    assert marked(read) == {"tie.wound", "tie.truce", "parley.omen"}
+    assert flagged(read) == {"tie.wound", "parley.omen"}
+
+
+def test_a_focused_view_lists_only_its_own_footnotes():
+    def keys(**view):
+        return set(
+            re.findall(r"\((\w+)\):", all_words(chart_picture(port("winx", "printed"), **view)))
+        )
+
+    assert keys() - keys(focus="battle") == {"empty_deck"}
+    assert keys(focus="aftermath") == {"loans_return_to"}
+
+
+def test_a_ruling_off_its_default_stands_with_its_rule():
+    picture = chart_picture(port("winx", set={"key_on_tie": "ignore"}))
+    assert "Does a Key act on a tie? No." in text(holder(picture, "symbol.key"))
+    assert "Does a Key act" not in all_words(chart_picture(port("winx")))
 
 
 def test_two_rulebooks_with_other_outlines_are_compared_rule_by_rule(tmp_path):
@@ -140,28 +170,36 @@ def test_two_rulebooks_with_other_outlines_are_compared_rule_by_rule(tmp_path):
         ("  rule round.end", rest),
     )
     picture = chart_picture(edited, against=rc.load(SIEGE))
-    marks = {id: box.mark for id, box in boxes(picture).items() if box.mark}
-    assert marks == {"muster.act": "changed", "muster.parley": "removed", "rest.all": "added"}
-    changed = [line.text for line in boxes(picture)["muster.act"].lines if line.mark]
-    assert changed == ["~ A field holds three soldiers. (muster.room)", "~ changed"]
-    assert ways(picture)["muster.act", "storm.fight"].mark == "added"
-    assert not any("cards" in note.text for note in picture.notes)
-
-
-def test_a_trigger_that_gains_a_fellow_is_not_itself_marked(tmp_path):
-    rule = 'rule cheer "Blue cheers."\n  when victory: blue.glory += 1\nphase setup'
-    picture = chart_picture(siege_with(tmp_path, ("phase setup", rule)), against=rc.load(SIEGE))
-    assert [(name(box), box.mark) for box in picture.boxes if box.mark] == [("cheer", "added")]
+    assert marked(picture) == [
+        "~ A field holds three soldiers.",
+        f"{MINUS} Then there is a parley.",
+        "+ Rest",
+        "+ All rest.",
+    ]
     assert not any(arrow.mark for arrow in picture.arrows)
 
 
-def test_heat_counts_moves_and_greys_rules_that_never_acted():
+def test_a_number_marks_the_rule_that_gives_it_and_not_each_that_reads_it():
+    picture = chart_picture(port("winx", set={"rings": 7}), against=port("winx"))
+    assert [re.findall(r"^\S|\d", line) for line in marked(picture)] == [[MINUS, "5"], ["~", "7"]]
+    assert marked(chart_picture(port("winx"), against=port("winx"))) == []
+
+
+def test_a_trigger_that_gains_a_fellow_is_not_itself_marked(tmp_path):
+    rule = 'rule cheer "Blue cheers."\n  when tie: blue.glory += 1\nphase setup'
+    picture = chart_picture(siege_with(tmp_path, ("phase setup", rule)), against=rc.load(SIEGE))
+    assert marked(picture) == ["+ Blue cheers."]
+
+
+def test_heat_counts_moves_and_arrows_and_greys_rules_that_never_acted():
     heat = Heat()
     heat.add(answered(rc.load("leduc"), "JH", "KS", "raise", "fold"))
     picture = chart_picture(rc.load("leduc"), heat=heat)
-    assert re.search(r"fold \(1\).*call \(0\).*raise \(1\)", text(boxes(picture)["bet.turns"]))
-    untaken = {id for id, box in boxes(picture).items() if box.mark == "untaken"}
-    assert untaken == {"round.next", "end.showdown"}
+    assert re.search(r"fold \(1\).*call \(0\).*raise \(1\)", text(holder(picture, "bet.turns")))
+    untaken = {box.state for box in picture.boxes if box.mark == "untaken"}
+    assert untaken == {"round.next", "showdown", "won by none"}
+    taken = {ends: words for ends, words in ways(picture).items() if "(0)" not in words}
+    assert list(taken.values()) == ["(1)", "(1)", "fold (1)"]
 
 
 def test_a_designers_words_stay_text(tmp_path):
@@ -169,7 +207,7 @@ def test_a_designers_words_stay_text(tmp_path):
     chart = siege_with(tmp_path, ("A field holds three", nasty), ('"Storm"', f'"{nasty}"'))
     drawing = rc.diagram(chart)
     root = ElementTree.fromstring(drawing.written("svg"))
-    assert " ".join("".join(root.itertext()).split()).count(nasty) == 3
+    assert " ".join("".join(root.itertext()).split()).count(nasty) == 2
     for format in ("mmd", "html"):
         assert b"<script>alert" not in drawing.written(format)
 

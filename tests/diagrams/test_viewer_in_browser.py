@@ -11,8 +11,9 @@ from scripted import Script
 from viewer_games import KUHN, answered, duel, kuhn, loan, played_on, recorded, siege_with
 
 from rulechart.bots.match import play_game
+from rulechart.diagrams.pages.chart import chart_page
 from rulechart.diagrams.pages.report import Entry, report_page
-from rulechart.diagrams.pages.viewer import chart_page, game_page
+from rulechart.diagrams.pages.viewer import game_page
 from rulechart.diagrams.rule_diagrams.chart_picture import chart_svg
 from rulechart.events.event import Halted, TurnBegan
 from rulechart.model.chart.view import zones_seen
@@ -366,11 +367,11 @@ def faces(tab, selector):
 def test_the_lit_box_is_the_rule_in_which_the_event_happened(show):
     record = answered(load("goofspiel"), "9D", "bid 5C", "bid 2S")
     tab = show(game_page([record]), f"#at={seq_of(record, 'card_dealt')}")
-    assert tab.data(".picture .lit", "state") == ["round.prize_turn"]
+    assert tab.data(".picture .lit", "state") == ["prize.turn"]
     assert tab.texts(".rule code") == ["prize.turn"] and "is turned up" in tab.text(".clause")
     assert faces(tab, '.middle [data-zone="Offer"]') == ["9♦"]
     tab = show(game_page([record]), f"#at={seq_of(record, 'cards_moved')}")
-    assert tab.data(".picture .lit", "state") == ["round.prize_take"]
+    assert tab.data(".picture .lit", "state") == ["prize.take"]
 
 
 def test_an_ordered_zone_keeps_its_order_on_the_table_and_when_picked_up(show):
@@ -405,6 +406,6 @@ def test_five_seats_and_the_middle_fit_a_laptop_screen(show):
 def test_a_rulebooks_chart_page_lists_its_rules_and_their_bans(show):
     chart = load("hearts")
     tab = show(chart_page(chart, chart_svg(chart)))
-    tab.page.click('.picture [data-state="round.trick_play"]')
-    picked = tab.wait_for(".picked").text(".picked")
-    assert "play CARD" in picked and "(trick.follow)" in picked and "Then → trick.take" in picked
+    tab.page.click('.picture [data-state="trick.play"]')
+    picked = " ".join(tab.wait_for(".picked").texts(".picked"))
+    assert "play CARD" in picked and "trick.follow" in picked and "Then → trick.take" in picked
