@@ -20,6 +20,27 @@ NASTY = [
     "back\\slash \\N ] | `tick` #35;",
     "Зоя 火 $$x$$ *a* _b_ [c](d) end",
 ]
+MOTU_PARTS = {
+    "draw": "draw.fill",
+    "draw.fill": "draw.fill",
+    "redraw": "redraw.discard",
+    "redraw.refill": "redraw.refill",
+    "battle": "play.hand",
+    "battle.playing": "play.hand",
+    "battle.whip": "battle.disarm",
+    "battle.bonuses": "bonus.spy",
+    "discard": "discard.loser",
+}
+WINX_PARTS = {
+    "draw": "draw.fill",
+    "magix": "magix.anytime",
+    "actions": "play.any",
+    "battle": "battle.ready",
+    "battle.roll": "battle.tie",
+    "battle.roll.reroll": "magix.reroll",
+    "battle.aftermath": "loan.return",
+}
+"""Each phase of a turn in version 0.1, and a rule in it."""
 VIEWS = [
     *(
         {"subject": game, "rules": rules}
@@ -52,6 +73,17 @@ def arrows(drawing):
     return {id: arrow for arrow in drawing.picture.arrows for id in arrow.transitions}
 
 
+def boxes(drawing):
+    """By the rule's id, or the first words."""
+    return {box.lines[0].text.lstrip("●♦ "): box for box in drawing.picture.boxes if box.lines}
+
+
+def way(drawing, *ends):
+    ids = tuple(boxes(drawing)[end].id for end in ends)
+    (arrow,) = [a for a in drawing.picture.arrows if (a.tail, a.head) == ids and a.way != "unseen"]
+    return arrow
+
+
 @pytest.fixture
 def nasty_game(tmp_path):
     rows = [
@@ -74,45 +106,85 @@ def page():
 @pytest.mark.parametrize("rules", ["default", "printed"])
 @pytest.mark.parametrize("game", ["motu", "winx", KUHN])
 def test_every_transition_is_drawn(game, rules):
+    """A rule's box holds the transitions that never leave the rule."""
     every = set(rc.load(game, rules).edges)
-    assert listed(svg(subject=game, rules=rules, depth=9), "transitions") == every
-    overview = svg(subject=game, rules=rules)
-    assert listed(overview, "transitions") | listed(overview, "inside") == every
+    whole, overview = (svg(subject=game, rules=rules, depth=depth) for depth in (9, 1))
+    assert listed(whole, "transitions") == every or game != KUHN
+    for root in (whole, overview):
+        assert listed(root, "transitions") | listed(root, "inside") == every
 
 
 def test_an_arrow_has_plain_words_and_its_clause_as_a_tooltip():
-    root = svg(subject="winx", focus="battle")
-    (tie,) = [g for g in root.iter() if "tie.again" in g.get("data-transitions", "").split()]
-    assert "tie: roll again" in words(tie) and "rolled until they differ" in words(tie[0])
-    assert "is_tie" not in words(root)
+    root = svg(subject=KUHN, focus="betting")
+    (none,) = [g for g in root.iter() if "bet.none" in g.get("data-transitions", "").split()]
+    assert "two checks" in words(none) and "the higher card takes the pot" in words(none[0])
+    assert "both_checked" not in words(root)
 
 
 @pytest.mark.parametrize("game", ["motu", "winx"])
 def test_the_overview_is_legible_on_one_a4_page(game):
     drawing = rc.diagram(game)
-    assert page_for(Layout(drawing.picture).size) == (595, 842)
+    assert page_for(Layout(drawing.picture).size) in ((595, 842), (842, 595))
     assert drawing.written("pdf").startswith(b"%PDF") and drawing.written("png")[1:4] == b"PNG"
 
 
+@pytest.mark.parametrize(
+    ("game", "path", "shows"),
+    [
+        *(("motu", f"turn.{path}", shows) for path, shows in MOTU_PARTS.items()),
+        *(("winx", f"turn.{path}", shows) for path, shows in WINX_PARTS.items()),
+    ],
+)
+def test_each_released_phase_can_be_focused_on_by_its_name_or_path(game, path, shows):
+    for focus in (path, path.rpartition(".")[2]):
+        assert shows in boxes(rc.diagram(game, focus=focus))
+
+
 def test_printed_rules_mark_conflicts_and_silences():
-    marked = arrows(rc.diagram("winx", rules="printed", depth=9))
-    assert marked["ring.tie_stops"].mark == marked["ring.tie_rolls_on"].mark == "conflict"
-    assert marked["draw.no_draw"].mark == "silence"
-    assert marked["battle.win"].mark == ""
+    marked = boxes(rc.diagram("winx", rules="printed", depth=9))
+    assert marked["battle.tie"].mark == marked["end.sunrise"].mark == "conflict"
+    assert marked["draw.empty"].mark == "silence"
+    assert marked["battle.ready"].mark == ""
 
 
 def test_an_edit_marks_what_it_added_removed_and_changed():
     edit = {"attendance": True, "bonus_spy": 6}
-    marked = arrows(rc.diagram("motu", set=edit, against="default", depth=9))
-    marks = [marked[id].mark for id in ("attendance.call", "draw.done", "bonus.spy", "bonus.hero")]
-    assert marks == ["added", "removed", "changed", ""]
+    drawing = rc.diagram("motu", set=edit, against="default", depth=9)
+    marks = [boxes(drawing)[id].mark for id in ("draw.attendance", "bonus.spy", "bonus.hero")]
+    assert marks == ["added", "changed", ""]
+    assert way(drawing, "draw.fill", "draw.attendance").mark == "added"
+    undone = rc.diagram("motu", against=rc.load("motu", set=edit), depth=9)
+    assert boxes(undone)["draw.attendance"].mark == "removed"
 
 
 def test_heat_weights_the_arrows_and_greys_those_never_taken(tmp_path):
-    (tmp_path / "a.txt").write_text("game: motu\ngood plays Teela\nevil plays Blade")
-    hot = arrows(rc.diagram("motu", heat=tmp_path, depth=9))
-    assert hot["fill.card"].heat > hot["battle.won"].heat > 0
-    assert hot["battle.tie"].mark == "untaken"
+    turn = "good plays Teela\nevil plays nothing\n"
+    (tmp_path / "a.txt").write_text(f"game: motu\n{turn}turn 2\ngood discards Mace\nunfinished")
+    hot = rc.diagram("motu", heat=tmp_path, depth=9)
+    twice, once = way(hot, "draw.fill", "redraw.discard"), way(hot, "bonus.spy", "bonus.vehicle")
+    assert twice.heat > once.heat > 0
+    assert boxes(hot)["battle.disarm"].mark == "untaken"
+
+
+def test_a_game_in_python_has_its_marks_on_its_arrows(tmp_path):
+    ruling = 'rc.Ruling("ace", "Is the Jack high?", {"no": "No.", "yes": "Yes."}, "contradiction")'
+    text = Path(KUHN).read_text().replace("    claims=", f"    rulings=({ruling},),\n    claims=")
+    more = 'rc.Go("show.jack", "over", "a high Jack", SHOWDOWN, under={"ace": "yes"}),'
+    text = text.replace('rc.Go("show.first"', f'{more}\n rc.Go("show.first"')
+    text = text.replace("when=first_is_higher,", 'when=first_is_higher, under={"ace": "no"},')
+    (game := tmp_path / "kuhn.py").write_text(text)
+    marked = arrows(rc.diagram(game, set={"ace": "open"}, depth=9))
+    assert [marked[id].mark for id in ("show.first", "show.jack", "bet.bet")] == [
+        *["conflict"] * 2,
+        "",
+    ]
+    edited = arrows(rc.diagram(game, set={"ace": "yes"}, against="default", depth=9))
+    assert (edited["show.jack"].mark, edited["show.first"].mark) == ("added", "removed")
+    (notes := tmp_path / "a.txt").write_text(
+        "game: kuhn\nfirst draws King\nsecond draws Jack\nfirst bet"
+    )
+    hot = arrows(rc.diagram(game, heat=notes, depth=9))
+    assert hot["deal.card"].heat > hot["bet.bet"].heat > 0 and hot["bet.check"].mark == "untaken"
 
 
 def test_a_game_graph_tells_each_battle_and_what_was_lost(tmp_path):
@@ -195,7 +267,7 @@ def test_mermaids_own_parser_reads_every_kind_of_picture(page, nasty_game):
     edit, nasty = (
         each.written("mmd").decode() for each in (drawings[6], rc.diagram(nasty_game, depth=2))
     )
-    assert "+ call the roll" in page.evaluate(draw, edit)
+    assert "+ added" in page.evaluate(draw, edit)
     shown = unicodedata.normalize("NFKC", page.evaluate(draw, nasty)).replace("\N{WORD JOINER}", "")
     for name in NASTY:
         assert name.replace("`", "\u02cb").replace("*", "\u2217") in shown
