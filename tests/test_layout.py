@@ -11,7 +11,7 @@ from rulechart.model.editions.catalog import shipped_games
 ROOT = Path(__file__).parent.parent
 LAYERS = {
     "": "app terminal diagrams checks bots replays workers model events",
-    "model": "editions games runners language dialect sheets chart",
+    "model": "editions released games runners language dialect sheets chart",
     "checks": "pins conformance exhaustive sampled findings walks",
     "diagrams": "handout drawing pages rulebook game_graphs rule_diagrams formats",
 }
@@ -114,7 +114,7 @@ def test_each_part_of_a_layered_folder_has_its_place(folder):
 @pytest.mark.parametrize("game", shipped_games())
 def test_only_a_games_own_folder_knows_it(game):
     for module, text in sources().items():
-        if module[:3] != ("model", "games", game):
+        if module[:3] != ("model", "games", game) and module[:2] != ("model", "released"):
             assert not re.search(rf"games\.{game}|[\"']{game}[\"']", text), module
 
 

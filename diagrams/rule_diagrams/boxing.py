@@ -1,14 +1,18 @@
 """Which of a rulebook's rules share a box, once phases are folded or out of focus."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 
 from msgspec.structs import replace
 
 from rulechart.diagrams.rule_diagrams.edition import Edition, Entry, Section
 from rulechart.diagrams.rule_diagrams.folding import find_state
 from rulechart.diagrams.rule_diagrams.ways import END, START, Link, Ways
+from rulechart.events.errors import InputError
 from rulechart.model.chart.chart import Node
+from rulechart.model.chart.outline import parent_of
 from rulechart.model.chart.vocabulary import State
+from rulechart.model.released.parts import released_parts
 
 BOXES_ON_A_PAGE = 12
 
@@ -86,6 +90,7 @@ class Boxing:
             callers = [link.tail for link in links if link.tail in inside]
             callers.sort(key=self._size, reverse=True)
             exits = [link.head for _, link in self.routes if link.tail == key and not link.returns]
+            exits = [each for each in exits if not self.is_aside(each)]
             # One that ends its phase stands at the foot of it.
             wanted = (
                 inside[::-1] if exits and exits[0] not in inside else [*exits, *callers, *inside]
@@ -176,14 +181,24 @@ class Boxing:
             return name
         if name in edition.chart.nodes and (rule := edition.rule_at(name)) and rule.id in known:
             return rule.id
-        nodes, ids = {}, {}
+        with suppress(InputError):
+            if (id := _named(released_parts(edition.plan.name), name)) in known:
+                return id
+        parts = {}
         for id in known:
             path = ".".join([*reversed(self.ways.around(id)), id.replace(".", "_")])
-            is_phase = isinstance(self.items[id], Section)
-            state = State(path, says=self.items[id].text if is_phase else id)
-            nodes[path], ids[path] = (
-                Node(path, state, "nested" if is_phase else "automatic", (), ()),
-                id,
-            )
+            parts[path] = id, self.items[id].text if isinstance(self.items[id], Section) else id
         dropped = [id for id in (*edition.book.phases, *edition.book.rules) if id not in known]
-        return ids[find_state(nodes, name, dropped)]
+        return _named(parts, name, dropped)
+
+
+def _named(parts: dict[str, tuple[str, str]], name: str, dropped: Sequence[str] = ()) -> str:
+    """`parts` has an id and its words for each path."""
+    outer = {parent_of(path) for path in parts}
+    nodes = {
+        path: Node(
+            path, State(path, says=words), "nested" if path in outer else "automatic", (), ()
+        )
+        for path, (_, words) in parts.items()
+    }
+    return parts[find_state(nodes, name, dropped)][0]

@@ -194,7 +194,7 @@ class RuleBoxes:
             if boxing.is_aside(link.tail) and not boxing.is_aside(link.head):
                 way = "free"
             mark = link.mark or ("" if not self.traffic else "taken" if times else "untaken")
-            words = f"{link.words} ({times:,})" if self.traffic else link.words
+            words = f"{link.words} ({times:,})".strip() if self.traffic else link.words
             rows = Line(_signed(words, link.mark) if words else "").wrapped(12 if is_round else 24)
             arrows.append(
                 Arrow(

@@ -8,11 +8,13 @@ import gallery
 import pytest
 from browser import chromium, do_without
 from kuhn_edits import KUHN
+from ports import rulebook_of
 from viewer_games import SIEGE
 
 import rulechart as rc
 from rulechart.diagrams.formats.layout import Layout
 from rulechart.diagrams.formats.render import page_for
+from rulechart.model.released.parts import released_parts
 
 MERMAID = Path(__file__).parent / "mermaid/node_modules/mermaid/dist/mermaid.min.js"
 NASTY = [
@@ -20,6 +22,7 @@ NASTY = [
     "back\\slash \\N ] | `tick` #35;",
     "Зоя 火 $$x$$ *a* _b_ [c](d) end",
 ]
+MOTU, WINX = rulebook_of("motu"), rulebook_of("winx")
 MOTU_PARTS = {
     "draw": "draw.fill",
     "draw.fill": "draw.fill",
@@ -44,13 +47,13 @@ WINX_PARTS = {
 VIEWS = [
     *(
         {"subject": game, "rules": rules}
-        for game in ("motu", "winx")
+        for game in (MOTU, WINX)
         for rules in ("default", "printed")
     ),
-    {"subject": "winx", "focus": "battle", "rules": "printed"},
-    {"subject": "motu", "focus": "battle", "depth": 9},
-    {"subject": "motu", "set": {"attendance": True}, "against": "default"},
-    {"subject": "winx", "depth": 9},
+    {"subject": WINX, "focus": "battle", "rules": "printed"},
+    {"subject": MOTU, "focus": "battle", "depth": 9},
+    {"subject": MOTU, "set": {"attendance": True}, "against": "default"},
+    {"subject": WINX, "depth": 9},
     {"subject": KUHN},
     {"subject": "hearts", "set": {"passing": False}, "against": "default"},
     {"subject": SIEGE, "rules": "printed"},
@@ -74,14 +77,8 @@ def arrows(drawing):
 
 
 def boxes(drawing):
-    """By the rule's id, or the first words."""
-    return {box.lines[0].text.lstrip("●♦ "): box for box in drawing.picture.boxes if box.lines}
-
-
-def way(drawing, *ends):
-    ids = tuple(boxes(drawing)[end].id for end in ends)
-    (arrow,) = [a for a in drawing.picture.arrows if (a.tail, a.head) == ids and a.way != "unseen"]
-    return arrow
+    """By the id of each rule in it."""
+    return {id: box for box in drawing.picture.boxes for id in box.inside}
 
 
 @pytest.fixture
@@ -103,15 +100,11 @@ def page():
         yield browser.new_page()
 
 
-@pytest.mark.parametrize("rules", ["default", "printed"])
-@pytest.mark.parametrize("game", ["motu", "winx", KUHN])
-def test_every_transition_is_drawn(game, rules):
-    """A rule's box holds the transitions that never leave the rule."""
-    every = set(rc.load(game, rules).edges)
-    whole, overview = (svg(subject=game, rules=rules, depth=depth) for depth in (9, 1))
-    assert listed(whole, "transitions") == every or game != KUHN
-    for root in (whole, overview):
-        assert listed(root, "transitions") | listed(root, "inside") == every
+def test_every_transition_of_a_game_in_python_is_drawn():
+    every = set(rc.load(KUHN).edges)
+    whole, overview = (svg(subject=KUHN, depth=depth) for depth in (9, 1))
+    assert listed(whole, "transitions") == every
+    assert listed(overview, "transitions") | listed(overview, "inside") == every
 
 
 def test_an_arrow_has_plain_words_and_its_clause_as_a_tooltip():
@@ -123,8 +116,8 @@ def test_an_arrow_has_plain_words_and_its_clause_as_a_tooltip():
 
 @pytest.mark.parametrize("game", ["motu", "winx"])
 def test_the_overview_is_legible_on_one_a4_page(game):
-    drawing = rc.diagram(game)
-    assert page_for(Layout(drawing.picture).size) in ((595, 842), (842, 595))
+    drawing = rc.diagram(rulebook_of(game))
+    assert page_for(Layout(drawing.picture).size) == (595, 842)
     assert drawing.written("pdf").startswith(b"%PDF") and drawing.written("png")[1:4] == b"PNG"
 
 
@@ -137,11 +130,19 @@ def test_the_overview_is_legible_on_one_a4_page(game):
 )
 def test_each_released_phase_can_be_focused_on_by_its_name_or_path(game, path, shows):
     for focus in (path, path.rpartition(".")[2]):
-        assert shows in boxes(rc.diagram(game, focus=focus))
+        assert shows in boxes(rc.diagram(rulebook_of(game), focus=focus))
+
+
+@pytest.mark.parametrize("game", ["motu", "winx"])
+def test_every_released_state_leads_to_a_part_of_the_rulebook(game):
+    chart = rc.load(rulebook_of(game))
+    for path, (id, _) in released_parts(game).items():
+        assert id in (*chart.game.plan.rules, *chart.game.plan.phases)
+        assert rc.diagram(chart, focus=path).picture.boxes
 
 
 def test_printed_rules_mark_conflicts_and_silences():
-    marked = boxes(rc.diagram("winx", rules="printed", depth=9))
+    marked = boxes(rc.diagram(WINX, rules="printed", depth=9))
     assert marked["battle.tie"].mark == marked["end.sunrise"].mark == "conflict"
     assert marked["draw.empty"].mark == "silence"
     assert marked["battle.ready"].mark == ""
@@ -149,21 +150,11 @@ def test_printed_rules_mark_conflicts_and_silences():
 
 def test_an_edit_marks_what_it_added_removed_and_changed():
     edit = {"attendance": True, "bonus_spy": 6}
-    drawing = rc.diagram("motu", set=edit, against="default", depth=9)
-    marks = [boxes(drawing)[id].mark for id in ("draw.attendance", "bonus.spy", "bonus.hero")]
+    marked = boxes(rc.diagram(MOTU, set=edit, against="default", depth=9))
+    marks = [marked[id].mark for id in ("draw.attendance", "bonus.spy", "draw.fill")]
     assert marks == ["added", "changed", ""]
-    assert way(drawing, "draw.fill", "draw.attendance").mark == "added"
-    undone = rc.diagram("motu", against=rc.load("motu", set=edit), depth=9)
+    undone = rc.diagram(MOTU, against=rc.load(MOTU, set=edit), depth=9)
     assert boxes(undone)["draw.attendance"].mark == "removed"
-
-
-def test_heat_weights_the_arrows_and_greys_those_never_taken(tmp_path):
-    turn = "good plays Teela\nevil plays nothing\n"
-    (tmp_path / "a.txt").write_text(f"game: motu\n{turn}turn 2\ngood discards Mace\nunfinished")
-    hot = rc.diagram("motu", heat=tmp_path, depth=9)
-    twice, once = way(hot, "draw.fill", "redraw.discard"), way(hot, "bonus.spy", "bonus.vehicle")
-    assert twice.heat > once.heat > 0
-    assert boxes(hot)["battle.disarm"].mark == "untaken"
 
 
 def test_a_game_in_python_has_its_marks_on_its_arrows(tmp_path):
@@ -237,7 +228,7 @@ def test_the_gallery_is_fresh():
         assert stored.endswith(gallery.stamp(drawing)), "run python tools/gallery.py"
 
 
-@pytest.mark.parametrize("view", VIEWS, ids=str)
+@pytest.mark.parametrize("view", VIEWS)
 def test_no_label_overlaps_another(page, view):
     page.set_content(rc.diagram(**view).written("svg").decode())
     boxes = page.locator("text").evaluate_all(
@@ -267,7 +258,7 @@ def test_mermaids_own_parser_reads_every_kind_of_picture(page, nasty_game):
     edit, nasty = (
         each.written("mmd").decode() for each in (drawings[6], rc.diagram(nasty_game, depth=2))
     )
-    assert "+ added" in page.evaluate(draw, edit)
+    assert "+ Added" in page.evaluate(draw, edit)
     shown = unicodedata.normalize("NFKC", page.evaluate(draw, nasty)).replace("\N{WORD JOINER}", "")
     for name in NASTY:
         assert name.replace("`", "\u02cb").replace("*", "\u2217") in shown

@@ -140,9 +140,9 @@ def test_an_open_ruling_is_marked_only_where_it_bites(tmp_path):
         return {box.inside[0] for box in chart_picture(chart, depth=9).boxes if box.mark}
 
     assert flagged(rc.load(SIEGE)) == set()
-    assert flagged(rc.load(SIEGE, "printed")) == {"tie.wound"}
+    assert flagged(rc.load(SIEGE, "printed")) == {"tie.wound", "tie.truce"}
     read = siege_with(tmp_path, ("omen is 6", "omen is 6 and tied is truce"), rules="printed")
-    assert flagged(read) == {"tie.wound", "parley.omen"}
+    assert flagged(read) == {"tie.wound", "tie.truce", "parley.omen"}
 
 
 def test_a_focused_view_lists_only_its_own_footnotes():
