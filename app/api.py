@@ -14,7 +14,7 @@ from rulechart.model.runners.engines import start_run
 from rulechart.model.runners.run import Run
 from rulechart.replays.opening import open_record
 from rulechart.replays.record import GameSpec, Record
-from rulechart.replays.replay import Replay, replay_record
+from rulechart.replays.replay import Replay, as_stored, replay_record
 
 if TYPE_CHECKING:
     from rulechart.bots.compared_rules import Sweeps
@@ -57,7 +57,8 @@ def play(
 
 def replay(file: str | Path | Record, *, game: GameSpec = None, engine: str = "fast") -> Replay:
     """A game checked against its rules. `game` is the path of your own game, if it is of one."""
-    return replay_record(file if isinstance(file, Record) else open_record(file, game), engine)
+    record = file if isinstance(file, Record) else open_record(file, game)
+    return as_stored(replay_record(record, engine))
 
 
 def diff(

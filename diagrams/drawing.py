@@ -150,7 +150,7 @@ def _refuse(options: dict[str, object], why: str) -> None:
 
 
 def _told(file: str | Path | Record, game: GameSpec, seat: str | None) -> Told:
-    return Told(file if isinstance(file, Record) else open_record(file, game), seat)
+    return Told(file.current() if isinstance(file, Record) else open_record(file, game), seat)
 
 
 def _chart(

@@ -2,7 +2,7 @@
 
 import codecs
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from functools import lru_cache, reduce
 from io import BytesIO
@@ -26,13 +26,27 @@ _UNREADABLE = (msgspec.DecodeError, UnicodeDecodeError, RecursionError)
 
 
 class Log(msgspec.Struct):
-    """A game in memory. `lines` gives each event's line in `file`, where it is not seq + 1."""
+    """A game in memory. `lines` gives each event's line in `file`, where it is not seq + 1.
+
+    A log that was migrated as it was opened has the file's own as `stored`, and in `seqs` the
+    number there of each event, or of the one that it leads up to.
+    """
 
     header: Header
     events: list[Event]
     file: str = ""
     lines: Sequence[int] = ()
     warnings: tuple[Problem, ...] = ()
+    stored: "Log | None" = None
+    seqs: Sequence[int] = ()
+
+    def own_seq(self, seq: int) -> int:
+        """An event's number as its file counts, which is the one to show."""
+        if self.stored is None or seq < 1:
+            return seq
+        if seq <= len(self.events):
+            return self.seqs[seq - 1]
+        return len(self.stored.events) + 1
 
     def line_of(self, index: int) -> int:
         return self.lines[min(index, len(self.lines) - 1)] if self.lines else index + 2
@@ -156,6 +170,8 @@ class LogWriter:
         self.path = path
         self._file: IO[bytes] | None = None
         self._header = b""
+        self.recast: Callable[[Iterable[Event]], Iterable[Event]] = iter
+        """Puts events in the file's own format."""
 
     @classmethod
     def create(cls, path: Path, header: Header, *, overwrite: bool = False) -> Self:
@@ -186,6 +202,7 @@ class LogWriter:
         return self._file is not None
 
     def append(self, events: Iterable[Event]) -> None:
+        events = self.recast(events)
         if self._file is None:
             write_file(self.path, self._header + _encoded(events, len(self._header)))
             self._open("ab")

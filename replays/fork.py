@@ -3,10 +3,9 @@
 from contextlib import suppress
 from pathlib import Path
 
-from msgspec.structs import replace
-
 from rulechart.events.errors import InputError, Problem
 from rulechart.events.header import Position
+from rulechart.events.log import Log
 from rulechart.events.problems import caution
 from rulechart.model.chart.chart import Chart
 from rulechart.model.chart.prompt import IllegalMove
@@ -21,10 +20,10 @@ from rulechart.replays.replay import replay_record
 
 def run_at(record: Record, seq: int, engine: str = "fast") -> Run:
     """The game after an event, played on to the next prompt. The log must be sound that far."""
-    log = record.log
+    log = record.as_stored().log
     if not 0 <= seq <= len(log.events):
         raise InputError(f"there is no event {seq}: the last is {len(log.events)}", log.file)
-    replay = replay_record(Record(record.chart, replace(log, events=log.events[:seq])), engine)
+    replay = replay_record(record.until(seq), engine)
     if (found := replay.disagreement) is not None:
         raise InputError(found.message, found.file, found.line)
     return replay.run
@@ -43,7 +42,7 @@ def fork(
         return original, start
     again = _played_again(original, chart, start, engine)
     if not is_same_rulebook(chart.game, record.chart.game):
-        return _under_another_rulebook(original, again, record.log.file), start
+        return _under_another_rulebook(original, again, record.log), start
     if again is not None and again.key() == original.key():
         return again, start
     table = original.table.copy()
@@ -58,15 +57,15 @@ def fork(
         raise InputError(cause, record.log.file) from None
 
 
-def _under_another_rulebook(original: Run, again: Run | None, file: str) -> Run:
+def _under_another_rulebook(original: Run, again: Run | None, log: Log) -> Run:
     """A place in one rulebook means nothing in another, so the new one applies from the start."""
     if again is None:
         cause = "an edited rulebook applies from the start of the game, and the moves up to here"
-        raise InputError(f"{cause} do not fit it; fork at an earlier event", file)
+        raise InputError(f"{cause} do not fit it; fork at an earlier event", log.file)
     at, _ = parting(original.chart.game, original.events, again.chart.game, again.events)
     if at < len(original.events):
-        doubt = f"the edited rulebook applies from the start, and changes event {at + 1}"
-        caution(Problem(doubt, file))
+        doubt = f"the edited rulebook applies from the start, and changes event {log.own_seq(at + 1)}"
+        caution(Problem(doubt, log.file))
     return again
 
 

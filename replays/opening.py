@@ -14,6 +14,9 @@ from rulechart.model.chart.chart import Chart, chart_of
 from rulechart.model.chart.game import Game
 from rulechart.model.editions.catalog import game_logged, load_game
 from rulechart.model.editions.editing import base_rules, rules_of
+from rulechart.model.released import needs_migrating
+from rulechart.model.released.events import stored_events
+from rulechart.model.released.positions import position_of
 from rulechart.replays.record import GameSpec, Record
 
 
@@ -54,7 +57,9 @@ def is_log(data: bytes, file: str) -> bool:
 def read_log(data: bytes, file: str, game: GameSpec = None) -> Record:
     header = decode_header(data, file)
     chart = chart_for(header, file, game)
-    return Record(chart, decode_log(data, header, chart.game.events, file))
+    is_old = needs_migrating(header, chart.game)
+    types = (*stored_events(chart.game).values(),) if is_old else chart.game.events
+    return Record(chart, decode_log(data, header, types, file)).current()
 
 
 def chart_for(header: Header, file: str, game: GameSpec = None) -> Chart:
@@ -67,7 +72,7 @@ def chart_for(header: Header, file: str, game: GameSpec = None) -> Chart:
         chart = _chart(game_logged(header, own), msgspec.json.encode(rules_only))
         seats = chart.seats(header.seat_names)
         if header.start is not None:
-            chart.table(seats, header.start)
+            chart.table(seats, position_of(chart, seats, header.start))
     except InputError as error:
         raise InputError.of(_placed(each, header, file) for each in error.problems) from None
     return chart

@@ -5,6 +5,7 @@ from itertools import islice
 from pathlib import Path
 
 import msgspec
+from msgspec.structs import replace
 
 from rulechart.events.errors import InputError
 from rulechart.events.event import Event
@@ -13,6 +14,8 @@ from rulechart.model.chart.chart import Chart
 from rulechart.model.chart.game import Game
 from rulechart.model.chart.notebook import notebook_picture
 from rulechart.model.chart.table import Table
+from rulechart.model.released import needs_migrating
+from rulechart.model.released.logs import migrated
 from rulechart.model.runners.engines import start_run
 from rulechart.model.runners.run import Run
 from rulechart.replays.disagreement import Disagreement
@@ -29,6 +32,21 @@ class Record(msgspec.Struct, frozen=True):
     chart: Chart
     log: Log
     faults: tuple[Disagreement, ...] = ()
+
+    def current(self) -> "Record":
+        """The game in the events of its chart, which is how every tool takes it."""
+        is_old = needs_migrating(self.log.header, self.chart.game)
+        return Record(self.chart, migrated(self.chart, self.log)) if is_old else self
+
+    def as_stored(self) -> "Record":
+        """The game in the events of its file, which is how a program is given it."""
+        return self if self.log.stored is None else Record(self.chart, self.log.stored)
+
+    def until(self, seq: int) -> "Record":
+        """The game up to an event, as its file counts."""
+        log = self.as_stored().log
+        cut = Record(self.chart, replace(log, events=log.events[:seq]))
+        return cut if self.log.stored is None else cut.current()
 
     def start(self, engine: str = "fast") -> Run:
         """A fresh run from where the log starts."""
@@ -60,7 +78,7 @@ class Record(msgspec.Struct, frozen=True):
         """The game as a person would write it down; with a `seat`, as that seat knew it."""
         from rulechart.replays.transcript import write_notation
 
-        return write_notation(self.chart, self.log, seat)
+        return write_notation(self.chart, self.current().log, seat)
 
     def _repr_svg_(self) -> str:
         return notebook_picture(self)
@@ -70,4 +88,4 @@ class Record(msgspec.Struct, frozen=True):
 
 
 def first_turn(record: Record) -> int:
-    return 0 if record.log.header.start is None else record.first_table().turn
+    return 0 if record.log.header.start is None else record.current().first_table().turn

@@ -9,14 +9,15 @@ from msgspec.structs import asdict, replace
 
 from rulechart.events.errors import InputError, Problem
 from rulechart.events.event import Battle, Decision, Ended, Event, Halted, TurnBegan
+from rulechart.events.log import Log
 from rulechart.model.chart.fingerprint import fingerprint
 from rulechart.model.chart.table import Table
 from rulechart.model.chart.view import events_seen, seat_named
 from rulechart.model.runners.run import Run
 from rulechart.replays.disagreement import Cause, Disagreement
 from rulechart.replays.follow import answer_in, follow
-from rulechart.replays.record import Record
-from rulechart.replays.released import is_released_chart
+from rulechart.replays.record import Record, first_turn
+from rulechart.model.released.fingerprints import is_released_chart
 from rulechart.replays.story import story
 
 
@@ -44,7 +45,8 @@ class Replay(msgspec.Struct, frozen=True, dict=True):
     @cached_property
     def table(self) -> Table:
         """The table after the last event, by folding."""
-        return self.record.table_after(len(self.events))
+        record = self.record.current()
+        return record.table_after(len(record.log.events))
 
     @property
     def end(self) -> Ended | None:
@@ -60,7 +62,7 @@ class Replay(msgspec.Struct, frozen=True, dict=True):
 
     @property
     def battles(self) -> list[dict[str, Any]]:
-        turn, battles = self.record.first_table().turn, []
+        turn, battles = first_turn(self.record), []
         for event in self.events:
             if isinstance(event, TurnBegan):
                 turn = event.turn
@@ -79,9 +81,8 @@ class Replay(msgspec.Struct, frozen=True, dict=True):
             seat = seat_named(seat, self.record.log.header.seat_names)
             seen = [at for at, event in enumerate(self.events, 1) if event.seen_by(seat)]
             seq = seen[min(seq, len(seen)) - 1] if seq > 0 and seen else 0
-        log = replace(self.record.log, events=self.events[:seq])
         reached = self.disagreement is not None and self.disagreement.seq <= seq
-        shorter = replay_record(Record(self.record.chart, log))
+        shorter = replay_record(self.record.until(seq))
         return replace(shorter, disagreement=self.disagreement if reached else None, warnings=())
 
     def story(self, seat: str | None = None) -> str:
@@ -120,6 +121,8 @@ class Replay(msgspec.Struct, frozen=True, dict=True):
 
 
 def replay_record(record: Record, engine: str = "fast") -> Replay:
+    if (current := record.current()) is not record:
+        return as_stored(replay_record(current, engine))
     log, run = record.log, record.start(engine)
     follow(run, log.events)
     warnings = list(log.warnings)
@@ -134,7 +137,7 @@ def replay_record(record: Record, engine: str = "fast") -> Replay:
             short = f"the log stops short: by the rules, {_shown(run.events[at])} comes next"
             warnings.append(Problem(short, log.file, log.line_of(at - 1)))
         return Replay(record, run, next(iter(record.faults), None), tuple(warnings))
-    cause, message, clause = _explain(log.events, run, at)
+    cause, message, clause = _explain(log, run, at)
     told = at
     if cause != "out_of_order" and chart_changed(record):
         cause, told = "chart_changed", _foldable(record)
@@ -142,6 +145,18 @@ def replay_record(record: Record, engine: str = "fast") -> Replay:
     found = Disagreement(cause, message, log.file, log.line_of(at), at + 1, clause)
     believed = Record(record.chart, replace(log, events=log.events[:told]))
     return Replay(believed, run, found, tuple(warnings))
+
+
+def as_stored(replay: Replay) -> Replay:
+    """The replay of a migrated log, with its file's own header, events and numbers."""
+    log, found = replay.record.log, replay.disagreement
+    if log.stored is None:
+        return replay
+    record = replay.record.as_stored()
+    if found is not None:
+        told = (*log.seqs, len(log.stored.events) + 1)[len(log.events)] - 1
+        record, found = record.until(told), replace(found, seq=log.seqs[found.seq - 1])
+    return replace(replay, record=record, disagreement=found)
 
 
 def chart_changed(record: Record) -> bool:
@@ -163,14 +178,19 @@ def first_difference(one: Sequence[Event], other: Sequence[Event], *, loosely: b
     return min(len(one), len(other))
 
 
-def _explain(logged: Sequence[Event], run: Run, at: int) -> tuple[Cause, str, str]:
-    event, due = logged[at], at + 1
-    if event.seq != due:
-        if 0 < event.seq < due and logged[event.seq - 1] == event:
-            return "out_of_order", f"event {event.seq} is here a second time", ""
-        if event.seq < due or any(later.seq == due for later in logged[at:]):
-            return "out_of_order", f"event {event.seq} is out of order; event {due} is due", ""
-        return "out_of_order", f"event {due} is missing; this line is event {event.seq}", ""
+def _disorder(logged: Sequence[Event], due: int) -> str:
+    event = logged[due - 1]
+    if 0 < event.seq < due and logged[event.seq - 1] == event:
+        return f"event {event.seq} is here a second time"
+    if event.seq < due or any(later.seq == due for later in logged[due - 1 :]):
+        return f"event {event.seq} is out of order; event {due} is due"
+    return f"event {due} is missing; this line is event {event.seq}"
+
+
+def _explain(log: Log, run: Run, at: int) -> tuple[Cause, str, str]:
+    event = log.events[at]
+    if event.seq != at + 1:
+        return "out_of_order", _disorder((log.stored or log).events, log.own_seq(at + 1)), ""
     if at < len(run.events):
         made = run.events[at]
         clause = _first_clause(run, made)

@@ -15,6 +15,7 @@ from rulechart.events.log import LogWriter, looks_like_a_log
 from rulechart.model.chart.chart import Chart
 from rulechart.model.chart.view import seat_named
 from rulechart.model.editions.loading import Changes, edits_of, revised
+from rulechart.model.released.logs import sequel_of
 from rulechart.model.runners.engines import start_run
 from rulechart.model.runners.luck import stream
 from rulechart.model.runners.run import Run
@@ -56,7 +57,7 @@ def forked_game(
     if seating.log is not None and seating.log.exists() and seating.log.samefile(path):
         raise InputError("a fork needs a log of its own; to carry this one on, use --resume", path)
     chart = revised(record.chart, rules, edits_of(sets))
-    at = len(record.log.events) if seq is None else seq
+    at = len(record.as_stored().log.events) if seq is None else seq
     run, start = fork(record, at, chart, seating.engine)
     return _sit(run, seating, start, Fork(path.name, at), Path(f"{path.stem}-fork.jsonl"))
 
@@ -68,7 +69,7 @@ def resumed_game(path: Path, game: str | None, seating: Seating) -> Sitting:
         raise InputError("only a log can be resumed; to play on from notes, use --from", path)
     record = read_log(data, str(path), game)
     header, events = record.log.header, record.log.events
-    run = run_at(record, len(events), seating.engine)
+    run = run_at(record, len(record.as_stored().log.events), seating.engine)
     kinds = {
         seat.name: seat.player.removesuffix(" bot") if seat.player.endswith(" bot") else HUMAN
         for seat in header.seats
@@ -76,6 +77,8 @@ def resumed_game(path: Path, game: str | None, seating: Seating) -> Sitting:
     if seating.humans:
         kinds = _kinds(run, seating)
     writer = LogWriter.reopen(path, data, torn=bool(record.log.warnings))
+    if record.log.stored is not None:
+        writer.recast = sequel_of(record.chart, record.log)
     return Sitting(run, header, kinds, writer, len(events))
 
 

@@ -25,11 +25,11 @@ def command(
 ) -> None:
     """Check a game against its rules, and tell it."""
     from rulechart.replays.opening import open_record
-    from rulechart.replays.replay import replay_record
+    from rulechart.replays.replay import as_stored, replay_record
 
     if log is not None and seat is not None:
         raise InputError("a log holds every secret, so --log cannot go with --as")
-    replay = replay_record(open_record(file, game), engine)
+    replay = as_stored(replay_record(open_record(file, game), engine))
     if until is not None:
         replay = replay.until(until, seat)
     if log is not None:

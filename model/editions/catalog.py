@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 from rulechart.events.errors import InputError, quoted, suggest
 from rulechart.events.header import Header
+from rulechart.model import released
 from rulechart.model.chart.game import Game
 
 if TYPE_CHECKING:
@@ -95,6 +96,8 @@ def game_logged(header: Header, own: Game | None = None) -> Game:
     name, carried = header.game, header.rulebook
     if own is not None and own.name != name:
         raise InputError(f"this is a game of {quoted(name)}, not of {own.name}")
+    if carried is None and name in released.GAMES and (own is None or own.rulebook is not None):
+        return game_named(name) if name in shipped_games() else _rulebook_at(shipped_rulebooks()[name])
     if carried is None:
         is_ours = name in shipped_rulebooks() and name not in installed_games()
         if is_ours if own is None else is_shipped_rulebook(own):

@@ -87,8 +87,9 @@ def diff_games(a: Record, b: Record) -> GamesDiff:
     elif at < len(one) or now < len(other):
         old, new = next(iter(one[at:]), None), next(iter(other[now:]), None)
         turn = turn_at(one, at, first_turn(a)) if old else turn_at(other, now, first_turn(a))
+        seq = a.log.own_seq(at + 1)
         parting = Parting(
-            at + 1, turn, contrast(old, new), *(shown(e) if e else None for e in (old, new))
+            seq, turn, contrast(old, new), *(shown(e) if e else None for e in (old, new))
         )
     tables = tuple(_tables(_table_past(a, at), _table_past(b, now))) if parting else ()
     turns = tuple(_turns(a, b, parting.turn)) if parting else ()

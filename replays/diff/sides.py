@@ -44,7 +44,7 @@ def open_sides(
 def _opened(side: Side, own: Game | None) -> Side:
     """A game that was played, or that is named whole. Anything else is rules for some game."""
     if not isinstance(side, str | Path) or str(side) in BASES:
-        return side
+        return side.current() if isinstance(side, Record) else side
     if is_a_games_name(side):
         return load(str(side))
     if is_rulebook(side):

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 import rulechart as rc
 from rulechart.model.chart.fingerprint import fingerprint
 from rulechart.model.editions.catalog import game_named, load_game
-from rulechart.replays.released import is_released_chart
+from rulechart.model.released.fingerprints import is_released_chart
 
 COINS = '''\
 """Call a coin."""

@@ -7,17 +7,16 @@ from hashlib import sha256
 from rulechart.model.chart.code_digest import source_of
 from rulechart.model.chart.game import Game
 from rulechart.model.chart.outline import outline_of
-from rulechart.model.editions.catalog import game_named, shipped_games
 
 SHIPPED = {"e811bbabeb17", "fb8cbe4ee825", "916cff4a0052", "54dc29d71e20"}
-"""Two charts of each shipped game that play as today's does. They must go if its rules change."""
+"""Two charts of each game that play as its rulebook does. They must go if its rules change."""
 
 
 def is_released_chart(logged: str, game: Game) -> bool:
     """A user's own game is recognised for as long as its source stays as it was."""
     if logged in SHIPPED:
-        return game.name in shipped_games() and game is game_named(game.name)
-    return logged == _of_the_source(game)
+        return game.table.__module__.startswith("rulechart.model.games.")
+    return game.rulebook is None and logged == _of_the_source(game)
 
 
 @lru_cache(maxsize=16)

@@ -1,0 +1,108 @@
+"""The lines of the two games' format 1 logs. They change no table, and the rulebook tells them."""
+
+from collections.abc import Callable
+from functools import lru_cache
+from typing import Any, Literal
+
+from msgspec import defstruct
+from msgspec.structs import asdict
+
+from rulechart.events.event import Battle, Draw, Event, Roll
+from rulechart.model.chart.game import Game
+
+_NAMES = tuple[str, ...]
+_SEAT: dict[str, Any] = {"seat": str}
+_CARD = _SEAT | {"card": str}
+_EDGE = _CARD | {"to": str, "slot": int, "winx": str, "edge": str}
+_MOTU_PILE = {"pile": Literal["reserve", "casualty"]}
+_SENT = _SEAT | {"cards": _NAMES, "pile": Literal["discard", "hand", "tower"]}
+
+_FIELDS: dict[str, dict[str, dict[str, Any]]] = {
+    "motu": {
+        "acting": _SEAT,
+        "drew": {},
+        "reshuffled": _SEAT | {"size": int},
+        "roll_called": _SEAT | {"cards": _NAMES},
+        "rolled": {"card": str},
+        "threw": _CARD,
+        "redrew": _SEAT | {"cards": _NAMES} | _MOTU_PILE,
+        "played": _CARD,
+        "attached": _CARD | {"hero": str},
+        "finished": _SEAT,
+        "shown": _SEAT | {"play": tuple[_NAMES, ...]},
+        "whipped": _CARD | {"hero": str},
+        "dropped": _SEAT | {"hero": str, "card": str},
+        "force_counted": _SEAT | {"cards": _NAMES, "forces": tuple[int, ...]},
+        "tallied": {"counts": dict[str, tuple[int, int]]},
+        "bonus": _SEAT | {"bonus": str, "points": int, "has": int, "against": int},
+        "fought": {},
+        "discarded": _SEAT | _MOTU_PILE | {"played": _NAMES, "hand": (_NAMES, ())},
+        "cleared": {},
+    },
+    "winx": {
+        "started": _CARD,
+        "activated": _SEAT | {"owed": int},
+        "drew": {},
+        "reshuffled": _SEAT | {"size": int},
+        "drew_short": _SEAT,
+        "fielded": _CARD,
+        "matched": _EDGE,
+        "offered": _CARD | {"to": str, "slot": int, "power_play": (str, "")},
+        "failed": _SEAT,
+        "discarded": _CARD,
+        "window_moved": {"passed": int},
+        "cast": _CARD,
+        "filled": _EDGE,
+        "boosted": {"boost": int, "total": int},
+        "owed": _SEAT | {"owed": int},
+        "rescued": _CARD,
+        "ring_held": {},
+        "mustered": _SEAT | {"winx": _NAMES, "points": tuple[int, ...]},
+        "rolled": {},
+        "picked_up": {"tie": bool},
+        "ring_moved": {"ring": int, "of": int},
+        "freed": {"cards": dict[str, _NAMES]},
+        "fought": {},
+        "scored": {"points": int, "score": int},
+        "sent": _SENT,
+        "retired": _SENT,
+        "sunrise": {"score": int, "to_beat": int},
+    },
+}
+"""A field is its type, or its type and its default."""
+_BASES: dict[str, type[Event]] = {"drew": Draw, "rolled": Roll, "fought": Battle}
+_SECRET = {"motu": ("roll_called", "rolled", "played", "attached"), "winx": ("window_moved",)}
+
+BOOKKEEPING = frozenset(
+    ("acting", "roll_called", "threw", "finished", "tallied", "cleared", "window_moved", "owed")
+)
+"""The rulebooks have nothing like these, so they are only counted."""
+
+
+@lru_cache(maxsize=4)
+def stored_events(game: Game) -> dict[str, type[Event]]:
+    """The game's own events in format 1, by type."""
+    todays = {kind.__struct_config__.tag: kind for kind in game.events}
+    kinds = {}
+    for tag, fields in _FIELDS[game.name].items():
+        methods: dict[str, Callable[..., object]] = {}
+        if tag in _SECRET[game.name]:
+            methods["seen_by"] = _seen_by_its_seat
+        if tag not in BOOKKEEPING and tag != "drew":
+            methods["tell"] = _told_as(todays[tag])
+        kinds[tag] = defstruct(
+            tag.title().replace("_", ""),
+            [(n, *each) if isinstance(each, tuple) else (n, each) for n, each in fields.items()],
+            bases=(_BASES.get(tag, Event),),
+            namespace=methods,
+            module=__name__,
+        )
+    return kinds  # type: ignore[return-value]
+
+
+def _seen_by_its_seat(event: Any, seat: str) -> Event | None:
+    return event if getattr(event, "seat", None) == seat else None
+
+
+def _told_as(kind: type[Event]) -> Callable[[Event], str]:
+    return lambda event: kind(**asdict(event)).tell()

@@ -1,0 +1,2 @@
+def is_midway(old): return False
+def position_of(chart, seats, old): return old
