@@ -17,6 +17,7 @@ from rulechart.events.problems import caution
 from rulechart.model.chart.game import Game
 from rulechart.model.language.loading import game_of
 from rulechart.model.language.plan import LANGUAGE
+from rulechart.model.released.tables import with_released_table
 from rulechart.model.sheets.reading import split_path
 
 
@@ -60,7 +61,7 @@ def rulebook_at(path: Path) -> Game:
 def game_from(edition: Edition) -> Game:
     if edition.sheet is not None:
         edition = replace(edition, folder=_folder_with(edition.folder, *edition.sheet), sheet=None)
-    game = game_of(edition.rulebook, edition.folder, edition.strategy)
+    game = with_released_table(game_of(edition.rulebook, edition.folder, edition.strategy))
     # Kept on the game, so that it goes when the game does.
     if edition.folder is not None or "edition" not in vars(game):
         vars(game)["edition"] = edition

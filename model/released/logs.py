@@ -15,7 +15,7 @@ from rulechart.model.chart.chart import Chart
 from rulechart.model.chart.prompt import CHANCE, REFEREE
 from rulechart.model.released.events import BOOKKEEPING, stored_events
 from rulechart.model.released.fingerprints import SHIPPED
-from rulechart.model.released.positions import is_midway, position_of
+from rulechart.model.released.positions import position_of
 from rulechart.model.runners.engines import start_run
 from rulechart.model.runners.run import Run
 
@@ -32,7 +32,7 @@ def migrated(chart: Chart, stored: Log) -> Log:
     picks, said = _sorted_out(chart, events[:sound])
     run = start_run(chart, old.seat_names, start)
     unpicked = _feed(run, picks, said)
-    pairs, matched = _paired(run, said, has_lead_in=old.start is not None and is_midway(old.start))
+    pairs, matched = _paired(run, said, has_lead_in=start is not None)
     if matched == len(said) and not _is_over(said):
         # The referee has yet to pick, though the rulebook may ask a little sooner than the file.
         del pairs[unpicked:]

@@ -1,2 +1,26 @@
-def is_midway(old): return False
-def position_of(chart, seats, old): return old
+"""A starting position of the release, as a position of the rulebook.
+
+The old table says where the cards lie. Its state is a place in the middle of a rule, which the
+rulebook reaches only by playing. So it is walked there with stand-in cards, and then given the
+real ones. Where it can stop only a little sooner, the table is wound back to match.
+"""
+
+from rulechart.events.errors import InputError
+from rulechart.events.header import Position
+from rulechart.model.chart.chart import Chart
+from rulechart.model.chart.prompt import IllegalMove
+
+_OWN_FIELD = {"motu": "sides", "winx": "players"}
+
+
+def position_of(chart: Chart, seats: tuple[str, ...], start: Position) -> Position:
+    """Any position but one of the release's is today's already."""
+    if chart.game.rulebook is None or _OWN_FIELD.get(chart.game.name) not in start.table:
+        return start
+    from rulechart.model.released import motu_positions, winx_positions
+
+    game = motu_positions if chart.game.name == "motu" else winx_positions
+    try:
+        return game.position(chart, seats, start)
+    except (ValueError, LookupError, StopIteration, IllegalMove) as error:
+        raise InputError(f"the starting position cannot be used: {error}") from None

@@ -1,0 +1,79 @@
+"""What the release numbered for learning agents: the two games' moves, and their questions."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from rulechart.model.chart.ruleset import Rules
+
+_QUESTIONS = {
+    "motu": {
+        "keep": "turn.redraw.choosing",
+        "done": "turn.battle.playing.choosing",
+        "whip": "turn.battle.whip.aiming",
+        "drop": "turn.battle.whip.dropping",
+    },
+    "winx": {
+        "pass": "turn.magix.choosing",
+        "done": "turn.actions.choosing",
+        "fail": "turn.actions.trying",
+        "keep": "turn.discarding",
+    },
+}
+"""Each state that asked a seat, by the first word of its last move."""
+
+
+def states(rules: Rules) -> list[str]:
+    is_tried = rules.values.get("power_play") != "always_succeeds"
+    return [state for verb, state in _QUESTIONS[rules.game].items() if verb != "fail" or is_tried]
+
+
+def state_offering(game: str, moves: Sequence[str]) -> str:
+    return _QUESTIONS[game].get(moves[-1].partition(" ")[0], "")
+
+
+def moves(rules: Rules, todays: Sequence[str]) -> list[str]:
+    """Each has the number that it had. A kind of move that is new comes after them all."""
+    listed = sorted({*(_motu if rules.game == "motu" else _winx)(rules)})
+    verbs = "keep done whip discard attach play drop perform fail pass put lend rescue fill"
+    known = {*verbs.split(), "boost", "reroll", "draw", "hold"}
+    return listed + [move for move in todays if move.partition(" ")[0] not in known]
+
+
+def _motu(rules: Rules) -> Iterator[str]:
+    cards: Sequence[Any] = rules.cards
+    yield from ("keep", "done")
+    for card in cards:
+        yield f"discard {card.name}"
+        if card.type in ("weapon", "vehicle"):
+            heroes = (each for each in cards if (each.deck, each.type) == (card.deck, "hero"))
+            yield from (f"attach {card.name} to {hero.name}" for hero in heroes)
+        else:
+            yield f"play {card.name}"
+        if card.type in ("hero", "weapon"):
+            yield f"{'whip' if card.type == 'hero' else 'drop'} {card.name}"
+
+
+def _winx(rules: Rules) -> Iterator[str]:
+    cards: Sequence[Any] = rules.cards
+    winx = [card for card in cards if card.type in ("winx", "starter")]
+    edges = [
+        (card.deck, card.name + f" ({copy + 1})" * bool(copy), edge)
+        for card in winx
+        for copy in range(min(card.count, rules.number("table_limit")))
+        for edge in card.edges
+    ]
+    yield from ("done", "keep", "perform", "fail", "pass")
+    yield from (f"play {card.name}" for card in winx)
+    for card in cards:
+        name, effect = card.name, "".join(card.effect).lower()
+        yield f"discard {name}"
+        for deck, label, edge in edges:
+            if card.type == "power" and edge == (card.gives or name):
+                yield f"put {name} on {label}" if deck == card.deck else f"lend {name} to {label}"
+            elif effect == "wild":
+                yield f"fill {edge} on {label} with {name}"
+        if effect == "rescue":
+            yield from (f"rescue {each.name} with {name}" for each in winx)
+        for verb in ("boost", "reroll", "draw", "hold the Ring"):
+            if effect.startswith(verb.partition(" ")[0]):
+                yield f"{verb} with {name}"

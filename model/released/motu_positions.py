@@ -1,0 +1,156 @@
+"""Where the release's states of MOTU lie in its rulebook."""
+
+from typing import Any
+
+import msgspec
+
+from rulechart.events.errors import quoted
+from rulechart.events.header import Position
+from rulechart.model.chart.chart import Chart
+from rulechart.model.language.play.copies import name_of
+from rulechart.model.released.tables import Side
+from rulechart.model.released.walking import Walk
+
+_BONUSES = ("flying", "spy", "vehicle", "creature", "hero", "spell_caster", "weapon")
+_PHASES = {
+    "setup": "setup",
+    "turn.battle.playing.opening": "playing",
+    "turn.battle.shown": "force",
+    "turn.battle.counted": "bonuses",
+    "turn.discard.loser": "discard",
+    "turn.discard.tie": "discard",
+}
+_LOSERS = {"good_wins": ["evil"], "evil_wins": ["good"], "drawn_game": ["good", "evil"]}
+
+
+class _Side(Side, frozen=True):
+    unrolled: list[str] = []
+    done: bool = False
+    shown: bool = False
+
+
+class _Table(msgspec.Struct):
+    sides: dict[str, _Side]
+    turn: int = 0
+    picks: dict[str, str] = {}
+    actor: str = "good"
+    whips: list[tuple[str, str]] = []
+    whipped: str = ""
+
+
+def position(chart: Chart, seats: tuple[str, ...], start: Position) -> Position:
+    old = msgspec.convert(start.table, _Table)
+    if {*old.sides} != {*seats}:
+        raise ValueError("its seats are not the game's")
+    walk, state = Walk(chart, seats, old.turn, old.picks), start.state
+    for seat, side in old.sides.items():
+        _lay(walk, seat, side)
+    if state in _PHASES:
+        walk.begin(_PHASES[state])
+    elif state in ("turn.draw.fill.drawing", "turn.redraw.refill.drawing"):
+        _drawing(walk, state.split(".")[-2], old.actor)
+    elif state == "turn.draw.attendance.rolling":
+        _rolling(walk, old)
+    elif state in ("turn.redraw.choosing", "turn.redraw.piling", "turn.redraw.fallen"):
+        _redrawing(walk, state.split(".")[-1], old.actor)
+    elif state == "turn.battle.playing.choosing":
+        is_second = any(side.done for side in old.sides.values())
+        first = next((s for s in seats if s != old.actor), "") if is_second else old.actor
+        walk.begin("playing", play_order=f"{first}_first")
+        walk.play(*["done"] * is_second)
+    elif state in ("turn.battle.whip.aiming", "turn.battle.whip.dropping"):
+        _whipping(walk, old)
+    elif state.removeprefix("turn.battle.bonuses.") in _BONUSES:
+        _awarding(walk, state.split(".")[-1])
+    elif state == "leaders" or state in _LOSERS:
+        _ending(walk, state)
+    else:
+        raise ValueError(f"play never waits at {quoted(state)}")
+    return walk.arrive(*(f"{seat}.battle_total" for seat in seats))
+
+
+def _lay(walk: Walk, seat: str, side: _Side) -> None:
+    for zone in ("deck", "hand", "absent", "reserve", "casualty"):
+        walk.lay(f"{seat}.{zone}", seat, getattr(side, zone))
+    walk.lay(f"{seat}.thrown_in", seat, side.thrown)
+    play = f"{seat}.{'play' if side.shown else 'face_down'}"
+    for fighter, *gear in side.fighters:
+        walk.lay(play, seat, [fighter])
+        if gear:
+            walk.table.loads[walk.table.piles[play][-1]] = tuple(walk.card(seat, c) for c in gear)
+    walk.lay(play, seat, side.extras)
+    walk.table.values[f"{seat}.battle_total"] = side.total
+
+
+def _drawing(walk: Walk, phase: str, seat: str) -> None:
+    """One card is due at least, even if the hand has been made smaller."""
+    piles = walk.begin(phase).piles
+    if seat == "evil":
+        piles["good.deck"], piles["good.reserve"] = [], []
+    held = piles[f"{seat}.hand"] + piles[f"{seat}.absent"]
+    piles[f"{seat}.hand"] = held[: walk.chart.rules.number("hand_size") - 1]
+    piles[f"{seat}.absent"] = []
+    walk.play()
+
+
+def _rolling(walk: Walk, old: _Table) -> None:
+    piles = walk.begin("attendance").piles
+    for seat, side in old.sides.items():
+        hand, unrolled = piles[f"{seat}.hand"], []
+        for name in reversed(side.unrolled):
+            unrolled += [c for c in hand if name_of(c) == name and c not in unrolled][-1:]
+        hand[:] = reversed(unrolled)
+    walk.play()
+
+
+def _redrawing(walk: Walk, step: str, seat: str) -> None:
+    real = walk.table.piles
+    if step == "fallen":
+        real[f"{seat}.thrown_in"].append(real[f"{seat}.casualty"].pop())
+    walk.begin("redraw", "redraw_to", defeat_checked="end_of_turn")
+    walk.play(*["keep"] * ((seat == "evil") + (step != "choosing")))
+
+
+def _whipping(walk: Walk, old: _Table) -> None:
+    """Each side has one armed Hero, and just those cards that have yet to strike."""
+    table, rows = walk.begin("force"), walk.table.kit.rows
+    table.loads = {}
+    for seat in walk.seats:
+        own = [card for card in rows if table.owners[card] == seat]
+        whips = [card for card in own if "disarm" in rows[card].ability]
+        weapons = [card for card in own if rows[card].type == "weapon"]
+        shown = walk.table.with_loads(table.piles[f"{seat}.play"]) + table.piles[f"{seat}.reserve"]
+        is_struck = bool(old.whipped) and seat != old.actor
+        heroes = [c for c in shown if name_of(c) == old.whipped] if is_struck else own
+        hero = next(card for card in heroes if rows[card].type == "hero")
+        left = [card for card in shown if card in whips]
+        names = [name for whose, name in old.whips if whose == seat]
+        due = [_drawn_from(left, name) for name in names]
+        due = [*(left or whips)[: bool(old.whipped) and not is_struck], *due]
+        table.piles[f"{seat}.play"] = [*dict.fromkeys([*due, hero])]
+        table.piles[f"{seat}.reserve"] = []
+        table.loads[hero] = (min(weapons or own, key=whips.__contains__),) 
+    walk.play(*[f"whip {old.whipped}"] * bool(old.whipped))
+
+
+def _drawn_from(cards: list[str], name: str) -> str:
+    return cards.pop([*map(name_of, cards)].index(name))
+
+
+def _awarding(walk: Walk, bonus: str) -> None:
+    """The earlier bonuses are taken off, since the rulebook will give them again."""
+    walk.begin("bonuses")
+    walk.play()
+    events: list[Any] = walk.run.events
+    for event in events:
+        if event.type == "bonus" and event.bonus in _BONUSES[: _BONUSES.index(bonus)]:
+            walk.table.values[f"{event.seat}.battle_total"] -= event.points
+    walk.begin("bonuses")
+
+
+def _ending(walk: Walk, state: str) -> None:
+    table = walk.begin("discard", "leaders_lost" * (state == "leaders"), both_lose="draw")
+    table.piles = {key: [] for key in table.piles}
+    for seat in _LOSERS.get(state, ()):
+        table.piles[f"{seat}.casualty"] = [c for c in table.kit.cards if table.owners[c] == seat]
+    walk.play()
