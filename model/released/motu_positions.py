@@ -1,5 +1,6 @@
 """Where the release's states of MOTU lie in its rulebook."""
 
+from collections import Counter
 from typing import Any
 
 import msgspec
@@ -112,29 +113,29 @@ def _redrawing(walk: Walk, step: str, seat: str) -> None:
 
 
 def _whipping(walk: Walk, old: _Table) -> None:
-    """Each side has one armed Hero, and just those cards that have yet to strike."""
+    """Cards that have struck already strike again, and what they knock down is picked up."""
     table, rows = walk.begin("force"), walk.table.kit.rows
-    table.loads = {}
-    for seat in walk.seats:
-        own = [card for card in rows if table.owners[card] == seat]
-        whips = [card for card in own if "disarm" in rows[card].ability]
-        weapons = [card for card in own if rows[card].type == "weapon"]
-        shown = walk.table.with_loads(table.piles[f"{seat}.play"]) + table.piles[f"{seat}.reserve"]
-        is_struck = bool(old.whipped) and seat != old.actor
-        heroes = [c for c in shown if name_of(c) == old.whipped] if is_struck else own
-        hero = next(card for card in heroes if rows[card].type == "hero")
-        left = [card for card in shown if card in whips]
-        names = [name for whose, name in old.whips if whose == seat]
-        due = [_drawn_from(left, name) for name in names]
-        due = [*(left or whips)[: bool(old.whipped) and not is_struck], *due]
-        table.piles[f"{seat}.play"] = [*dict.fromkeys([*due, hero])]
-        table.piles[f"{seat}.reserve"] = []
-        table.loads[hero] = (min(weapons or own, key=whips.__contains__),) 
+    spent = 0
+    for seat, rival in (walk.seats, walk.seats[::-1]):
+        play = table.piles[f"{seat}.play"]
+        due = Counter(name for whose, name in old.whips if whose == seat)
+        dropped = [c for c in table.piles[f"{seat}.reserve"] if "disarm" in rows[c].ability]
+        held = [name_of(c) for c in table.with_loads(play) if "disarm" in rows[c].ability]
+        for name in (due - Counter(held)).elements():
+            play.append(dropped.pop([*map(name_of, dropped)].index(name)))
+        struck = (Counter(held) - due).total()
+        if old.whipped and seat == old.actor:
+            play += dropped[: not struck]
+            struck = max(0, struck - 1)
+        arms = table.with_loads(table.piles[f"{rival}.play"])
+        spent += struck * any(rows[c].type == "weapon" and table.carrier(c) for c in arms)
+    armed = table.copy()
+    walk.play()
+    for _ in range(spent):
+        walk.step_until("dropped")
+        table.piles, table.loads = armed.copy().piles, armed.loads.copy()
+        walk.play()
     walk.play(*[f"whip {old.whipped}"] * bool(old.whipped))
-
-
-def _drawn_from(cards: list[str], name: str) -> str:
-    return cards.pop([*map(name_of, cards)].index(name))
 
 
 def _awarding(walk: Walk, bonus: str) -> None:

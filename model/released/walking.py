@@ -70,11 +70,17 @@ class Walk:
             self.run.answer(answer)
 
     def step(self, answer: str = "") -> None:
-        """Take just one transition."""
+        """Take just one transition. Where there is a question, any answer may do."""
         prompt = self.run.prompt
-        player = {prompt.who: lambda run, options: options.index(answer)} if prompt else {}
+        index = prompt.options.index(answer) if prompt and answer else 0
+        player = {prompt.who: lambda run, options: index} if prompt else {}
         if not self.run._step(player):  # noqa: SLF001
             raise ValueError("play could not have come there")
+
+    def step_until(self, type: str) -> None:
+        since = len(self.run.events)
+        while all(event.type != type for event in self.run.events[since:]):
+            self.step()
 
     def arrive(self, *variables: str) -> Position:
         """The real cards and these of the real variables, at the place that the walk got to."""

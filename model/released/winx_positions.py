@@ -107,8 +107,7 @@ def _window(walk: Walk, old: _Table, hands: dict[str, list[str]], until: str = "
         table.values |= {"sun_ring": rings - 1, "boost": -old.points}
         walk.play()
         walk.step("0 ring")
-        while not any(event.type == "picked_up" for event in walk.run.events):
-            walk.step()
+        walk.step_until("picked_up")
     if face:
         walk.play()
     table.values |= {name: real[name] for name in ("boost", "held")}
