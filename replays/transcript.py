@@ -51,7 +51,7 @@ def write_notation(chart: Chart, log: Log, seat: str | None = None) -> str:
     else:
         asked = list(_steps(chart, log, dialect, seat))
         steps = _needed(asked, dialect, is_whole=bool(end or seat))
-    lines = list(_heading(chart, header, is_private=seat is not None))
+    lines = list(_heading(chart, (log.stored or log).header, is_private=seat is not None))
     for turn, in_turn in groupby(steps, lambda step: step.turn):
         lines += ["", f"turn {turn}"] if turn else [""]
         for (who, _), group in groupby(in_turn, lambda step: (step.seat, step.kind)):

@@ -15,7 +15,7 @@ from rulechart.events.log import LogWriter, looks_like_a_log
 from rulechart.model.chart.chart import Chart
 from rulechart.model.chart.view import seat_named
 from rulechart.model.editions.loading import Changes, edits_of, revised
-from rulechart.model.released.logs import sequel_of
+from rulechart.model.released.logs import early_picks, sequel_of
 from rulechart.model.runners.engines import start_run
 from rulechart.model.runners.luck import stream
 from rulechart.model.runners.run import Run
@@ -59,7 +59,9 @@ def forked_game(
     chart = revised(record.chart, rules, edits_of(sets))
     at = len(record.as_stored().log.events) if seq is None else seq
     run, start = fork(record, at, chart, seating.engine)
-    return _sit(run, seating, start, Fork(path.name, at), Path(f"{path.stem}-fork.jsonl"))
+    sitting = _sit(run, seating, start, Fork(path.name, at), Path(f"{path.stem}-fork.jsonl"))
+    sitting.picks = early_picks(record.until(at).log)
+    return sitting
 
 
 def resumed_game(path: Path, game: str | None, seating: Seating) -> Sitting:
@@ -79,7 +81,9 @@ def resumed_game(path: Path, game: str | None, seating: Seating) -> Sitting:
     writer = LogWriter.reopen(path, data, torn=bool(record.log.warnings))
     if record.log.stored is not None:
         writer.recast = sequel_of(record.chart, record.log)
-    return Sitting(run, header, kinds, writer, len(events))
+    sitting = Sitting(run, header, kinds, writer, len(events))
+    sitting.picks = early_picks(record.log)
+    return sitting
 
 
 def _kinds(run: Run, seating: Seating) -> dict[str, str]:

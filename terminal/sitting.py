@@ -1,6 +1,7 @@
 """A game in progress and its log, which is on disk before anyone is asked anything."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Self
 
 from msgspec.structs import replace
@@ -38,6 +39,8 @@ class Sitting:
         self.writer = writer
         self._written = written
         self._first_path = writer.path
+        self.picks: dict[str, str] = {}
+        """What the referee has picked already, though the rules have yet to ask."""
 
     def advance(self) -> None:
         """Let chance and the bots play, and make forced moves, until a person has a choice."""
@@ -95,14 +98,18 @@ class Sitting:
             if isinstance(event, Outcome):
                 chance()
         players = {CHANCE: uniform(chance)}
-        if not self.humans:
-            players[REFEREE] = uniform(self._luck(REFEREE))
+        players[REFEREE] = partial(self._rule, uniform(self._luck(REFEREE)))
         for seat, kind in self.kinds.items():
             game = self.run.chart.game
             players[seat] = (
                 _forced if kind == HUMAN else make_bot(kind, game, seat, self._luck(seat))
             )
         return players
+
+    def _rule(self, at_random: Player, run: Run, options: Sequence[str]) -> int | None:
+        if run.prompt is not None and run.prompt.ruling in self.picks:
+            return options.index(self.picks[run.prompt.ruling])
+        return None if self.humans else at_random(run, options)
 
     def _luck(self, who: str) -> Random:
         return stream(self.header.seed or 0, who, self.run.seq)

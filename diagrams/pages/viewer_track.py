@@ -153,7 +153,7 @@ def _seen(record: Record, seat: str | None) -> Iterator[tuple[int, Event | None,
     yield 0, None, record.first_table()
     for seq, (event, table) in enumerate(record.fold(), start=1):
         if (known := event if seat is None else event.seen_by(seat)) is not None:
-            yield seq, known, table
+            yield record.log.own_seq(seq), known, table
 
 
 def _opening(record: Record, seat: str | None, pieces: Pieces) -> tuple[str, int | None]:

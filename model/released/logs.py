@@ -149,11 +149,20 @@ def _numbered(seqs: list[int], last: int) -> list[int]:
     return seqs
 
 
+def early_picks(log: Log) -> dict[str, str]:
+    """The release asked some rulings before they mattered. Those picks stand all the same."""
+    stored, asked = (
+        {event.ruling: event.option for event in each if isinstance(event, Ruled)}
+        for each in (log.stored.events if log.stored else (), log.events)
+    )
+    return {ruling: option for ruling, option in stored.items() if ruling not in asked}
+
+
 def sequel_of(chart: Chart, log: Log) -> Callable[[Iterable[Event]], Iterator[Event]]:
     """Puts the events that follow a migrated log in the format of its file, to be appended."""
     assert log.stored is not None
     kinds, kept, seq = stored_events(chart.game), _kept(chart), len(log.stored.events)
-    picked = {event.ruling for event in log.stored.events if isinstance(event, Ruled)}
+    picked = early_picks(log)
     reached = max((own for e, own in zip(log.events, log.seqs, strict=True) if e.type in kept), default=0)
     ahead = sum(event.type in kept for event in log.stored.events[reached:])
 

@@ -19,6 +19,7 @@ from rulechart.model.dialect.spelling import Misread
 from rulechart.model.editions.catalog import game_named, is_rulebook, known_games, load_game
 from rulechart.model.editions.editing import AMEND, BASES, Edit, path_in, rules_of
 from rulechart.model.editions.typed_edits import game_under, load_rules, read_value
+from rulechart.model.released.positions import position_of
 from rulechart.replays.notation.comments import KnownNames, free_text, json_text
 from rulechart.replays.notation.lines import TURN, Faults, Line, NotationError, within_limit
 from rulechart.replays.notation.notes import is_play
@@ -211,6 +212,9 @@ class Heading:
             try:
                 start = msgspec.json.decode(line.cut(json_text).value, type=Position)
                 place = [line]
+                start = position_of(chart, seats, start)
+            except InputError as error:
+                self.faults.add(Misread(str(error)), line)
             except (msgspec.DecodeError, RecursionError) as error:
                 self.faults.add(Misread(f"the position cannot be read: {error}"), line)
         start = self._arranged(chart, seats) or start

@@ -4,6 +4,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from rulechart.events import limits
 from rulechart.events.errors import InputError, Problem
@@ -59,6 +60,7 @@ class Bench(Struct, frozen=True):
                 trial = try_inferred_log(record, chart)
             else:
                 trial = try_edition(record, chart)
+            trial = replace(trial, verdict=trial.verdict.as_counted_in(record.log))
         return trial if self.stand_ins is None else play_on(trial, self.stand_ins)
 
     def tests_nothing(self, trial: Trial) -> str:

@@ -3,6 +3,9 @@
 from typing import Any, Literal, get_args
 
 import msgspec
+from msgspec.structs import replace
+
+from rulechart.events.log import Log
 
 Kind = Literal["identical", "same_result", "result_changed", "illegal", "needs_input"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
@@ -96,6 +99,15 @@ class Verdict(msgspec.Struct, frozen=True, gc=False):
         if self.cause is not None:
             return self.cause.heading
         return f"clause {self.clauses[0]}" if self.clauses else "the game as it is written"
+
+    def as_counted_in(self, log: Log) -> "Verdict":
+        """With each event's number as the log's file has it."""
+        if log.stored is None:
+            return self
+        events = len(log.stored.events)
+        cause = self.cause and replace(self.cause, seq=log.own_seq(self.cause.seq))
+        seq = self.seq and min(log.own_seq(self.seq), events)
+        return replace(self, seq=seq, cause=cause, events=events)
 
     def lines(self) -> list[str]:
         """The verdict's reason, and then whatever adds to it."""
