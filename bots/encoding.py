@@ -5,8 +5,13 @@ from collections.abc import Iterator, Sequence
 from rulechart.bots.match import seat_bots
 from rulechart.bots.observation import Observation
 from rulechart.events.event import UNKNOWN
+from rulechart.model import released
 from rulechart.model.chart.chart import Chart
+from rulechart.model.chart.game import Game
 from rulechart.model.chart.view import zones_seen
+from rulechart.model.editions.catalog import is_shipped_rulebook
+from rulechart.model.editions.rulebooks import amendments_of
+from rulechart.model.released import actions
 from rulechart.model.runners.engines import start_run
 from rulechart.model.runners.run import Player, Run
 
@@ -20,7 +25,9 @@ class Encoding:
     def __init__(self, chart: Chart, seats: tuple[str, ...]) -> None:
         self._view: Observation | _Surveyed
         listed = chart.game.all_moves and sorted({*chart.game.all_moves(chart.rules)})
-        if chart.game.plan is not None:
+        if listed is not None and _is_as_released(chart.game):
+            listed = actions.moves(chart.rules, listed)
+        if chart.game.plan is not None and not _is_as_released(chart.game):
             self.moves = tuple(listed or ())
             self._view = Observation(chart, seats, self.moves)
         else:
@@ -37,24 +44,33 @@ class Encoding:
         return ((self._index[name], value) for name, value in found if name in self._index)
 
 
+def _is_as_released(game: Game) -> bool:
+    """An amendment or an edit may add what the release's numbers have no room for."""
+    return game.name in released.GAMES and is_shipped_rulebook(game) and not amendments_of(game)
+
+
 class _Surveyed:
-    """The layout for a game in Python: whose view it is; the state; each gauge; and how many
-    copies of each card the seat sees in each zone."""
+    """The layout for a game in Python, or one that was: whose view it is; the state; each gauge;
+    and how many copies of each card the seat sees in each zone."""
 
     def __init__(
         self, chart: Chart, seats: tuple[str, ...], places: set[tuple[str, str]], gauges: set[str]
     ) -> None:
         decks = chart.rules.decks
         cards = {f"{place}: {c}" for place, deck in places for c in (UNKNOWN, *decks.get(deck, ()))}
+        states = [path for path, node in chart.nodes.items() if node.kind == "choice"]
+        self._was_python = _is_as_released(chart.game)
+        states = actions.states(chart.rules) if self._was_python else states
         self.features = (
             *(f"seat {seat}" for seat in seats),
-            *(f"state {path}" for path, node in chart.nodes.items() if node.kind == "choice"),
+            *(f"state {path}" for path in states),
             *sorted(gauges),
             *sorted(cards),
         )
 
     def observed(self, run: Run, seat: str, *, asked: bool) -> list[tuple[str, int]]:
-        found = [(f"seat {seat}", 1), *[(f"state {run.state}", 1)] * asked]
+        state = actions.state_of(run) if asked and self._was_python else run.state
+        found = [(f"seat {seat}", 1), *[(f"state {state}", 1)] * asked]
         found += [(_name(gauge.seat, gauge.name), gauge.value) for gauge in run.table.gauges()]
         for zone in zones_seen(run.table, seat):
             found += [(f"{_name(zone.seat, zone.name)}: {card}", 1) for card in zone.cards]

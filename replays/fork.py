@@ -64,7 +64,8 @@ def _under_another_rulebook(original: Run, again: Run | None, log: Log) -> Run:
         raise InputError(f"{cause} do not fit it; fork at an earlier event", log.file)
     at, _ = parting(original.chart.game, original.events, again.chart.game, again.events)
     if at < len(original.events):
-        doubt = f"the edited rulebook applies from the start, and changes event {log.own_seq(at + 1)}"
+        seq = log.own_seq(at + 1)
+        doubt = f"the edited rulebook applies from the start, and changes event {seq}"
         caution(Problem(doubt, log.file))
     return again
 

@@ -13,11 +13,11 @@ from rulechart.events.log import Log
 from rulechart.model.chart.fingerprint import fingerprint
 from rulechart.model.chart.table import Table
 from rulechart.model.chart.view import events_seen, seat_named
+from rulechart.model.released.fingerprints import is_released_chart
 from rulechart.model.runners.run import Run
 from rulechart.replays.disagreement import Cause, Disagreement
 from rulechart.replays.follow import answer_in, follow
 from rulechart.replays.record import Record, first_turn
-from rulechart.model.released.fingerprints import is_released_chart
 from rulechart.replays.story import story
 
 

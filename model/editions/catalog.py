@@ -97,7 +97,7 @@ def game_logged(header: Header, own: Game | None = None) -> Game:
     if own is not None and own.name != name:
         raise InputError(f"this is a game of {quoted(name)}, not of {own.name}")
     if carried is None and name in released.GAMES and (own is None or own.rulebook is not None):
-        return game_named(name) if name in shipped_games() else _rulebook_at(shipped_rulebooks()[name])
+        return game_named(name)
     if carried is None:
         is_ours = name in shipped_rulebooks() and name not in installed_games()
         if is_ours if own is None else is_shipped_rulebook(own):

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from rulechart.model.chart.ruleset import Rules
+from rulechart.model.runners.run import Run
 
 _QUESTIONS = {
     "motu": {
@@ -27,8 +28,9 @@ def states(rules: Rules) -> list[str]:
     return [state for verb, state in _QUESTIONS[rules.game].items() if verb != "fail" or is_tried]
 
 
-def state_offering(game: str, moves: Sequence[str]) -> str:
-    return _QUESTIONS[game].get(moves[-1].partition(" ")[0], "")
+def state_of(run: Run) -> str:
+    last = run.prompt.options[-1] if run.prompt else ""
+    return _QUESTIONS[run.chart.game.name].get(last.partition(" ")[0], "")
 
 
 def moves(rules: Rules, todays: Sequence[str]) -> list[str]:

@@ -83,21 +83,22 @@ BOOKKEEPING = frozenset(
 def stored_events(game: Game) -> dict[str, type[Event]]:
     """The game's own events in format 1, by type."""
     todays = {kind.__struct_config__.tag: kind for kind in game.events}
-    kinds = {}
+    kinds: dict[str, Any] = {}
     for tag, fields in _FIELDS[game.name].items():
         methods: dict[str, Callable[..., object]] = {}
         if tag in _SECRET[game.name]:
             methods["seen_by"] = _seen_by_its_seat
         if tag not in BOOKKEEPING and tag != "drew":
             methods["tell"] = _told_as(todays[tag])
+        listed: list[Any] = [(n, *f) if isinstance(f, tuple) else (n, f) for n, f in fields.items()]
         kinds[tag] = defstruct(
             tag.title().replace("_", ""),
-            [(n, *each) if isinstance(each, tuple) else (n, each) for n, each in fields.items()],
+            listed,
             bases=(_BASES.get(tag, Event),),
             namespace=methods,
             module=__name__,
         )
-    return kinds  # type: ignore[return-value]
+    return kinds
 
 
 def _seen_by_its_seat(event: Any, seat: str) -> Event | None:

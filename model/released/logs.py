@@ -9,7 +9,7 @@ from copy import copy
 
 from msgspec.structs import asdict, replace
 
-from rulechart.events.event import SHARED, Decision, Event, Halted, Outcome, Ruled
+from rulechart.events.event import Decision, Ended, Event, Halted, Outcome, Ruled
 from rulechart.events.log import Log
 from rulechart.model.chart.chart import Chart
 from rulechart.model.chart.prompt import CHANCE, REFEREE
@@ -19,25 +19,27 @@ from rulechart.model.released.positions import position_of
 from rulechart.model.runners.engines import start_run
 from rulechart.model.runners.run import Run
 
-_SHARED = {str(kind.__struct_config__.tag) for kind in SHARED} - {"ruled"}
+_GAPS = ("leaders", "turn.battle.whip.dropped", "turn.battle.counted")
+"""Where the release could be left with no rule to go on by. The rulebook has one."""
+
+Pairs = list[tuple[Event, int]]
+"""Events, each with its number in the file, or 0 if it has none."""
 
 
 def migrated(chart: Chart, stored: Log) -> Log:
-    old, header = stored.header, chart.rewritten(stored.header)
+    old, header, events = stored.header, chart.rewritten(stored.header), stored.events
     start = old.start and position_of(chart, old.seat_names, old.start)
     # A chart that no release had is still one that has changed.
     header = replace(header, start=start, chart=header.chart if old.chart in SHIPPED else old.chart)
-    events = stored.events
     sound = next((at for at, event in enumerate(events) if event.seq != at + 1), len(events))
     picks, said = _sorted_out(chart, events[:sound])
     run = start_run(chart, old.seat_names, start)
     unpicked = _feed(run, picks, said)
-    pairs, matched = _paired(run, said, has_lead_in=start is not None)
-    if matched == len(said) and not _is_over(said):
-        # The referee has yet to pick, though the rulebook may ask a little sooner than the file.
+    pairs, left = _paired(run, said, has_lead_in=start is not None)
+    if not left or isinstance(left[0], Ruled):
         del pairs[unpicked:]
-    pairs += [(copy(event), event.seq) for event in said[matched:]]
-    made, seqs = [event for event, _ in pairs], _numbered([seq for _, seq in pairs], sound)
+    pairs += [(copy(event), event.seq) for event in left]
+    made, seqs = [event for event, _ in pairs], _numbers(pairs, sound)
     for seq, event in enumerate(made, 1):
         event.seq = seq
     made += [replace(event, seq=0) for event in events[sound:]]
@@ -68,85 +70,82 @@ def _belies(event: Event, move: Event | None) -> bool:
 
 
 def _feed(run: Run, picks: dict[str, str], said: Sequence[Event]) -> int:
-    """Play the answers. Return where a pick first had to be made up, once they had run out."""
+    """Play the answers, and return how many events hang on no pick that the file lacks.
+
+    The rulebook may ask the referee before it tells what led up to the question. Any pick will
+    do to check that much.
+    """
     answers = [
         event.move if isinstance(event, Decision) else event.outcome
         for event in reversed(said)
         if isinstance(event, Decision | Outcome)
     ]
+    is_over = any(isinstance(event, Ended | Halted) for event in said[-1:])
     made_up = []
 
     def answer(run: Run, options: Sequence[str]) -> int | None:
         return options.index(answers.pop()) if answers and answers[-1] in options else None
 
-    def pick(run: Run, options: Sequence[str]) -> int:
-        ruling = run.prompt.ruling if run.prompt else ""
-        if ruling in picks:
-            return options.index(picks[ruling])
-        if not answers:
-            made_up.append(len(run.events))
+    def pick(run: Run, options: Sequence[str]) -> int | None:
+        if run.prompt is not None and run.prompt.ruling in picks:
+            return options.index(picks[run.prompt.ruling])
+        if (answers or is_over) and not any(isinstance(event, Ruled) for event in said):
+            return None
+        made_up.append(len(run.events))
         return 0
 
     run.play(dict.fromkeys((*run.seats, CHANCE), answer) | {REFEREE: pick})
     return min(made_up, default=len(run.events))
 
 
-def _paired(
-    run: Run, said: Sequence[Event], *, has_lead_in: bool
-) -> tuple[list[tuple[Event, int]], int]:
-    """The run's events as far as the file goes along, each with its number there or else 0; and
-    how many of those that were said are accounted for."""
-    kept = _kept(run.chart)
-    pairs: list[tuple[Event, int]] = []
-    at = end = 0
+def _paired(run: Run, said: list[Event], *, has_lead_in: bool) -> tuple[Pairs, list[Event]]:
+    """The run's events as far as the file goes along, and what the file has after that."""
+    kept, gave_up = _kept(run.chart), bool(said) and _gives_up(said[-1])
+    pairs: Pairs = []
+    at = told = 0
     for event in run.events:
-        if event.type not in kept or (has_lead_in and not at and not _opens(event, said)):
+        if event.type not in kept or (has_lead_in and not at and _is_lead_in(event, said)):
             pairs.append((event, 0))
-        elif at == len(said):
-            return pairs[:end], at
-        elif _is_endless(event) and _is_endless(said[-1]):
-            return [*pairs, (event, said[-1].seq)], len(said)
-        elif type(said[at]) is Halted and at == len(said) - 1 and _is_endless(said[at]):
-            return pairs[:end], len(said)
+        elif gave_up and _gives_up(event):
+            return [*pairs, (event, said[-1].seq)], []
+        elif at == len(said) - gave_up:
+            return pairs[:told], []
         elif event.type != said[at].type:
             break
         else:
             pairs.append((_as_said(event, said[at]), said[at].seq))
-            at, end = at + 1, len(pairs)
-    return pairs, len(said) if at == len(said) - 1 and _is_endless(said[at]) else at
+            at, told = at + 1, len(pairs)
+    return pairs, [] if at == len(said) - gave_up else said[at:]
 
 
 def _kept(chart: Chart) -> set[str]:
-    return {*_SHARED, *stored_events(chart.game)} - BOOKKEEPING
+    """The types of event that both have, and in the same order."""
+    return {"decision", "turn_began", "halted", "ended", *stored_events(chart.game)} - BOOKKEEPING
 
 
-def _opens(event: Event, said: Sequence[Event]) -> bool:
+def _is_lead_in(event: Event, said: Sequence[Event]) -> bool:
     """From the middle of a rule, the rulebook may first repeat what the position had behind it."""
-    return bool(said) and (isinstance(event, Decision | Outcome) or _as_said(event, said[0]) == event and event.type == said[0].type)
+    if isinstance(event, Decision | Outcome):
+        return False
+    return not said or event.type != said[0].type or _as_said(event, said[0]) != event
 
 
 def _as_said(event: Event, said: Event) -> Event:
-    if event.type != said.type:
-        return event
     if isinstance(said, Halted):
         return replace(event, reason=said.reason)
     return replace(event, **asdict(said) | {"seq": event.seq, "transition": event.transition})
 
 
-def _is_endless(event: Event) -> bool:
-    """The rulebook counts its steps otherwise, so it gives up on such a turn at another moment."""
-    return isinstance(event, Halted) and event.reason == "endless"
+def _gives_up(event: Event) -> bool:
+    """A halt that the rulebook need not share. It counts an endless turn's steps otherwise."""
+    return isinstance(event, Halted) and (
+        event.reason == "endless" or (event.reason == "gap" and event.state in _GAPS)
+    )
 
 
-def _is_over(said: Sequence[Event]) -> bool:
-    return any(event.type in ("ended", "halted") for event in said[-1:])
-
-
-def _numbered(seqs: list[int], last: int) -> list[int]:
+def _numbers(pairs: Pairs, last: int) -> list[int]:
     """An event that the file lacks takes the number of the next that it has."""
-    for at in reversed(range(len(seqs))):
-        last = seqs[at] = seqs[at] or last
-    return seqs
+    return [(last := seq or last) for _, seq in reversed(pairs)][::-1]
 
 
 def early_picks(log: Log) -> dict[str, str]:
@@ -160,11 +159,11 @@ def early_picks(log: Log) -> dict[str, str]:
 
 def sequel_of(chart: Chart, log: Log) -> Callable[[Iterable[Event]], Iterator[Event]]:
     """Puts the events that follow a migrated log in the format of its file, to be appended."""
-    assert log.stored is not None
-    kinds, kept, seq = stored_events(chart.game), _kept(chart), len(log.stored.events)
-    picked = early_picks(log)
-    reached = max((own for e, own in zip(log.events, log.seqs, strict=True) if e.type in kept), default=0)
-    ahead = sum(event.type in kept for event in log.stored.events[reached:])
+    stored = (log.stored or log).events
+    kinds, kept, picked = stored_events(chart.game), _kept(chart), early_picks(log)
+    seq = len(stored)
+    paired = (own for event, own in zip(log.events, log.seqs, strict=True) if event.type in kept)
+    ahead = sum(event.type in kept for event in stored[max(paired, default=0) :])
 
     def sequel(events: Iterable[Event]) -> Iterator[Event]:
         nonlocal ahead, seq
@@ -174,6 +173,6 @@ def sequel_of(chart: Chart, log: Log) -> Callable[[Iterable[Event]], Iterator[Ev
             elif event.type in kept or (isinstance(event, Ruled) and event.ruling not in picked):
                 kind, seq = kinds.get(event.type, type(event)), seq + 1
                 fields = {name: getattr(event, name) for name in kind.__struct_fields__}
-                yield kind(**fields | {"seq": seq})
+                yield replace(kind(**fields), seq=seq)
 
     return sequel

@@ -19,8 +19,8 @@ def position_of(chart: Chart, seats: tuple[str, ...], start: Position) -> Positi
         return start
     from rulechart.model.released import motu_positions, winx_positions
 
-    game = motu_positions if chart.game.name == "motu" else winx_positions
+    placed = motu_positions.position if chart.game.name == "motu" else winx_positions.position
     try:
-        return game.position(chart, seats, start)
+        return placed(chart, seats, start)
     except (ValueError, LookupError, StopIteration, IllegalMove) as error:
         raise InputError(f"the starting position cannot be used: {error}") from None

@@ -75,7 +75,10 @@ class MotuTable(Tabletop, kw_only=True):
         fighters = [card for card in play if self.kit.rows[card].type in ("hero", "creature")]
         return Side(
             seat,
-            *(sorted(_names(own[zone])) for zone in ("deck", "hand", "absent", "thrown_in")),
+            deck=_names(own["deck"]),
+            hand=_names(own["hand"]),
+            absent=_names(own["absent"]),
+            thrown=_names(own["thrown_in"]),
             fighters=[_names(self.with_loads([card])) for card in fighters],
             extras=_names([card for card in play if card not in fighters]),
             reserve=_names(own["reserve"]),
@@ -106,7 +109,9 @@ class WinxTable(Tabletop, kw_only=True):
         return {
             seat: Player(
                 seat,
-                *(_names(self.piles[f"{seat}.{zone}"]) for zone in ("deck", "hand", "discard")),
+                deck=_names(self.piles[f"{seat}.deck"]),
+                hand=_names(self.piles[f"{seat}.hand"]),
+                discard=_names(self.piles[f"{seat}.discard"]),
                 tower=_names([c for c in self.piles["cloud_tower"] if self.owners[c] == seat]),
                 winx=[*map(self._winx, self.piles[f"{seat}.row"])],
             )

@@ -11,6 +11,7 @@ from rulechart.events.header import Position, Value
 from rulechart.model.chart.chart import Chart, chart_of
 from rulechart.model.chart.clauses import OPEN
 from rulechart.model.language.play.copies import name_of
+from rulechart.model.language.play.table import Tabletop
 from rulechart.model.runners.run import Run
 
 
@@ -19,7 +20,7 @@ class Walk:
 
     def __init__(self, chart: Chart, seats: tuple[str, ...], turn: int, picks: dict[str, str]):
         self.chart, self.seats = chart, seats
-        self.table: Any = chart.table(seats)
+        self.table: Tabletop = chart.kit.lay(seats)
         self.table.turn, self.table.picks = turn, picks
         self._unlaid: dict[tuple[str, str], list[str]] = {}
         for card in self.table.with_loads([c for pile in self.table.piles.values() for c in pile]):
@@ -40,10 +41,10 @@ class Walk:
             pile.sort(key=self.table.kit.rank)
 
     def option(self, ruling: str) -> Value:
-        found: Value = self.table.option(ruling)
+        found = self.table.picks.get(ruling) or self.chart.rules[ruling]
         return self.chart.game.ruling(ruling).default if found == OPEN else found
 
-    def begin(self, phase: str, until: str = "", **values: Value) -> Any:
+    def begin(self, phase: str, until: str = "", **values: Value) -> Tabletop:
         """Stand at the start of a phase. Return the stand-in table, for the caller to arrange.
 
         Play stops where the ruling `until` is first read. `values` are rules for the walk alone.
@@ -53,7 +54,7 @@ class Walk:
         values |= {until: OPEN} if until else {}
         chart = chart_of(self.chart.game, replace(rules, values=rules.values | values))
         self.run = run = Run(chart, self.seats)
-        run.table = table = self.table.copy()
+        run.table = self.stand_in = table = self.table.copy()
         table.rules, table.kit, table.picks, table.turn = chart.rules, chart.kit, {}, 0
         run.state = self._phases[phase].state
         while phase := self._phases[phase].parent:
@@ -74,7 +75,7 @@ class Walk:
         prompt = self.run.prompt
         index = prompt.options.index(answer) if prompt and answer else 0
         player = {prompt.who: lambda run, options: index} if prompt else {}
-        if not self.run._step(player):  # noqa: SLF001
+        if not self.run._step(player):
             raise ValueError("play could not have come there")
 
     def step_until(self, type: str) -> None:
@@ -84,7 +85,7 @@ class Walk:
 
     def arrive(self, *variables: str) -> Position:
         """The real cards and these of the real variables, at the place that the walk got to."""
-        table, real = self.run.table, self.table
+        table, real = self.stand_in, self.table
         for name in ("piles", "loads", "marks", "known", "turn", "picks"):
             setattr(table, name, getattr(real, name))
         table.values |= {name: real.values[name] for name in variables}

@@ -1,13 +1,12 @@
 """Where the release's states of Winx lie in its rulebook."""
 
-from typing import Any
-
 import msgspec
 
 from rulechart.events.errors import quoted
 from rulechart.events.header import Position
 from rulechart.model.chart.chart import Chart
 from rulechart.model.language.play.copies import name_of
+from rulechart.model.language.play.table import Tabletop
 from rulechart.model.released.tables import Player, Winx
 from rulechart.model.released.walking import Walk
 
@@ -96,7 +95,7 @@ def _lay(walk: Walk, old: _Table) -> None:
     table.values |= {"boost": old.boost, "face": old.face or None, "held": old.ring_held}
 
 
-def _window(walk: Walk, old: _Table, hands: dict[str, list[str]], until: str = "") -> Any:
+def _window(walk: Walk, old: _Table, hands: dict[str, list[str]], until: str = "") -> Tabletop:
     """Go up to the Magix window that is open, with no cards in any hands but these."""
     real, rings = walk.table.values, walk.chart.rules.number("rings")
     face, phase = real["face"], "roll" if old.team else "actions"
@@ -162,8 +161,8 @@ def _standing(walk: Walk, old: _Table, step: str) -> None:
         values["face"] = number
     if step == "loans" and old.points + old.boost > int(number):
         values["score"] -= old.points + old.boost * (walk.option("boosts_score") == "true")
-    _window(walk, old, {})
-    while not walk.run.table.raised and not walk.run.table.waiting:
+    table = _window(walk, old, {})
+    while not table.raised and not table.waiting:
         walk.step()
 
 
