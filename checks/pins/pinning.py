@@ -141,7 +141,7 @@ def _cover(lengths: dict[int, int], marks: Sequence[Marks]) -> None:
 
 
 def _record(usual: Chart, game: Sample) -> Record:
-    run = game.played(game.chart(usual))
+    run, _ = game.played(game.chart(usual))
     seats = [Seat(seat, "random bot") for seat in run.seats]
     return Record(run.chart, Log(run.chart.header(seats, note=NOTE), run.events))
 

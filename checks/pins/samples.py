@@ -1,11 +1,13 @@
 """Games to try on the mutants: played under many settings, and picked for being unlike."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from heapq import heapify, heappop, heappush
 from itertools import combinations, pairwise
 from typing import TypeVar
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from rulechart.checks.walks.play_styles import Temper
 from rulechart.events.errors import InputError
@@ -16,15 +18,18 @@ from rulechart.model.chart.clauses import OPEN, Setting
 from rulechart.model.chart.prompt import CHANCE, REFEREE
 from rulechart.model.chart.ruleset import Rules
 from rulechart.model.chart.table import Random
-from rulechart.model.language.play.cards import ability_of
+from rulechart.model.language.play.cards import ability_of, kinds_of
 from rulechart.model.language.play.events import Declared
 from rulechart.model.runners.engines import start_run
 from rulechart.model.runners.luck import stream
 from rulechart.model.runners.run import Run
+from rulechart.replays.regress.dice import Die, dice_rolled
 
 T = TypeVar("T")
 LENGTHS = (80, 160, 160, 320)
 """The most answers in a game."""
+FEW_CARDS = 12
+TRIES = 8
 HEADER = 60
 """What one more log costs on disk, counted in answers."""
 
@@ -33,36 +38,41 @@ Marks = dict[tuple[object, ...], int]
 
 
 class Sample(Struct, frozen=True):
-    """A game, or the start of one. `values` are the settings and rulings that it changes."""
+    """A game, or the start of one. `values` are the settings and rulings that it changes.
+
+    `counts`, if it has other cards, gives how many copies of each.
+    """
 
     values: tuple[tuple[str, Value], ...]
     seats: tuple[str, ...]
     answers: tuple[str, ...]
+    counts: tuple[int, ...] = ()
 
     def chart(self, usual: Chart) -> Chart:
         values = usual.rules.values | dict(self.values)
-        return Chart(usual.game, Rules(usual.rules.game, values, usual.rules.cards))
+        counted = zip(usual.rules.cards, self.counts, strict=False)
+        cards = tuple(replace(card, count=count) for card, count in counted if count)
+        return Chart(usual.game, Rules(usual.rules.game, values, cards or usual.rules.cards))
 
-    def played(self, chart: Chart) -> Run:
-        """As far as the answers fit."""
-        run, answers = start_run(chart, self.seats), iter(self.answers)
-
-        def answer(run: Run, options: Sequence[str]) -> int | None:
-            return options.index(given) if (given := next(answers, None)) in options else None
-
-        run.play(dict.fromkeys((*run.seats, CHANCE, REFEREE), answer))
-        return run
+    def played(self, chart: Chart) -> tuple[Run, list[Die]]:
+        """As far as the answers fit, with each die that was rolled."""
+        run = start_run(chart, self.seats)
+        return run, dice_rolled(run, self.answers)
 
 
 def sample(usual: Chart, seed: int, number: int) -> tuple[Sample, Marks] | None:
     """None if the rulebook refuses the settings that were drawn. The first are the usual ones."""
     luck = stream(seed, "pin", number)
-    values = tuple(_values(usual, luck)) if number else ()
-    try:
-        chart = Sample(values, (), ()).chart(usual)
-        counts = chart.player_counts
-        run = start_run(chart, counts[int(luck() ** 2 * len(counts))])
-    except InputError:
+    is_thinned = number % 2 and len(usual.rules.cards) > FEW_CARDS and not usual.game.plan.has_pack
+    for _ in range(TRIES):
+        values = tuple(_values(usual, luck)) if number else ()
+        game = Sample(values, (), (), tuple(_counts(usual, luck)) if is_thinned else ())
+        with suppress(InputError):
+            chart = game.chart(usual)
+            players = chart.player_counts
+            run = start_run(chart, players[int(luck() ** 2 * len(players))])
+            break
+    else:
         return None
     temper, most = _temper(chart, luck), _any(LENGTHS, luck)
     answers, places = list[str](), list[tuple[int, int]]()
@@ -82,7 +92,7 @@ def sample(usual: Chart, seed: int, number: int) -> tuple[Sample, Marks] | None:
         places.append((len(run.events), len(run.trail)))
     elif answers:
         answers.pop()  # A halt is a fault to mend, not a rule to keep.
-    return Sample(values, run.seats, tuple(answers)), _marks(run, places)
+    return replace(game, seats=run.seats, answers=tuple(answers)), _marks(run, places)
 
 
 def _any(items: Sequence[T], luck: Random) -> T:
@@ -110,14 +120,31 @@ def _near(setting: Setting, usual: Value, luck: Random) -> Value:
     return usual
 
 
-def _temper(chart: Chart, luck: Random) -> Temper:
-    """In some games chance favours the cards with an ability, and the cards that those name."""
-    temper = Temper.any(luck)
+def _counts(usual: Chart, luck: Random) -> Iterator[int]:
+    """Thin decks, in which rare cards meet and the end comes soon. Each keeps all of its kinds."""
+    plan, cards = usual.game.plan, usual.rules.cards
+    share, doubled, special = _any((0.05, 0.3), luck), _any((0, 0.5), luck), _special(usual)
+    kinds = [[(card.deck, kind) for kind in ("", *kinds_of(plan, card))] for card in cards]
+    shuffled = sorted(range(len(cards)), key=lambda at: luck())
+    needed = {*{kind: at for at in shuffled for kind in kinds[at]}.values()}
+    for at, card in enumerate(cards):
+        is_kept = at in needed or card.name in special or luck() < share
+        yield is_kept * (2 if luck() < doubled else min(card.count, _any((1, 3), luck)))
+
+
+def _special(chart: Chart) -> list[str]:
+    """The cards with an ability, and those that an ability or a rule names."""
     cells = {card.name: ability_of(chart.game.plan, card) for card in chart.rules.cards}
-    if any(cells.values()) and luck() < 0.5:
+    named = " ".join([*cells.values(), *chart.game.plan.named_cards]).casefold()
+    return [name for name, cell in cells.items() if cell or name.casefold() in named]
+
+
+def _temper(chart: Chart, luck: Random) -> Temper:
+    """In some games chance favours the special cards."""
+    temper = Temper.any(luck)
+    if (special := _special(chart)) and luck() < 0.4:
         temper.outcomes.leaning = 2
-        named = " ".join(cells.values())
-        for name in (name for name, cell in cells.items() if cell or name in named):
+        for name in special:
             temper.outcomes[name] *= 30
     return temper
 
@@ -142,6 +169,12 @@ def _marks(run: Run, places: Sequence[tuple[int, int]]) -> Marks:
         state = chart.nodes[chart.edges[id].source].state if id in chart.edges else None
         for key in state.consults if state else ():
             marks.setdefault((id, type_, key, chart.rules[key]), count)
+    if run.result is not None:
+        final = (
+            run.result.winner,
+            *(gauge.value > 0 for gauge in run.table.gauges() if gauge.plotted),
+        )
+        marks |= dict.fromkeys(((final, *option) for option in rulings), len(places) - 1)
     return marks
 
 

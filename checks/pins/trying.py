@@ -22,6 +22,7 @@ from rulechart.model.language.play.kit import Artifact
 from rulechart.model.runners.run import Run
 from rulechart.replays.follow import answer_in
 from rulechart.replays.gist import parting, seen_otherwise
+from rulechart.replays.regress.dice import Die, other_die
 
 
 class Original(Struct, frozen=True):
@@ -81,18 +82,20 @@ def _first_to_tell(
     usual: Chart, slipped: Chart, mutant: Mutant, games: Sequence[Sample]
 ) -> Told | None:
     for at, game in enumerate(games):
-        old, logged = _expected(usual, game)
+        old, logged, rolled = _expected(usual, game)
         rules = old.chart.rules
         if mutant.under and rules[mutant.under[0]] not in (mutant.under[1], OPEN):
             continue
         values = with_new_defaults(rules.values, usual.game, slipped.game)
         try:
-            new = game.played(Chart(slipped.game, Rules(rules.game, values, rules.cards)))
+            new, rolls = game.played(Chart(slipped.game, Rules(rules.game, values, rules.cards)))
         except InputError:
             return Told(at, 0)
-        if _is_logged_alike(old, new, logged):
-            continue
-        place, now = parting(usual.game, old.events, slipped.game, new.events)
+        place, now = len(old.events), len(new.events)
+        if not _is_logged_alike(old, new, logged):
+            place, now = parting(usual.game, old.events, slipped.game, new.events)
+        if (other := other_die(rolled, rolls)) is not None:
+            place = min(place, other[0].at)
         if place < len(old.events) or now < len(new.events):
             return Told(at, sum(answer_in(each) is not None for each in old.events[: place + 1]))
     return None
@@ -105,6 +108,6 @@ def _is_logged_alike(old: Run, new: Run, logged: bytes) -> bool:
 
 
 @lru_cache(maxsize=1024)
-def _expected(usual: Chart, game: Sample) -> tuple[Run, bytes]:
-    run = game.played(game.chart(usual))
-    return run, msgspec.msgpack.encode(run.events)
+def _expected(usual: Chart, game: Sample) -> tuple[Run, bytes, list[Die]]:
+    run, rolls = game.played(game.chart(usual))
+    return run, msgspec.msgpack.encode(run.events), rolls

@@ -91,7 +91,10 @@ class Batch(Struct, frozen=True):
 
 
 class Judged(Struct):
-    """`edits` words each edit by its label. `logs` are the new expected logs, by file."""
+    """`edits` words each edit by its label. `logs` are the new expected logs, by file.
+
+    `cards` has each game's name, with whether a log of it kept today's cards out.
+    """
 
     verdicts: list[Verdict] = []
     problems: list[Problem] = []
@@ -100,6 +103,7 @@ class Judged(Struct):
     logs: dict[str, bytes] = {}
     left: list[str] = []
     notes: set[str] = set()
+    cards: set[tuple[str, bool]] = set()
 
 
 def judge_batch(batch: Batch) -> Judged:
@@ -126,11 +130,8 @@ def _add(judged: Judged, bench: Bench, trial: Trial) -> None:
             judged.edits |= {edit.label: str(edit) for edit in edits.edits}
             judged.exercised |= {change.label for change in edits.rulebook if not change.acts}
             judged.exercised |= set(exercised(trial, chart, judged.exercised))
-        if not bench.edited and not trial.verdict.notation and is_held_back(own, game):
-            judged.notes.add(
-                f"The {own.game.name} logs keep their own cards; to try today's, add "
-                "--set cards=SHEET, or --rules default"
-            )
+        if not bench.edited and not trial.verdict.notation:
+            judged.cards.add((own.game.name, is_held_back(own, game)))
     judged.notes.update(filter(None, [bench.tests_nothing(trial)]))
     if bench.accept and (log := expected_log(trial)) is not None:
         judged.logs[trial.verdict.file] = log

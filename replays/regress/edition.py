@@ -6,13 +6,14 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from rulechart.events.errors import InputError
-from rulechart.events.event import Event, TurnBegan
+from rulechart.events.event import Event, Roll, TurnBegan
 from rulechart.model.chart.chart import Chart
 from rulechart.replays.diff.rules import diff_rules, renames
 from rulechart.replays.follow import answer_in
 from rulechart.replays.record import Record, first_turn
 from rulechart.replays.regress.battles import judge_battles
 from rulechart.replays.regress.decks import as_dealt, as_named, respelt
+from rulechart.replays.regress.dice import Die, dice_rolled, other_die
 from rulechart.replays.regress.judge import Trial, try_log, under
 from rulechart.replays.regress.script import Script
 from rulechart.replays.regress.starting import start_under
@@ -27,6 +28,8 @@ def try_edition(record: Record, chart: Chart) -> Trial:
     if not trial.verdict.whole and (dealt := _dealt(record, named)) is not named:
         judged = try_log(record, dealt)
         trial = replace(trial, verdict=_by_its_plays(record, named, trial.verdict, judged.verdict))
+    if trial.verdict.verdict == "identical" and named is not record.chart:
+        trial = replace(trial, verdict=_by_its_dice(record, named, trial.verdict))
     if judged.verdict.verdict == "identical":
         battles = Battles(len(battles_in(record.log.events)))
     else:
@@ -62,8 +65,34 @@ def _by_its_plays(record: Record, chart: Chart, strict: Verdict, dealt: Verdict)
     return _of(strict, "same_result", cause)
 
 
+def _by_its_dice(record: Record, chart: Chart, same: Verdict) -> Verdict:
+    """A rulebook's die with other faces is a difference, even where each logged roll fits it."""
+    events = record.log.events
+    if chart.game.rulebook is None or not any(isinstance(each, Roll) for each in events):
+        return same
+    answers = [answer for _, answer in filter(None, map(answer_in, events))]
+    runs = record.start(), start_under(chart, record)
+    if (pair := other_die(*(dice_rolled(run, answers) for run in runs))) is None:
+        return same
+    (old, new), edits = pair, diff_rules(record.chart, chart)
+    words = f"the die now has the faces {_faces(new)}; it had {_faces(old)}"
+    words = in_turn(turn_at(events, old.at, first_turn(record)), words)
+    cited = chart.edges[runs[1].events[new.at].transition].cites
+    keys = [c.key for c in edits.values if isinstance(c.b, tuple) or len(edits.acting) == 1]
+    near = [c for c in edits.rulebook if c.acts and {c.name, *c.rules} & {e.id for e in cited}]
+    clauses, labels = tuple(each.id for each in cited[:1]), tuple(each.label for each in near)
+    cause = Cause(old.at + 1, words, clauses, keys=tuple(keys), edits=labels)
+    return replace(_of(same, "same_result", cause), whole=True)
+
+
+def _faces(die: Die) -> str:
+    return ", ".join(die.faces) if len(die.faces) <= 12 else f"{die.faces[0]} to {die.faces[-1]}"
+
+
 def _of(verdict: Verdict, kind: Kind, cause: Cause) -> Verdict:
-    found = Verdict(verdict.file, verdict.game, kind, cause.seq, cause.message, (), cause)
+    found = Verdict(
+        verdict.file, verdict.game, kind, cause.seq, cause.message, cause.clauses, cause
+    )
     return replace(found, events=verdict.events, whole=False)
 
 

@@ -92,6 +92,11 @@ def regress(
     order = {file: at for at, file in enumerate(files)}
     result.games.sort(key=lambda verdict: order[verdict.file])
     result.notes += sorted(whole.notes)
+    result.notes += [
+        f"The {name} logs keep their own cards; to try today's, add --set cards=SHEET"
+        for name, _ in sorted(whole.cards)
+        if (name, False) not in whole.cards
+    ]
     result.edits = list(whole.edits.values())
     result.unexercised = [text for key, text in whole.edits.items() if key not in whole.exercised]
     return result
@@ -114,6 +119,7 @@ def _logs(files: Iterable[str]) -> Iterator[tuple[str, bytes]]:
 def _gather(result: Regression, whole: Judged, judged: Judged) -> None:
     whole.edits |= judged.edits
     whole.notes |= judged.notes
+    whole.cards |= judged.cards
     whole.exercised |= judged.exercised
     result.problems += judged.problems
     for verdict in judged.verdicts:

@@ -136,7 +136,7 @@ def test_a_new_default_reaches_the_logs_that_did_not_set_their_own(duel):
 def test_a_log_keeps_its_cards_until_rules_replaces_them(duel):
     Path("own/deck.csv").write_text("name,power\nAnt,6\nBee,5\nCat,4\nDog,3\nElk,2\nFox,1\n")
     kept = rc.regress("logs", game=duel)
-    assert verdicts(kept) == ["identical"] * GAMES and "--rules default" in kept.notes[0]
+    assert verdicts(kept) == ["identical"] * GAMES and "--set cards=" in kept.notes[0]
     assert verdicts(rc.regress("logs", game=duel, rules="default")) == upset()
 
 
