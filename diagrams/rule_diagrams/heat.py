@@ -1,7 +1,7 @@
 """How often logged games took each transition."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Reversible
+from collections.abc import Iterable, Reversible
 from pathlib import Path
 
 from msgspec import Struct, field
@@ -43,9 +43,7 @@ class Traffic:
         self.moves: Counter[tuple[str, str]] = Counter()
         self.links: Counter[Link] = Counter()
         self._ways = ways
-        self._paths = {
-            tail: dict(reversed([*self._paths_from(tail, [])])) for tail in (START, *ways.spots)
-        }
+        self._paths = {tail: self._paths_from(tail) for tail in (START, *ways.spots)}
         edges = edition.chart.edges
         rules = {id: edition.rule_at(edge.source) for id, edge in edges.items()}
         for trail, end in heat.trails:
@@ -61,15 +59,16 @@ class Traffic:
             if end is not None and not self._arrive(recent, END + (end.winner or "none")):
                 self._arrive(recent, END)
 
-    def _paths_from(self, at: str, path: list[Link]) -> Iterator[tuple[str, list[Link]]]:
+    def _paths_from(self, tail: str) -> dict[str, list[Link]]:
         """Play passes through a trigger that does not apply, and leaves no trace of it."""
-        for link in (link for link in self._ways.links if link.tail == at and link not in path):
-            if not path or (
-                link.words != "if so" and not link.returns and not link.head.startswith(END)
-            ):
-                yield link.head, [*path, link]
-                if link.head in self._ways.spots and self._ways.spots[link.head].is_optional:
-                    yield from self._paths_from(link.head, [*path, link])
+        ways, paths, waiting = self._ways, dict[str, list[Link]](), [(tail, list[Link]())]
+        for at, path in waiting:
+            for link in (each for each in ways.links if each.tail == at and each.head not in paths):
+                if not path or not (link.words == "if so" or link.returns):
+                    paths[link.head] = [*path, link]
+                    if link.head in ways.entries and ways.entries[link.head].role != "step":
+                        waiting.append((link.head, paths[link.head]))
+        return paths
 
     def _arrive(self, recent: Reversible[str], head: str) -> bool:
         """Play came from the rule that ran last, of those that lead here."""

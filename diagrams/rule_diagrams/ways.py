@@ -47,7 +47,7 @@ class Ways:
         self._phase_body("", [START], False)
         self._set_aside()
         tails = [START, *(id for id in self.spots if id in self.entries)]
-        self.links = list(dict.fromkeys(link for id in tails for link in self._onward(id, id, ())))
+        self.links = list(dict.fromkeys(link for id in tails for link in self._onward(id)))
         self.links += dict.fromkeys(self._calls())
         self._group_like_steps()
         self._place_standing_rules()
@@ -206,22 +206,23 @@ class Ways:
             self.spots[entry.id] = groups.setdefault(key, Spot(entry.parent, entry.id, True))
             self._jumps(entry)
 
-    def _onward(self, tail: str, at: str, path: tuple[Link, ...]) -> Iterator[Link]:
+    def _onward(self, tail: str) -> Iterator[Link]:
         """The rules that come next, through the starts and ends of phases."""
-        for edge in self._edges.get(at, ()):
-            if edge.head in self.entries or edge.head.startswith(END):
-                steps = [*path, edge]
-                words = ", ".join(dict.fromkeys(each.words for each in steps if each.words))
-                yield Link(tail, edge.head, words, mark=steps[0].mark)
-            elif all(each.head != edge.head for each in path) and len(path) < 40:
-                yield from self._onward(tail, edge.head, (*path, edge))
+        seen, waiting = {tail}, [[edge] for edge in self._edges.get(tail, ())]
+        for path in waiting:
+            if (head := path[-1].head) in self.entries or head.startswith(END):
+                words = ", ".join(dict.fromkeys(each.words for each in path if each.words))
+                yield Link(tail, head, words, mark=path[0].mark)
+            elif head not in seen:
+                seen.add(head)
+                waiting += ([*path, edge] for edge in self._edges.get(head, ()))
 
     def _calls(self) -> Iterator[Link]:
         """To each sequence or trigger that stands aside, from each rule that sets it off."""
         for id, spot in self.spots.items():
             item, heads = self.items[id], [id]
             if isinstance(item, Section) and item.kind == "sequence" and spot.is_aside:
-                heads = [link.head for link in self._onward("", f"start of {id}", ())][:1]
+                heads = [link.head for link in self._onward(f"start of {id}")][:1]
                 tails = [tail for tail, _ in self._sources(Lead("call", id))]
             elif isinstance(item, Entry) and item.role == "trigger" and spot.is_aside:
                 leads = [Lead("moment", moment) for moment in item.moments]
