@@ -13,8 +13,8 @@ from rulechart.events.event import Event, Halted
 from rulechart.model.chart.game import Game
 
 _ASIDE = ("seq", "transition", "inferred", "quiet", "copy", "copies", "kind")
-_CARDS = ("card_drawn", "card_dealt", "card_played", "cards_moved", "cards_shown")
-_ANSWERS = ("decision", "die_rolled", "ruled", "overruled", "turn_began")
+_CARDS = ("drew", "card_dealt", "card_played", "cards_moved", "cards_shown")
+_ANSWERS = ("decision", "rolled", "ruled", "overruled", "turn_began")
 
 
 def gist(game: Game, event: Any) -> object:

@@ -19,7 +19,7 @@ from rulechart.model.chart.prompt import CHANCE, REFEREE
 from rulechart.model.chart.ruleset import Rules
 from rulechart.model.chart.table import Random
 from rulechart.model.language.play.cards import ability_of, kinds_of
-from rulechart.model.language.play.events import Declared
+from rulechart.model.language.play.declared import Declared
 from rulechart.model.runners.engines import start_run
 from rulechart.model.runners.luck import stream
 from rulechart.model.runners.run import Run
@@ -191,7 +191,7 @@ def _shape(event: Event) -> object:
         moved = getattr(event, "source", None), getattr(event, "to", None)
         zones = tuple(each.rpartition(".")[2] for each in moved if isinstance(each, str))
         return zones or getattr(event, "ability", None) or getattr(event, "face", None)
-    fields = [(kind, getattr(event, name)) for name, kind in event.kinds.items()]
+    fields = [(each.type, getattr(event, each.name)) for each in event.declared.fields]
     numbers = [0, *(value for kind, value in fields if kind == "number")]
     return (
         *((a > b) - (a < b) for a, b in combinations(numbers, 2)),

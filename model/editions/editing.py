@@ -153,7 +153,7 @@ def _setting(setting: Setting, key: str, value: object) -> Value:
     if isinstance(setting.default, tuple):
         return _items(setting, key, value)
     if not isinstance(setting.default, int):
-        return _text(key, value)
+        return (setting.item or str)(_text(key, value))
     text = _text(key, value).strip()
     if isinstance(setting.default, bool):
         if text.lower() not in ("true", "false", "on", "off", "yes", "no"):

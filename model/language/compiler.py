@@ -9,8 +9,9 @@ from rulechart.events import limits
 from rulechart.events.errors import InputError, quoted
 from rulechart.events.header import Text
 from rulechart.model.language import core, plan
-from rulechart.model.language.chart.footprints import ANY_ZONE, Footprints
+from rulechart.model.language.chart.footprints import Footprints
 from rulechart.model.language.chart.menu_code import menu_lines
+from rulechart.model.language.chart.peeking import peeks
 from rulechart.model.language.chart.points import Points, TooLarge
 from rulechart.model.language.chart.python import Python
 from rulechart.model.language.chart.states import States
@@ -21,7 +22,18 @@ from rulechart.model.language.lowering.context import Context
 from rulechart.model.language.lowering.program import lower
 from rulechart.model.language.mistakes import Mistake, Mistakes
 
-_WORDING = ("about", "reading", "claim", "sentence", "written", "notes", "table", "sheet", "pack")
+_WORDING: tuple[str, ...] = (
+    "about",
+    "reading",
+    "claim",
+    "sentence",
+    "written",
+    "notes",
+    "table",
+    "sheet",
+    "pack",
+)
+_WORDING += ("omits", "explain", "counted", "used", "twister")
 _TITLED = """game phase turn sequence rule ruling option event setting_of forbid
     require""".split()  # noqa: SIM905
 
@@ -73,19 +85,22 @@ def _tree(texts: Sequence[Text], mistakes: Mistakes) -> list[Node]:
     if len(texts) > limits.AMENDMENTS + 1:
         raise Mistake(tree[0], f"more than the limit of {limits.AMENDMENTS} amendments")
     for text in texts[1:]:
+        for claim in (line for top in tree for line in top.lines() if line.kind == "claim"):
+            # A proof that something is impossible holds only for the rules that it was made for.
+            claim.body = [line for line in claim.body if line.kind != "impossible"]
         start = f"an amendment starts with: amends {tree[0].name}"
         amend(tree, _opened(text, "amends", start, tree[0].name, mistakes)[1:], mistakes)
-    for node in (each for each in tree if each.kind in ("score", "outlook", "strategy")):
+    for node in (each for each in tree if each.kind in ("score", "outlook", "guess", "strategy")):
         mistakes.note(Mistake(node, "a strategy has a file of its own, beside the rulebook"))
-    return [each for each in tree if each.kind not in ("score", "outlook", "strategy")]
+    return [each for each in tree if each.kind not in ("score", "outlook", "guess", "strategy")]
 
 
 def _strategy(text: Text, game: str, mistakes: Mistakes) -> list[Node]:
     start = f"a strategy starts with: strategy for {game}"
     first, *nodes = _opened(text, "strategy", start, game, mistakes)
-    kinds = ("value", "score", "outlook", "broken")
+    kinds = ("value", "score", "outlook", "guess", "broken")
     for node in (each for each in nodes if each.kind not in kinds):
-        mistakes.note(Mistake(node, "a strategy holds only values, scores and an outlook"))
+        mistakes.note(Mistake(node, "a strategy holds only values, scores, guesses and an outlook"))
     if not any(each.kind in ("score", "broken") for each in nodes):
         mistakes.note(Mistake(first, 'a strategy scores some move, as in "score play = 1"'))
     return [each for each in nodes if each.kind in kinds]
@@ -147,11 +162,7 @@ def _chart(context: Context) -> CodeType:
         if isinstance(menu, core.Menu):
             points.source += python.define(f"f{index}", index, menu_lines(python, menu))
             made.menus[index] = plan.Menu([offer.move for offer in menu.offers], menu.by)
-    scores = [move.score for move in made.moves.values() if move.score is not None]
-    for name, is_own in (spot for each in scores for spot in footprints.of_function(each).reads):
-        seen_by = made.zones[name].seen_by if name in made.zones else "everyone"
-        made.peeks |= name == ANY_ZONE or seen_by == "nobody" or (seen_by == "seat" and not is_own)
-    made.peeks |= any(each.type == core.CARD for each in made.variables.values())
+    made.peeks = peeks(program, made)
     source = [*python.functions(), *points.source]
     return compile("\n".join([*python.helpers, *source]), "<rulebook>", "exec")
 
@@ -171,4 +182,5 @@ def _cite_the_rest(context: Context) -> None:
         if rule.id not in cited and not acts and all(line.kind != "when" for line in rule.standing):
             first_in(rule.phase.id).cites.append(rule.id)
     for path, go in transitions:
-        go.cites = go.cites or first_in(path.split(".")[0]).cites[:1]
+        phase = next((each for each in path.split(".")[::-1] if each in made.phases), "")
+        go.cites = go.cites or first_in(phase).cites[:1]

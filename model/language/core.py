@@ -117,7 +117,10 @@ class While(Struct, eq=False):
 
 
 class Ask(Struct, eq=False):
-    """Chance picks a card from the zone `source` for the zone `to`, or an item of a list."""
+    """Chance picks a card from the zone `source` for the zone `to`, or an item of a list.
+
+    A roll may be for a card, which is then `to`.
+    """
 
     kind: Literal["draw", "roll"]
     into: Expr

@@ -8,6 +8,8 @@ LANGUAGE = 1
 """The version of the language, which a log's header carries."""
 PACK = "pack"
 """The deck of a card that names none."""
+ROLLED = "rolled"
+"""The one built-in event that a rulebook may put in words of its own."""
 SUITS = ("clubs", "diamonds", "hearts", "spades")
 
 
@@ -27,9 +29,11 @@ class Rule(Struct):
 
 class Setting(Struct):
     about: str
-    default: bool | int | tuple[str, ...]
+    default: bool | int | str | tuple[str, ...]
     low: int
     high: int
+    group: str = ""
+    among: tuple[str, ...] = ()
 
 
 class Ruling(Struct):
@@ -41,19 +45,35 @@ class Ruling(Struct):
 
 
 class Column(Struct):
-    type: Literal["number", "text", "one of", "words", "name", "names", "abilities"]
+    """`spellings` gives the name that each other way to write one means.
+
+    A column may be only for cards `of` some kinds. A blank cell may stand for the card's `default`.
+    """
+
+    type: Literal["number", "text", "one of", "words", "name", "names", "ability", "abilities"]
     names: tuple[str, ...] = ()
     low: int = 0
     high: int = 0
+    spellings: dict[str, str] = {}
+    is_needed: bool = False
+    of: tuple[str, ...] = ()
+    default: str = ""
 
 
 class Zone(Struct):
+    """It is shown if its `test` holds. `note` gives the words beside each `stacked` card."""
+
     seen_by: Literal["everyone", "seat", "nobody"]
     each_seat: bool
     place: Place
     ordered: bool = False
     lost: bool = False
     starts: int | None = None
+    looks_like: str = ""
+    title: str = ""
+    test: int | None = None
+    stacked: bool = False
+    note: int | None = None
 
 
 class Variable(Struct):
@@ -74,7 +94,10 @@ class Gauge(Struct):
     each_seat: bool
     plotted: bool
     value: int
-    is_bounded: bool = False
+    title: str = ""
+    range: int | None = None
+    test: int | None = None
+    is_reported: bool = False
 
 
 class Slot(Struct):
@@ -87,6 +110,8 @@ class Slot(Struct):
     """For a move's card: the one zone that it is picked from, if there is one."""
     every: int | None = None
     """For a move: gives all that it could ever be."""
+    by: str = ""
+    """For an event: the log holds this list by `seat`, by `side` or by `owner`."""
 
 
 Pattern = list[str | int]
@@ -99,6 +124,10 @@ class Move(Struct):
     written: list[Pattern] = []
     is_unwritten: bool = False
     score: int | None = None
+    explained: list[tuple[str, str, int]] = []
+    """A rule, its phase, and what gives its reason for refusing a move that is not on offer."""
+    guess: int | None = None
+    """Whether a seat is to be imagined as having made such moves in secret."""
 
     @property
     def verb(self) -> str:
@@ -112,8 +141,16 @@ class Menu(Struct):
 
 
 class Event(Struct):
+    """`plays` and `cues` name fields. `uses` has the phrases that it may use, each with a test."""
+
     fields: list[Slot]
     sentence: int | None = None
+    is_secret: bool = False
+    is_battle: bool = False
+    plays: str = ""
+    cues: str = ""
+    counted: int | None = None
+    uses: dict[int, int] = {}
 
 
 class Phrase(Struct):
@@ -125,13 +162,21 @@ class Phrase(Struct):
     anywhere: bool = False
     code: int = -1
     """The routine of one that acts, or the function of a condition."""
+    marks: tuple[str, ...] = ()
+    """Each is a kind of the cards that have the phrase, and a column with its next slot."""
+    changes: tuple[str, ...] = ()
+    """Which of `set` and `add` it has. One that only marks its card has `mark`."""
 
 
 class Claim(Struct):
-    kind: Literal["always", "whenever", "sometimes"]
+    """`impossible` gives the reason, if any, that it cannot come true. It is given a card."""
+
+    kind: Literal["always", "whenever", "sometimes", "can_end", "playable"]
     text: str
     holds: int
     moment: str = ""
+    cites: tuple[str, ...] = ()
+    impossible: int | None = None
 
 
 class Order(Struct):
@@ -199,8 +244,11 @@ class Plan(Struct):
     title: str = ""
     about: list[str] = []
     readings: list[str] = []
+    omissions: list[tuple[str, str]] = []
     fingerprint: str = ""
     turn_limit: int = 500
+    twister: bool = False
+    """Whether a seed starts Python's own generator, as it does for a game in Python."""
     mixes_notes: bool = False
     """Whether the seats' lines may come in any order within a turn."""
     seats: tuple[str, ...] = ()
@@ -220,8 +268,11 @@ class Plan(Struct):
     phrases: list[Phrase] = []
     uses_cards: bool = False
     ability_zones: list[str] = []
-    ability_order: int | None = None
     checks: list[tuple[int, Place]] = []
+    card_checks: list[tuple[int, int]] = []
+    """What gives the faults of a card, or of an ability with this phrase unless that is -1."""
+    symbols: list[str] = []
+    """What a face of a die may show besides its number."""
 
     words: list[str] = []
     """Every fixed name."""

@@ -62,11 +62,11 @@ class CountedDice:
 
 
 def dice(game: Game, seed: int, *labels: str | int) -> random.Random | CountedDice:
-    """The luck of one participant in a game. A game in Python has the generator it always had.
+    """The luck of one participant in a game. A game in Python has Python's own generator.
 
     Keep this, and not its `random`, where it may be copied.
     """
-    if game.rulebook is None:
+    if game.rulebook is None or game.plan.twister:
         return random.Random(derive_seed(seed, *labels))
     return CountedDice(_key(seed) ^ _label(labels))
 

@@ -87,7 +87,7 @@ def test_a_new_ban_makes_illegal_just_the_games_that_break_it(duel):
     for game in result.games:
         events = rc.replay(game.file).events
         opening = [e.card for e in events if e.type == "card_played"][:2]
-        dealt = [e.card for e in events if e.type == "card_drawn"]
+        dealt = [e.card for e in events if e.type == "drew"]
         held = "same_result" if "Fox" in dealt else "identical"
         assert game.verdict == ("illegal" if "Fox" in opening else held)
         assert game.clauses[:1] == (("no.fox",) if "Fox" in dealt else ())

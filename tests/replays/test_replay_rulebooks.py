@@ -66,7 +66,7 @@ def test_replay_keeps_to_the_carried_rulebook_when_todays_differs(cli, log):
 
 def test_a_seat_sees_the_others_card_only_once_it_is_played(cli, log):
     whole = rc.replay(log).events
-    theirs = [e.card for e in whole if e.type == "card_drawn" and e.seat == "south"]
+    theirs = [e.card for e in whole if e.type == "drew" and e.seat == "south"]
     dealt = json.loads(cli("replay", log, "--as", "north", "--until", 5, "--json").stdout)
     assert len(theirs) == 2 and not any(card in json.dumps(dealt) for card in theirs)
     assert all(card in cli("replay", log, "--as", "north").stdout for card in theirs)

@@ -6,7 +6,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from rulechart.bots.match import seat_bots
+from rulechart.checks.walks.audit import Audit
 from rulechart.model import games
+from rulechart.model.chart.view import events_seen, zones_seen
 from rulechart.model.runners.engines import start_run
 from rulechart.model.runners.run import Run
 
@@ -66,6 +68,69 @@ def _end(run):
     if run.halted is not None:
         return run.halted if run.halted.reason in ("conflict", "gap") else run.halted.reason
     return run.result and (run.result.winner, run.result.payoffs, run.table.turn)
+
+
+_BOOKKEEPING = {"acting", "roll_called", "threw", "finished", "tallied", "cleared"}
+_BOOKKEEPING |= {"window_moved", "owed"}
+_SHARED = {"decision", "turn_began", "ended"}
+
+
+def views_of(old):
+    """All that users see of the game in Python, as views for `in_lockstep`."""
+    kinds = {kind.__struct_config__.tag: kind for kind in old.game.events}
+    fields = {
+        tag: [name for name in kind.__struct_fields__ if name not in ("seq", "transition")]
+        for tag, kind in kinds.items()
+        if tag not in _BOOKKEEPING
+    }
+
+    def account(event):
+        own = [getattr(event, name) for name in fields.get(event.type, ())]
+        return event.type, own, event.tell(), [*event.plays()], event.counted_as(), event.cue()
+
+    def told(events):
+        return [
+            account(event)
+            for event in events
+            if event.type in fields
+            or event.type in _SHARED
+            or any(event.plays())
+            or (event.tell() and event.type not in ("ruled", "halted"))
+        ]
+
+    def events(run, events):
+        return told(events), [told(events_seen(events, seat)) for seat in run.seats]
+
+    def zone(each):
+        cards = list(zip(each.cards, each.owners(), strict=True))
+        # A seat is not shown the order in which cards were attached, or laid face down.
+        cards = [*cards[:1], *sorted(cards[1:])] if each.stacked else cards
+        return each.name, each.seat, cards, each.seen_by, each.stacked, each.note, each.lost
+
+    def zones(run, events):
+        def in_order(listed):
+            return (
+                sorted(listed) if any(z[0] == "play" and z[3] == "seat" for z in listed) else listed
+            )
+
+        whole = in_order([*map(zone, run.table.zones())])
+        seen = [
+            [(z.name, z.seat, len(z.cards)) for z in zones_seen(run.table, s)] for s in run.seats
+        ]
+        return whole, [*map(sorted, seen)]
+
+    def gauges(run, events):
+        """Once play has stopped, a rulebook no longer shows the battle that it stopped in."""
+        shown = [each for each in run.table.gauges() if each.plotted or each.most or not run.over]
+        return shown, run.table.summary(), run.table.turn
+
+    return {view.__name__: (view, view) for view in (events, zones, gauges)}
+
+
+def abilities_used(run):
+    audit = Audit(run.chart, run.chart.table(run.seats))
+    audit.catch_up(run.events)
+    return audit.used, audit.broken
 
 
 def referred(run):

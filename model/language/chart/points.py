@@ -188,7 +188,7 @@ class Points:
         else:
             seat, options = f"{me} or CHANCE", f"[*map(str, {source} or {gap})]"
             taken = "int(words)" if ask.into.type == core.NUMBER else "words"
-            event = f"DieRolled({seat}, words)"
+            event = f"rolled(t, {seat}, words, {to})"
         # Nothing may fail between chance's answer and its event, or the log would not replay.
         reached = [f" goal = t.piles[{to}]"] if ask.kind == "draw" else [RESTED]
         self._question(point, kept, seat, [*reached, f" return {options}"])

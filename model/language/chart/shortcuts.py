@@ -39,6 +39,8 @@ def play(made: plan.Plan, do: core.Do, args: list[str]) -> list[str]:
     me, _, _, words, quiet, card, home, to = args
     if _zone(made, do.args[-1]) != ("everyone", True, False):
         return []
+    if any(made.zones[name].looks_like for name in do.args[-2].among):
+        return []
     fields = f"{me}, {words}, {card}, home, {to}, DECKS[{card}], 0, None, {quiet}"
     return [
         f"BARE and {card} not in t.known",

@@ -23,9 +23,14 @@ _OPENERS = frozenset(
 )
 _LEAVES = frozenset(
     """forbid require allow set add order abilities check draw put attach show choose tell do
-    finish zone variable column seats always whenever sometimes setting""".split()  # noqa: SIM905
+    finish zone variable column seats always whenever sometimes setting
+    explain impossible omits used guess""".split()  # noqa: SIM905
 )
 """With assignments, the lines that may go on in a deeper one. A misspelt heading is neither."""
+_TITLED = frozenset(
+    "game phase turn sequence move ruling option claim ability trigger".split()  # noqa: SIM905
+)
+"""The headings that have no sentence under them before they have their own text."""
 _JOINERS = frozenset(["and", "or", "for", "where", "with", "sorted", "until", ",", "+"])
 """No line starts with one of these, so even under a heading they carry its line on."""
 
@@ -123,4 +128,6 @@ def _carries_on(line: Line, first: Word, indent: int) -> bool:
             or texts[-1] == ","
             or depth > 0
         )
+    if first.kind == "STRING" and heading in _TITLED:
+        return depth > 0 or texts[-1] in _JOINERS or all(w.kind != "STRING" for w in line.words)
     return depth > 0 or first.text in _JOINERS or texts[-1] in _JOINERS

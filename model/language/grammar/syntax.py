@@ -9,6 +9,7 @@ from typing import Any
 from lark import Lark, Token, Tree
 from lark.exceptions import UnexpectedToken
 from msgspec import Struct
+from msgspec.structs import replace
 
 from rulechart.events import limits
 from rulechart.events.errors import quoted, suggest
@@ -82,7 +83,7 @@ def keywords(start: str) -> set[str]:
 
 
 def parse(text: str, file: str, mistakes: Mistakes) -> list[Node]:
-    return [_line(line, mistakes) for line in lines_in(text, file, mistakes)]
+    return _lines(lines_in(text, file, mistakes), mistakes)
 
 
 def template(node: Node) -> list[str | Node]:
@@ -103,8 +104,20 @@ def expression_in(slot: Node) -> Node:
     return _tree(words, "expr")
 
 
+def _lines(lines: Sequence[Line], mistakes: Mistakes) -> list[Node]:
+    return [each for line in lines for each in _one_by_one(_line(line, mistakes))]
+
+
+def _one_by_one(node: Node) -> list[Node]:
+    """`when a or b` is a `when` for each."""
+    if node.kind != "when_any":
+        return [node]
+    *moments, test = node.parts
+    return [replace(node, kind="when", parts=[moment, test]) for moment in moments]
+
+
 def _line(line: Line, mistakes: Mistakes) -> Node:
-    first, body = line.words[0], [_line(each, mistakes) for each in line.body]
+    first, body = line.words[0], _lines(line.body, mistakes)
     place = (spelt(line.words), first.file, first.line, first.column)
     if line.is_table:
         table = Node("table", *place, [line.rows])
@@ -130,7 +143,7 @@ def _unfolded(node: Node) -> tuple[Node, Node | None]:
     if not any(inline):
         return head, holder
     inner, innermost = _unfolded(inline[0])
-    holder.body.append(inner)
+    holder.body += _one_by_one(inner)
     return head, innermost
 
 

@@ -9,6 +9,8 @@ from rulechart.model.language.lowering.instructions import Instructions
 from rulechart.model.language.lowering.standing import lower_routine
 from rulechart.model.language.mistakes import Mistake
 from rulechart.model.language.names import types
+from rulechart.model.language.names.book import Rule
+from rulechart.model.language.names.declaring import CARD_PARTS
 from rulechart.model.language.names.scope import Scope
 
 
@@ -19,9 +21,20 @@ def declare_phrases(context: Context) -> None:
             phrase = book.plan.phrases[rule.phrase]
             with book.mistakes.noted():
                 _read(context, rule.node.parts[1], phrase)
+                _mark(context, rule, phrase)
             if phrase.kind == "acts":
                 routine = core.Routine("called", rule.id, rule.phase.id)
                 phrase.code = context.program.routine(routine)
+
+
+def _mark(context: Context, rule: Rule, phrase: plan.Phrase) -> None:
+    for at, mark in enumerate(phrase.marks):
+        is_number = not phrase.slots[at:] or phrase.slots[at].type == NUMBER
+        type = NUMBER if is_number else core.LIST + NAME
+        if mark in (*context.plan.columns, *CARD_PARTS):
+            raise Mistake(rule.node, f"every card has {quoted(mark)} already")
+        if context.expressions.marks.setdefault(mark, type) != type:
+            raise Mistake(rule.node, f"{quoted(mark)} is {types.spoken(type)} here, but not above")
 
 
 def _read(context: Context, texts: Node, phrase: plan.Phrase) -> None:
@@ -73,12 +86,27 @@ def lower_abilities(context: Context, instructions: Instructions) -> None:
     scope = context.with_ability(Scope(book.root), ability, None)
     program.functions[context.acting] = core.Function((ability,), _acting(context, scope))
     program.functions[context.meets] = core.Function((ability,), _meets(context, ability))
-    for _, line in context.lines("order_abilities"):
+    for at, (_, line) in enumerate(context.lines("order_abilities")):
         with book.mistakes.noted():
-            if book.plan.ability_order is not None:
+            if at:
                 raise Mistake(line, "abilities have their order already")
             cards = context.expressions.typed(line.parts[0], Scope(book.root), core.CARDS)
-            book.plan.ability_order = program.function(core.Function((), cards))
+            program.functions[context.order] = core.Function((program.local(core.SEAT),), cards)
+    for rule, line in context.lines("used"):
+        with book.mistakes.noted():
+            _used(context, rule, line)
+
+
+def _used(context: Context, rule: Rule, line: Node) -> None:
+    name, slots = context.moment(line.parts[0])
+    event = context.plan.events.get(name)
+    if rule.phrase is None or event is None or (event.sentence is None and not event.plays):
+        raise Mistake(line, "this stands under an ability, and names an event that is told")
+    ability, given = context.program.local(ROW), context.program.local(ROW)
+    fields = {s.name: core.item(given, at, s.type, s.among) for at, s in enumerate(slots)}
+    scope = context.with_ability(Scope(context.book.root, fields), ability, rule.phrase)
+    test = context.expressions.test(line.parts[1], scope)
+    event.uses[rule.phrase] = context.program.function(core.Function((ability, given), test))
 
 
 def _acting(context: Context, scope: Scope) -> Expr:
@@ -94,7 +122,7 @@ def _acting(context: Context, scope: Scope) -> Expr:
             test = context.expressions.test(line.parts[1], scope)
     for rule in book.rules.values():
         phrase = None if rule.phrase is None else book.plan.phrases[rule.phrase]
-        if phrase is not None and phrase.kind != "acts":
+        if phrase is not None and phrase.kind != "acts" and phrase.changes != ("mark",):
             book.plan.tracks_players = True
             if not lines and not phrase.anywhere and "abilities" not in book.broken:
                 cause = 'no rule says where this acts; write one with "abilities act in ZONE"'

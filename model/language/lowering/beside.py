@@ -1,28 +1,16 @@
-"""What stands beside the rules: the table's lay-out, events, claims and the strategy."""
+"""What stands beside the rules: the table's lay-out and display, and the strategy."""
 
-from itertools import pairwise
-
-from msgspec.structs import replace
-
-from rulechart.events import limits
-from rulechart.events.errors import quoted
-from rulechart.events.event import Event
 from rulechart.model.language import core, plan
-from rulechart.model.language.core import CARDS, FLAG, NUMBER, ROW, SEAT, TEXT, Expr, item
+from rulechart.model.language.core import CARD, CARDS, NUMBER, ROW, SEAT, Expr, item
 from rulechart.model.language.grammar.syntax import Node, template
 from rulechart.model.language.lowering import moves
-from rulechart.model.language.lowering.context import Context
+from rulechart.model.language.lowering.checks import lower_claim
+from rulechart.model.language.lowering.context import Context, first_of
+from rulechart.model.language.lowering.telling import lower_event, sayings
 from rulechart.model.language.mistakes import Mistake
 from rulechart.model.language.names.declaring import options
 from rulechart.model.language.names.scope import AFTER, Scope
-
-_TAKEN_TYPES = """header decision turn_began ruled halted overruled ended card_drawn card_dealt
-    card_played cards_moved cards_shown move_made variable_set die_rolled moment_reached
-    ability_used""".split()  # noqa: SIM905
-_TAKEN_FIELDS = {*dir(Event), "hidden", "copies", "sentence", "kinds"}
-_NEEDS_NO_TABLE = """constant local item row list text words if and or not is in lt le gt ge plus
-    minus times over abs mod count sum min max any all filled each first top nth distinct flat join
-    without same_items range otherwise present pips has_symbol""".split()  # noqa: SIM905
+from rulechart.model.language.names.values import DISPLAY
 
 
 def lower_declarations(context: Context) -> None:
@@ -30,30 +18,47 @@ def lower_declarations(context: Context) -> None:
     lowerers = {"zone": _zone, "variable": _variable, "value": _value, "side": _side}
     for node in (*book.declared(*lowerers).values(), *book.declared("event", "move").values()):
         with book.mistakes.noted():
-            (lowerers | {"event": _event, "move": moves.describe})[node.kind](context, node)
+            (lowerers | {"event": lower_event, "move": moves.describe})[node.kind](context, node)
 
 
 def lower_the_rest(context: Context) -> None:
-    lowerers = {"claim": _claim, "score": _score, "outlook": _outlook, "STRING": _sentence}
+    lowerers = {"score": _score, "outlook": _outlook, "guess": _guess}
+    lowerers |= {"claim": lower_claim, "STRING": _sentence}
     for node in context.book.rest:
         if node.kind in lowerers:
             with context.book.mistakes.noted():
                 lowerers[node.kind](context, node)
 
 
-def _sentence(context: Context, text: Node) -> None:
+def _sentence(context: Context, node: Node) -> None:
     keys = dict.fromkeys([*context.plan.settings, *context.plan.rulings, "turn_limit"])
-    for slot in template(text):
+    for slot in template(node):
         if not isinstance(slot, str) and slot.text not in keys:
             raise context.book.unknown(slot, "setting", keys, slot.text)
 
 
 def _zone(context: Context, node: Node) -> None:
     zone, me = context.plan.zones[node.name], context.program.local(SEAT)
-    for starts in (part for part in node.parts if part.kind == "starts"):
-        scope = Scope(context.book.root, me=me if zone.each_seat else None)
-        cards = context.expressions.typed(starts.parts[0], scope, CARDS)
-        zone.starts = context.program.function(core.Function((me,), cards))
+    scope = Scope(context.book.root, me=me if zone.each_seat else None)
+    for part in node.parts:
+        if part.kind == "starts":
+            cards = context.expressions.typed(part.parts[0], scope, CARDS)
+            zone.starts = context.program.function(core.Function((me,), cards))
+        elif part.kind == "shown":
+            zone.title, zone.test = _shown(context, part, me, scope)
+    if notes := [part.parts[0] for part in node.parts if part.kind == "noted"]:
+        card = context.program.local(CARD)
+        words = first_of(sayings(context, notes, scope.naming({"card": card})))
+        zone.note = context.program.function(core.Function((me, card), words))
+
+
+def _shown(context: Context, shown: Node, seat: Expr, scope: Scope) -> tuple[str, int | None]:
+    title, test = shown.parts
+    name = title.string if title else ""
+    if test is None:
+        return name, None
+    holds = context.expressions.test(test, scope)
+    return name, context.program.function(core.Function((seat,), holds))
 
 
 def _side(context: Context, node: Node) -> None:
@@ -66,7 +71,7 @@ def _variable(context: Context, node: Node) -> None:
         context.expressions.values.variable(node.name, node),
         context.program.local(SEAT),
     )
-    found = options(node.parts[3].parts, ("range", "shown", "plotted"))
+    found = options(node.parts[3].parts, DISPLAY)
     context.plan.marks_cards |= variable.of == "card"
     if variable.of != "card":
         op, whose = ("seat_variable", (seat,)) if variable.of else ("variable", ())
@@ -76,7 +81,9 @@ def _variable(context: Context, node: Node) -> None:
 
 def _value(context: Context, node: Node) -> None:
     value, seat = context.expressions.values.value(node.name, node), context.program.local(SEAT)
-    if found := options(node.parts[3].parts, ("shown", "plotted")):
+    if found := options(node.parts[3].parts, DISPLAY):
+        if found.keys() == {"range"}:
+            raise Mistake(found["range"], "a value has a range only to be shown by")
         if [slot.type for slot in value.slots] not in ([], [SEAT]):
             raise Mistake(node.parts[3], "a value that is shown takes a seat, or nothing")
         call = Expr("call", value.type, (seat,) * (1 + len(value.slots)), value.function)
@@ -92,73 +99,24 @@ def _gauge(
     *,
     each_seat: bool,
 ) -> None:
-    if "plotted" in found and value.type != NUMBER:
-        raise Mistake(found["plotted"], "only a number can be plotted")
-    if "shown" in found or "plotted" in found:
-        if value.type in (core.ZONE, CARDS) or value.type.count(core.LIST) > 1:
-            raise Mistake(node, 'cards are shown with "show", or by lying in an open zone')
-        function = context.program.function(core.Function((seat,), value))
-        gauge = plan.Gauge(node.name, value.type, each_seat, "plotted" in found, function)
-        context.plan.gauges.append(replace(gauge, is_bounded="range" in found))
-
-
-def _event(context: Context, node: Node) -> None:
-    if node.name in _TAKEN_TYPES:
-        raise Mistake(
-            node.parts[0], f"every log has events called {node.name}; choose another name"
-        )
-    fields, given = context.slots(node), context.program.local(ROW)
-    for field, parameter in zip(fields, node.parts[1].parts, strict=True):
-        if field.name in _TAKEN_FIELDS or field.name.startswith("_"):
-            raise Mistake(parameter, f"every event has {quoted(field.name)}; choose another name")
-    names = {each.name: item(given, at, each.type, each.among) for at, each in enumerate(fields)}
-    scope, words = Scope(context.book.root, names), core.constant("", TEXT)
-    sentences = [*node.body, *filter(None, node.parts[2:])]
-    if len(sentences) > limits.BRANCHES:
-        raise Mistake(node, f"more than the limit of {limits.BRANCHES} sentences")
-    for line, following in pairwise(sentences):
-        if line.kind == "sentence" and line.parts[1] is None:
-            raise Mistake(following, f"this is never told, since line {line.line} always is")
-    for line in reversed(sentences):
-        if line.kind != "sentence":
-            raise Mistake(line, "under an event come its sentences" * (line.kind != "broken"))
-        test = context.expressions.test(line.parts[1], scope)
-        said = context.expressions.words(line.parts[0], scope)
-        if any(part.op not in _NEEDS_NO_TABLE for part in core.row(test, said).parts()):
-            raise Mistake(line, "an event is told from its own fields alone; give it one for this")
-        words = Expr("if", TEXT, (test, said, words))
-    function = context.program.function(core.Function((given,), words)) if sentences else None
-    context.plan.events[node.name] = plan.Event(fields, function)
-
-
-def _claim(context: Context, node: Node) -> None:
-    kinds = ("always", "whenever", "sometimes", "sometimes_won")
-    if len(node.body) != 1 or (line := node.body[0]).kind not in kinds:
-        is_broken = any(each.kind == "broken" for each in node.body)
-        raise Mistake(
-            node, 'under a claim comes one "always", "whenever" or "sometimes"' * (not is_broken)
-        )
-    given, read = context.program.local(ROW), context.expressions
-    scope, moment = Scope(context.book.root), ""
-    if line.kind == "whenever":
-        moment, slots = context.moment(line.parts[0])
-        if line.parts[0].kind in ("runs_out", "enters", "idle") or moment in context.book.declared(
-            "move"
-        ):
-            raise Mistake(
-                line.parts[0], "a claim is about an event, or the start or end of a phase"
-            )
-        scope = scope.naming(
-            {s.name: item(given, at, s.type, s.among) for at, s in enumerate(slots)}
-        )
-    if line.kind == "sometimes_won":
-        winner = core.row(read.typed(line.parts[0], scope, SEAT))
-        holds = Expr("same_items", FLAG, (given, winner))
-    else:
-        holds = read.test(line.parts[-1], scope)
-    function = context.program.function(core.Function((given,), holds))
-    kind = "always" if line.kind == "always" else "whenever" if moment else "sometimes"
-    context.plan.claims[node.name] = plan.Claim(kind, node.parts[1].string, function, moment)  # type: ignore[arg-type]
+    for word in found.keys() & {"plotted", "reported", "range"} if value.type != NUMBER else ():
+        raise Mistake(found[word], f"only a number can be {word.replace('range', 'in a range')}")
+    if "reported" in found and each_seat:
+        raise Mistake(found["reported"], "a result reports numbers that belong to no seat")
+    if not found.keys() - {"range"}:
+        return
+    if value.type in (core.ZONE, CARDS) or value.type.count(core.LIST) > 1:
+        raise Mistake(node, 'cards are shown with "show", or by lying in an open zone')
+    program, scope = context.program, Scope(context.book.root, me=seat if each_seat else None)
+    function = program.function(core.Function((seat,), value))
+    gauge = plan.Gauge(node.name, value.type, each_seat, "plotted" in found, function)
+    gauge.is_reported = "reported" in found
+    if "shown" in found:
+        gauge.title, gauge.test = _shown(context, found["shown"], seat, scope)
+    if "range" in found:
+        ends = (context.expressions.typed(end, scope, NUMBER) for end in found["range"].parts)
+        gauge.range = program.function(core.Function((seat,), core.row(*ends)))
+    context.plan.gauges.append(gauge)
 
 
 def _score(context: Context, node: Node) -> None:
@@ -182,3 +140,14 @@ def _outlook(context: Context, node: Node) -> None:
         raise Mistake(node.parts[0], "the search looks at least one turn ahead")
     worth = context.expressions.typed(node.parts[1], Scope(context.book.root, me=me), NUMBER)
     context.plan.outlook = context.program.function(core.Function((me,), worth)), turns
+
+
+def _guess(context: Context, node: Node) -> None:
+    me = context.program.local(SEAT)
+    test = context.expressions.test(node.parts[1], Scope(context.book.root, me=me))
+    for name in node.parts[0].parts:
+        context.book.find(name, "move", context.book.declared("move"))
+        if name.text in context.plan.moves:
+            context.plan.moves[name.text].guess = context.program.function(
+                core.Function((me,), test)
+            )

@@ -139,7 +139,8 @@ def roll(context: Context, node: Node, scope: Scope) -> tuple[Block, Expr]:
         hint = '; a card is drawn, with "draw"' * (type == CARD)
         raise Mistake(node.parts[0], f"a die has numbers, faces, names or seats{hint}")
     face, gap = context.program.local(type, faces.among), f"{quoted(node.parts[0].text)} is empty"
-    ask = core.Ask("roll", face, scope.me or core.NOBODY, faces, gap=gap)
+    card = context.expressions.typed(node.parts[1], scope, CARD) if node.parts[1] else core.NOBODY
+    ask = core.Ask("roll", face, scope.me or core.NOBODY, faces, card, gap)
     return [Settle(), ask, core.Pause()], face
 
 
@@ -152,6 +153,8 @@ def draw(context: Context, node: Node, scope: Scope, *, is_named: bool) -> tuple
     block: Block = []
     times = context.expressions.typed(count, scope, NUMBER) if count else number(1)
     source, to = _zone(context, named, scope, block), _zone(context, goal, scope, block)
+    if any(context.plan.zones[name].looks_like for name in (*source.among, *to.among)):
+        raise Mistake(node, "a draw is seen, so it cannot use a zone that looks like another")
     card, pile = program.local(CARD), types.as_list(source, named)
     gap = f"a card is due from {quoted(named.text)}, which is empty"
     is_empty, is_excused = core.negated(Expr("filled", FLAG, (pile,))), program.local(FLAG)

@@ -131,30 +131,41 @@ def case_of(
     body = lines.block(own, head.scope)
     replaced = lines.replaceable(move.name, head.scope, head.row, body)
     named = [each for each in head.row if each.type == CARD]
-    if replaced is body and len(named) == 1:
-        body = _told(context, body, said, named[0], is_late=is_late)
+    if replaced is body and named:
+        body = _told(context, body, said, named, is_late=is_late)
     else:
-        body = [Do("make", said), *replaced]
+        body = [Do("make", said)] * (bool(head.row) or not is_quiet) + replaced
     chose: Block = [Let(site.chose, constant(move.name, NAME))] if site.chose else []
     after = context.raised(move.name, me, *head.row) + chose
     return core.Case(move.name, (*head.row,), words, [core.Pause(), *body, *after])
 
 
 def _told(
-    context: Context, body: Block, said: tuple[Expr, ...], card: Expr, *, is_late: bool
+    context: Context, body: Block, said: tuple[Expr, ...], named: list[Expr], *, is_late: bool
 ) -> Block:
-    """A move that puts its one card somewhere is told once, as the playing of that card."""
-    just_it = Expr("list", core.CARDS, (card,))
-    for at, put in enumerate(body):
-        if isinstance(put, Do) and put.effect == "put" and put.args[1] == just_it:
-            before, home, to = body[:at], put.args[2], put.args[3]
-            if all(map(_is_price, before)):
-                effect = "play" if is_late or home == core.NOBODY else "play_held"
-                return [*before, Do(effect, (*said, card, home, to)), *body[at + 1 :]]
-            is_open = all(context.plan.zones[name].seen_by == "everyone" for name in to.among)
-            shown = [Do("show", (just_it, home, Expr("seats", core.SEATS), core.YES))] * is_open
-            played = Do("play", (*said[:-1], core.YES, card, home, to))
-            return [*shown, Do("make", said), *before, played, *body[at + 1 :]]
+    """A move that puts or attaches one of its cards is told once, as the playing of that card."""
+    for at, do in enumerate(body):
+        is_moved = isinstance(do, Do) and do.effect in ("put", "attach", "show")
+        if not isinstance(do, Do) or not is_moved:
+            continue
+        just_it, before, after = do.args[do.effect != "show"], body[:at], body[at + 1 :]
+        if (card := next((each for each in named if just_it.args == (each,)), None)) is None:
+            continue
+        is_first = all(map(_is_price, before)) and just_it.op == "list"
+        if is_first and do.effect == "attach":
+            return [*before, Do("attach", (*do.args[:4], said[4], *said[1:4])), *after]
+        if is_first and do.effect == "show" and do.args[3] == core.YES:
+            return [*before, do, Do("make", said), *after]
+        if do.effect != "put" or just_it.op != "list" or not (len(named) == 1 or is_first):
+            continue
+        home, to = do.args[2:4]
+        if is_first:
+            effect = "play" if is_late or home == core.NOBODY else "play_held"
+            return [*before, Do(effect, (*said, card, home, to)), *after]
+        is_open = all(context.plan.zones[name].seen_by == "everyone" for name in to.among)
+        shown = [Do("show", (just_it, home, Expr("seats", core.SEATS), core.YES))] * is_open
+        played = Do("play", (*said[:-1], core.YES, card, home, to))
+        return [*shown, Do("make", said), *before, played, *after]
     return [Do("make", said), *body]
 
 

@@ -57,6 +57,14 @@ def joined(lists: list[Expr]) -> Expr:
     return Expr("join", core.ROWS, tuple(each for each in lists if each != core.NOTHING))
 
 
+def first_of(sayings: list[tuple[Expr, Expr]]) -> Expr:
+    """The words of the first whose test holds; empty if there is none."""
+    words = constant("", core.TEXT)
+    for test, said in reversed(sayings):
+        words = said if test == core.YES else Expr("if", core.TEXT, (test, said, words))
+    return words
+
+
 def part_of(ability: Expr, at: int, type: str = ROW) -> Expr:
     return item(Expr("part", ROW, (item(ability, 2, NUMBER),)), at, type)
 
@@ -75,6 +83,9 @@ class Context:
         self.watched: set[str] = set()
         self.claimed: set[str] = set()
         self.acting, self.meets = (self.program.function(core.Menu(())) for _ in range(2))
+        self.order = (
+            self.program.function(core.Menu(())) if any(self.lines("order_abilities")) else -1
+        )
 
     def lines(self, *kinds: str) -> Iterator[tuple[Rule, Node]]:
         if kinds not in self._lines:
@@ -95,7 +106,9 @@ class Context:
         return Scope(phase, names, rule=rule)
 
     def slots(self, declaration: Node) -> list[plan.Slot]:
-        return types.slots(self.book, declaration.parts[1].parts)
+        return types.slots(
+            self.book, declaration.parts[1].parts, of_event=declaration.kind == "event"
+        )
 
     def is_in(self, phase: Phase, site: Scope | None) -> Expr:
         if not phase.id or (site is not None and phase in site.phase.outwards()):
@@ -137,6 +150,17 @@ class Context:
                 names[slot.name] = item(given, at, type, slot.among)
         return replace(scope.naming(names), me=item(ability, 1, SEAT))
 
+    def ranked(self, scope: Scope) -> Scope:
+        """An ability that is to wait takes along its card's place in their order, or 0."""
+        if self.order < 0 or (ability := scope.names.get(ABILITY)) is None:
+            return scope
+        cards, card = Expr("call", core.CARDS, (core.NOBODY,), self.order), item(ability, 0, CARD)
+        place = Expr(
+            "otherwise", NUMBER, (Expr("position", NUMBER, (cards, card), ""), core.number(0))
+        )
+        rest = item(ability, 1, SEAT), item(ability, 2, NUMBER)
+        return scope.naming({ABILITY: core.row(card, *rest, place)})
+
     def moment(self, node: Node) -> tuple[str, list[plan.Slot]]:
         """A moment's key, and what the rules that it sets off are told of it."""
         if node.kind == "idle":
@@ -148,6 +172,8 @@ class Context:
             return f"{node.kind.removesuffix('_of')} of {found.id}", []  # type: ignore[attr-defined]
         if node.kind == "moment":
             declared = book.find(named, "event or move", book.declared("event", "move"))
+            if (declared.name, declared.kind) == (plan.ROLLED, "event"):
+                raise Mistake(named, "this only words a roll; tell an event of your own after it")
             return declared.name, self.slots(declared) if declared.kind == "event" else []
         zone = named.parts[-1]
         book.find(zone, "zone", book.plan.zones)

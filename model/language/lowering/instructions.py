@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from rulechart.events import limits
 from rulechart.events.errors import quoted
-from rulechart.model.language import core
+from rulechart.model.language import core, plan
 from rulechart.model.language.core import (
     CARD,
     FLAG,
@@ -182,7 +182,14 @@ class Instructions:
         target = line.parts[0]
         event = self.book.find(target.parts[0], "event", self.book.declared("event"))
         block, given = self._held(self.read.arguments(target, self.context.slots(event), scope))
-        if event.parts[2] or event.body or event.name in self.context.claimed:
+        if event.name == plan.ROLLED:
+            raise Mistake(target, "every roll tells this by itself")
+        if (
+            event.parts[2]
+            or event.parts[3].parts
+            or event.body
+            or event.name in self.context.claimed
+        ):
             block.append(Do("tell", (constant(event.name, TEXT), core.row(*given))))
         raised = self.context.raised(event.name, scope.me, *given)
         return block + raised[event.name in self.context.claimed :]
@@ -255,7 +262,7 @@ class Instructions:
     def _do(self, line: Node, scope: Scope) -> Block:
         target = line.parts[0]
         if target.text == "effect" and ABILITY in scope.names:
-            return self._effect(scope.names[ABILITY])
+            return self._effect(scope.names[ABILITY], scope)
         sequences = {id: p.node for id, p in self.book.phases.items() if p.kind == "sequence"}
         known = sequences | self.book.declared("action")
         doing = self.book.find(target.parts[0], "action or sequence", known)
@@ -266,7 +273,10 @@ class Instructions:
             frame = core.row(scope.me or core.NOBODY, *given)
             call = core.Call(core.row(core.number(first)), (first,), doing.name, frame)
             return [*block, Settle(), call]
-        names = {slot.name: local for slot, local in zip(slots, given, strict=True)}
+        names = {
+            slot.name: replace(local, among=slot.among) if slot.type.endswith(NAME) else local
+            for slot, local in zip(slots, given, strict=True)
+        }
         inner = self.within(doing, line, scope).naming(names)
         return block + self.replaceable(doing.name, scope, given, self._inside(doing, inner))
 
@@ -281,19 +291,20 @@ class Instructions:
         return replace(scope, names=names, inside=(*scope.inside, doing.name))
 
     def _use(self, line: Node, scope: Scope) -> Block:
-        if not any(column.type == "abilities" for column in self.book.plan.columns.values()):
+        if not any(column.type.startswith("abilit") for column in self.book.plan.columns.values()):
             raise Mistake(line, 'cards have no abilities; declare "column ability: abilities"')
         self.book.plan.uses_cards = True
         card = self.read.present(self.read.typed(line.parts[0], scope, CARD), line.parts[0])
         abilities = Expr("uses", core.ROWS, (card, scope.me or core.NOBODY))
         ability = self.program.local(ROW)
-        return cards.looped(self.program, ability, abilities, self._effect(ability))
+        return cards.looped(self.program, ability, abilities, self._effect(ability, scope))
 
-    def _effect(self, ability: Expr) -> Block:
+    def _effect(self, ability: Expr, scope: Scope) -> Block:
         acts = tuple(phrase.code for phrase in self.book.plan.phrases if phrase.kind == "acts")
         routine = Expr("routine_of", NUMBER, (part_of(ability, EFFECT, NUMBER),))
         me = item(ability, 1, SEAT)
-        run: Block = [Do("use", (ability,)), core.Call(core.row(routine, me, ability, me), acts)]
+        run: Block = [] if scope.quiet else [Do("use", (ability,))]
+        run.append(core.Call(core.row(routine, me, ability, me), acts))
         meets = Expr("call", FLAG, (ability,), self.context.meets)
         return [Settle(), If(meets, run)] if acts else []
 
@@ -313,7 +324,7 @@ class Instructions:
         names = [name for name in kept if kept[name].value in used and name != ABILITY]
         routine.parameters = (me, ability, *(kept[name] for name in names))
         self.program.watchers.setdefault(moment, []).append(index)
-        entry = entry_of(index, scope, *(outer[name] for name in names))
+        entry = entry_of(index, self.context.ranked(scope), *(outer[name] for name in names))
         return [Do("postpone", (constant(moment, TEXT), entry))]
 
     def _choose(self, line: Node, scope: Scope) -> Block:

@@ -7,7 +7,7 @@ from rulechart.events.errors import quoted
 from rulechart.model.language import core, plan
 from rulechart.model.language.core import CARD, FLAG, LIST, NUMBER, SEAT, Expr
 from rulechart.model.language.grammar.syntax import Node, template
-from rulechart.model.language.lowering.context import Context, Holding
+from rulechart.model.language.lowering.context import Context, Holding, first_of
 from rulechart.model.language.mistakes import Mistake
 from rulechart.model.language.names import types
 from rulechart.model.language.names.book import Rule
@@ -89,12 +89,14 @@ def describe(context: Context, move: Node) -> None:
             cause = f"the move's name must show {{{binder.name}}}, or nobody could pick one"
             raise Mistake(move.parts[2], cause)
     lines = [line for line in move.body if line.kind == "written"]
-    written = [line.parts[0] for line in lines if line.parts]
+    written = [text for line in lines for text in line.parts]
     patterns = [_pattern(context, text, slots) for text in written]
     for text, pattern in zip(written, patterns, strict=True):
         if {at for at in pattern if isinstance(at, int)} != {*named} & {*range(len(slots))}:
             raise Mistake(text, "this must show just what the move's own name shows")
-    context.plan.moves[move.name] = plan.Move(named, slots, patterns, len(written) < len(lines))
+    context.plan.moves[move.name] = plan.Move(
+        named, slots, patterns, not all(line.parts for line in lines)
+    )
 
 
 def _pattern(context: Context, text: Node, slots: list[plan.Slot]) -> plan.Pattern:
@@ -167,7 +169,7 @@ def menu_of(context: Context, moves: list[Node], site: Scope, by: str = "") -> c
             alone = program.function(core.Menu((*parameters,), [replace(required, needs=[])]))
             holding = context.holding(rule, site, me)
             test = holding.any(Expr("can", FLAG, (*parameters,), alone))
-            ban = core.Bar(rule.id, test, _because(context, line, rule, holding.scope))
+            ban = core.Bar(rule.id, test, _because(context, line, holding, core.YES))
             for offer in offers:
                 offer.bans = offer.bans + [ban] * (offer is not required and test != core.NO)
     return core.Menu((*parameters,), offers, by)
@@ -197,7 +199,7 @@ def _offer(context: Context, move: Node, head: Head, site: Scope) -> core.Offer:
         with context.book.mistakes.noted():
             holding = holding_of(rule)
             test = read.test(line.parts[1], holding.scope)
-            because = _because(context, line, rule, holding.scope)
+            because = _because(context, line, holding, core.negated(test) if is_need else test)
             if holding.first == core.NO:
                 continue
             if is_need:
@@ -216,12 +218,33 @@ def _is_named(move: Node, line: Node) -> bool:
     return any(name.text == move.name for name in line.parts[0].parts or [line.parts[0]])
 
 
-def _because(context: Context, line: Node, rule: Rule, scope: Scope) -> Expr:
+def _because(context: Context, line: Node, holding: Holding, test: Expr) -> Expr:
+    """Where a rule holds for several seats or cards, the first that bars the move speaks."""
     if line.parts[2] is None:
         return core.NOBODY
-    if rule.phrase is not None or rule.each_seat:
-        raise Mistake(line.parts[2], "here a refusal gives the rule's own sentence")
-    return context.expressions.words(line.parts[2], scope)
+    words = context.expressions.words(line.parts[2], holding.scope)
+    return (
+        words
+        if holding.local is None
+        else Expr("first", core.TEXT, (holding.each(test, words),), "")
+    )
+
+
+def lower_explanations(context: Context) -> None:
+    """Each is given the seat, and whatever the name of the refused move shows."""
+    book, program, read = context.book, context.program, context.expressions
+    for rule, line in context.lines("explain"):
+        for name in line.parts[0].parts:
+            with book.mistakes.noted():
+                book.find(name, "move", book.declared("move"))
+                if (move := context.plan.moves.get(name.text)) is not None:
+                    me = program.local(SEAT)
+                    shown = [move.slots[at] for at in move.pattern if isinstance(at, int)]
+                    names = {slot.name: program.local(slot.type, slot.among) for slot in shown}
+                    scope = Scope(rule.phase, names, me)
+                    said = read.test(line.parts[1], scope), read.words(line.parts[2], scope)
+                    function = core.Function((me, *names.values()), first_of([said]))
+                    move.explained.append((rule.id, rule.phase.id, program.function(function)))
 
 
 def check_bans(context: Context) -> None:

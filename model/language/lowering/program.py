@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from rulechart.model.language import core, plan
 from rulechart.model.language.grammar.syntax import Node
-from rulechart.model.language.lowering import abilities, beside, choices, moves, standing
+from rulechart.model.language.lowering import abilities, beside, checks, choices, moves, standing
 from rulechart.model.language.lowering.context import Context
 from rulechart.model.language.lowering.flow import Flow
 from rulechart.model.language.lowering.instructions import Instructions, filled
@@ -48,7 +48,8 @@ def _lower(context: Context, tree: list[Node]) -> None:
     standing.lower_insteads(context, instructions)
     abilities.lower_abilities(context, instructions)
     standing.lower_changes(context)
-    standing.lower_checks(context)
+    checks.lower_checks(context)
+    moves.lower_explanations(context)
     beside.lower_the_rest(context)
     _check_what_is_unused(instructions)
     _fill_in_what_can_be_done(context)

@@ -89,7 +89,7 @@ def lower_triggers(context: Context, instructions: Instructions) -> None:
             is_mine = any(part.text.startswith("my.") for part in line.parts[0].parts[-1:])
             if is_mine and scope.me is not player:
                 test = core.all_of(Expr("is", FLAG, (scope.me or player, player)), test)
-            entry = entry_of(index, scope, player, *items.values())
+            entry = entry_of(index, context.ranked(scope), player, *items.values())
             entries[moment].append(holding.each(test, entry))
     for moment, lists in entries.items():
         function = core.Function((player, given), joined(lists))
@@ -232,13 +232,3 @@ def _circles(
         fits &= len(path) == 1 or order.kind == path[0].kind
         if fits and meets(path[-1].then, order.first) and order not in path:
             yield from _circles(orders, [*path, order], effort)
-
-
-def lower_checks(context: Context) -> None:
-    for rule, line in context.lines("check"):
-        with context.book.mistakes.noted():
-            holding = context.holding(rule, Scope(rule.phase), None)
-            fails = core.negated(context.expressions.test(line.parts[0], holding.scope))
-            faults = holding.each(fails, context.expressions.words(line.parts[1], holding.scope))
-            function = context.program.function(core.Function((), faults))
-            context.plan.checks.append((function, context.book.place(line)))

@@ -53,6 +53,7 @@ class Rule(Struct, eq=False):
     steps: list[Node] = []
     standing: list[Node] = []
     each_seat: bool = False
+    each_card: bool = False
     under: tuple[str, str] | None = None
     phrase: int | None = None
 

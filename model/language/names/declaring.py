@@ -15,7 +15,7 @@ from rulechart.model.language.names.book import Book, Phase, Rule
 BUILT_IN = ("me", "my", "this", "seats", "cards", "turn_number", "yes", "no", "none", "empty")
 CARD_PARTS = ("name", "deck", "count", "owner", "player", "load", "carrier")
 STANDING = """forbid require allow set add when instead check abilities order_before order_overrides
-    order_postpones order_as_told order_abilities""".split()  # noqa: SIM905
+    order_postpones order_as_told order_abilities explain used""".split()  # noqa: SIM905
 INSTRUCTIONS = """let assign increase decrease draw put put_under attach show choose tell do use
     go go_end quietly finish nothing later if else_if else each repeat until as broken""".split()  # noqa: SIM905
 _SEEN_BY = {"open": "everyone", "private": "seat", "hidden": "nobody"}
@@ -25,7 +25,9 @@ _KEYS = ("game", "base", "cards", "amend", "rulebook", "encoding", "turn_limit",
 
 def declare(tree: list[Node], files: list[str], mistakes: Mistakes) -> Book:
     book = Book(Phase("", "game", tree[0]), files, mistakes, plan.Plan())
-    _Declaring(book).all(tree, book.root)
+    declaring = _Declaring(book)
+    declaring.all(tree, book.root)
+    declaring.last()
     return book
 
 
@@ -41,6 +43,11 @@ def options(nodes: Iterable[Node], allowed: Collection[str]) -> dict[str, Node]:
             raise Mistake(node, "this is said twice on the line")
         found[key] = node
     return found
+
+
+def sets_of(book: Book) -> dict[str, tuple[str, ...]]:
+    """The lists of fixed names, each of which is a type."""
+    return book.sets | {n: c.names for n, c in book.plan.columns.items() if c.type == "one of"}
 
 
 def whole(node: Node) -> int:
@@ -96,6 +103,39 @@ class _Declaring:
             raise Mistake(node, 'this line belongs under a rule, as in: rule id "Its sentence."')
         handler(node, phase)
 
+    def last(self) -> None:
+        """What may name something that is declared further down."""
+        book, made = self.book, self.plan
+        for name in made.sides:
+            with book.mistakes.noted():
+                # What a seat or a card has is never named alone, so a side may share its name.
+                if name in book.names and not book.homes.get(book.names[name], (0, ""))[1]:
+                    side = book.names[f"side {name}"]
+                    self.claim(book.names, name, side, side.parts[0])
+        kinds = {name: name for each in made.columns.values() for name in each.names}
+        for name in made.columns.keys() & {key.removeprefix("column ") for key in self.once}:
+            listed = self.once[f"column {name}"].parts[2]
+            with book.mistakes.noted():
+                found = (book.find(each, "kind", kinds) for each in listed.parts) if listed else ()
+                made.columns[name].of = tuple(found)
+        for name, zone in made.zones.items():
+            for part in (each for each in book.names[name].parts if each.kind == "looks_like"):
+                with book.mistakes.noted():
+                    other = book.find(part.parts[0], "zone", made.zones)
+                    if other.looks_like or {zone.seen_by, other.seen_by} != {"seat"}:
+                        raise Mistake(part, "a private zone can look like a plain private zone")
+        for name, setting in made.settings.items():
+            with book.mistakes.noted():
+                self._settle(setting, book.names[name])
+
+    def _settle(self, setting: plan.Setting, node: Node) -> None:
+        found = {part.kind: part.parts[0] for part in node.parts[3].parts}
+        if setting.group in (*self.plan.settings, *self.plan.rulings, *_KEYS):
+            raise Mistake(found["group"], f"{quoted(setting.group)} is a key already")
+        if "from_list" in found:
+            setting.among = self.book.find(found["from_list"], "list of names", sets_of(self.book))
+            self.book.find(node.parts[2], found["from_list"].text, dict.fromkeys(setting.among))
+
     def give_up_on(self, node: Node) -> None:
         for each in node.lines():
             words = each.text.replace(":", " ").replace(",", " ").replace("(", " ").split()
@@ -116,7 +156,8 @@ class _Declaring:
             raise Mistake(at, f"{quoted(at.text)} is a word of the language; choose another name")
         if node.kind in ("setting_of", "ruling") and at.text in _KEYS:
             raise Mistake(at, f"rules files keep the key {quoted(at.text)}; choose another name")
-        self.claim(self.book.names, at.text, node if at is node.parts[0] else at, at)
+        key = f"side {at.text}" if node.kind == "side" else at.text
+        self.claim(self.book.names, key, node if at is node.parts[0] else at, at)
         return at.text
 
     def fixed(self, names: Iterable[str]) -> tuple[str, ...]:
@@ -138,6 +179,12 @@ class _Declaring:
 
     def _notes(self, node: Node, phase: Phase) -> None:
         self.plan.mixes_notes = True
+
+    def _omits(self, node: Node, phase: Phase) -> None:
+        self.plan.omissions.append((node.parts[0].string, node.parts[1].string))
+
+    def _twister(self, node: Node, phase: Phase) -> None:
+        self.plan.twister = True
 
     def _limit(self, node: Node, phase: Phase) -> None:
         self.only("turn limit", node)
@@ -170,14 +217,18 @@ class _Declaring:
 
     def _setting_of(self, node: Node, phase: Phase) -> None:
         _, about, value, rest = node.parts
-        span = options(rest.parts, ("range",)).get("range")
+        found = options(rest.parts, ("range", "group", "from_list"))
+        span, group = found.get("range"), found["group"].name if "group" in found else ""
         default: Any
-        if value.kind == "list":
+        if "from_list" in found:
+            default, low, high, size = value.text, 0, 0, 0
+        elif value.kind == "list":
             faces = value.parts[0].parts if value.parts[0] else []
             if any(face.kind != "STRING" for face in faces):
                 raise Mistake(value, 'a setting lists faces in quotes, as in ["1 ring", "2"]')
             default = tuple(" ".join(face.string.lower().split()) for face in faces)
-            self.fixed(word for face in default for word in face.split() if word.isidentifier())
+            symbols = (word for face in default for word in face.split() if word.isidentifier())
+            self.plan.symbols += self.fixed(symbols)
             (low, high), size = _span(span, 1, limits.DIE_FACES), len(default)
         elif value.text in ("yes", "no"):
             default, low, high, size = value.text == "yes", 0, 1, 0
@@ -186,7 +237,7 @@ class _Declaring:
             low, high = _span(span, min(0, default), max(1_000_000, default))
         if not low <= size <= high:
             raise Mistake(value, f"this is outside the setting's own range of {low} to {high}")
-        self.plan.settings[self.name(node)] = plan.Setting(about.string, default, low, high)
+        self.plan.settings[self.name(node)] = plan.Setting(about.string, default, low, high, group)
 
     def _names_of(self, node: Node, phase: Phase) -> None:
         self.book.sets[self.name(node)] = self.fixed(each.text for each in node.parts[1].parts)
@@ -212,24 +263,31 @@ class _Declaring:
         self.plan.tables.append((self.book.place(node).text, node.parts[0]))
 
     def _column(self, node: Node, phase: Phase) -> None:
-        name, kind = node.name, node.parts[1]
+        name, kind = node.name, node.parts[3]
         if (name in CARD_PARTS and name != "deck") or name in ("cells", "abilities"):
             raise Mistake(node.parts[0], f"every card has {quoted(name)} already")
         if name.startswith("_") or name != name.lower():
             raise Mistake(node.parts[0], "a column's name is in small letters, and starts with one")
         self.only(f"column {name}", node)
         word = "one of" if kind.kind == "one_of" else kind.parts[0].text
-        known = ("number", "text", "one of", "words", "name", "names", "abilities")
+        known = ("number", "text", "one of", "words", "name", "names", "ability", "abilities")
         if word not in known or (kind.kind == "such_as" and word != "words"):
             raise Mistake(kind, f"no kind of column {quoted(kind.text)}{suggest(word, known)}")
         if name == "deck" and word != "one of":
             raise Mistake(kind, 'the decks are listed, as in "one of red, blue"')
         column = self.plan.columns[name] = plan.Column(word)  # type: ignore[arg-type]
-        if kind.kind == "column_type":
-            span = options(kind.parts[1].parts, ("range",) * (word == "number")).get("range")
-            column.low, column.high = _span(span, -limits.NUMBER, limits.NUMBER)
-        else:
-            column.names = self.fixed(each.text for each in kind.parts[-1].parts)
+        column.is_needed = node.parts[1] is not None
+        if kind.kind != "column_type":
+            listed = kind.parts[-1].parts
+            column.names = self.fixed(each.name for each in listed)
+            column.spellings = {t.string: each.name for each in listed for t in each.parts[1:]}
+            return
+        allowed = {"number": ("range",), "name": ("default",)}.get(word, ())
+        found = options(kind.parts[1].parts, allowed)
+        column.low, column.high = _span(found.get("range"), -limits.NUMBER, limits.NUMBER)
+        if "default" in found:
+            own = {each: each for each in ("name", "deck")}
+            column.default = self.book.find(found["default"].parts[0], "default", own)
 
     def _has(self, node: Node, phase: Phase) -> None:
         if node.name not in ("seat", "card"):
@@ -237,7 +295,8 @@ class _Declaring:
         self.all(node.body, phase, node.name)
 
     def _zone(self, node: Node, phase: Phase) -> None:
-        found = options(node.parts[1:], (*_SEEN_BY, "ordered", "lost", "starts"))
+        allowed = (*_SEEN_BY, "ordered", "lost", "starts", "looks_like", "shown", "stacked")
+        found = options((each for each in node.parts[1:] if each.kind != "noted"), allowed)
         seen = [word for word in _SEEN_BY if word in found]
         each_seat = self.book.homes[node][1] == "seat"
         if len(seen) != 1:
@@ -248,9 +307,13 @@ class _Declaring:
             cause = "its order would be the same in every game; start the cards in a zone that is"
             raise Mistake(found["starts"], f"{cause} not ordered, and draw them into this one")
         seen_by: Any = _SEEN_BY[seen[0]]
-        self.plan.zones[self.name(node)] = plan.Zone(
+        zone = self.plan.zones[self.name(node)] = plan.Zone(
             seen_by, each_seat, self.book.place(node), "ordered" in found, "lost" in found
         )
+        zone.looks_like = found["looks_like"].name if "looks_like" in found else ""
+        zone.stacked = "stacked" in found or any(each.kind == "noted" for each in node.parts)
+        if zone.stacked and seen_by != "everyone" and not zone.looks_like:
+            raise Mistake(node, "only cards that lie face up, or out of sight, are shown in stacks")
 
     def _variable(self, node: Node, phase: Phase) -> None:
         if self.book.homes[node][1] == "card" and node.name in CARD_PARTS:
@@ -268,7 +331,7 @@ class _Declaring:
         self.only(f"{node.kind} {node.name}", node)
         self.book.rest.append(node)
 
-    _condition = _score = _outlook = _claim
+    _condition = _score = _outlook = _guess = _claim
 
     # Phases and rules
 
@@ -291,11 +354,14 @@ class _Declaring:
     _turn = _sequence = _phase
 
     def _rule(self, node: Node, phase: Phase) -> None:
-        clauses = options(node.parts[2].parts, ("section", "each"))
-        rule = Rule(node.name, node, phase, each_seat="each" in clauses)
+        clauses = options(node.parts[2].parts, ("section", "each", "each_card"))
+        rule = Rule(node.name, node, phase, [], [], "each" in clauses, "each_card" in clauses)
         self.add(rule, node.parts[1], _section(clauses, phase.section))
         if rule.steps and rule.each_seat:
             raise Mistake(clauses["each"], 'instructions for each seat go under "each seat"')
+        for line in (*rule.steps, *rule.standing) if rule.each_card else ():
+            if line.kind != "check":
+                raise Mistake(line, "a rule for each card holds checks" * (line.kind != "broken"))
         phase.members += [rule] if rule.steps else []
 
     def add(self, rule: Rule, sentence: Node | None, section: str, otherwise: str = "") -> None:
@@ -347,7 +413,7 @@ class _Declaring:
 
     def _ability(self, node: Node, phase: Phase) -> None:
         id, phrases, rest = node.parts
-        found = options(rest.parts, ("anywhere", "section"))
+        found = options(rest.parts, ("anywhere", "section", "marks"))
         pieces = template(phrases.parts[0])
         text = "".join(p if isinstance(p, str) else p.text.split(":")[0].upper() for p in pieces)
         words = "".join(each if each.isalnum() else " " for each in text.lower()).split()
@@ -355,7 +421,13 @@ class _Declaring:
         rule = Rule(name, node, phase, phrase=len(self.plan.phrases))
         self.plan.phrases.append(phrase := plan.Phrase("trigger", [], [], "anywhere" in found))
         self.add(rule, None, _section(found, phase.section), f'A card that says "{text}" does so.')
-        lasts = rule.standing or any(line.kind == "move" for line in node.body)
+        kinds = {line.kind for line in node.body}
+        lasts = kinds & {*STANDING, "move"} - {"check", "used", "explain"}
+        phrase.changes = tuple(sorted(kinds & {"set", "add"}))
+        if "marks" in found:
+            phrase.marks = self.fixed(each.text for each in found["marks"].parts)
+            if not (lasts or rule.steps):
+                phrase.changes, phrase.anywhere, lasts = ("mark",), True, {"mark"}
         if node.kind == "ability":
             phrase.kind = "lasts" if lasts else "acts"
         if phrase.kind == "acts" and phrase.anywhere:

@@ -44,12 +44,16 @@ class Expressions:
     def __init__(self, book: Book, program: core.Program) -> None:
         self.book, self.program = book, program
         self.values = Values(book, program, self.read)
+        self.marks: dict[str, str] = {}
+        """What abilities mark their cards as, and the type of each mark's column."""
         self.askings: list[tuple[int, list[Node], Scope]] = []
 
     def read(self, node: Node, scope: Scope, among: Among = ()) -> Expr:
         """A bare name that is `among` those expected means that, whatever else it names."""
         self.book.grow(node, 1)
-        if node.kind == "NAME" and node.text in among and node.text not in scope.names:
+        if node.kind == "NAME" and node.text in among:
+            if (local := scope.names.get(node.text)) is not None and local.type == NAME:
+                raise Mistake(node, f"{quoted(node.text)} has two meanings here; rename the other")
             return constant(node.text, NAME)
         reader: Callable[..., Expr] = getattr(self, f"_{node.kind.lower()}")
         passes_on = node.kind in ("list", "conditional", "otherwise")
@@ -185,6 +189,8 @@ class Expressions:
             return self._variable(part, f"{of.type}_variable", of)
         if of.type == SEAT:
             raise book.unknown(part, "seat has a zone or a variable", own)
+        if name in self.marks and name not in book.plan.columns:
+            return Expr("column", self.marks[name], (of,), name)
         if column := book.plan.columns.get(name):
             among = column.names if column.type == "one of" else ()
             return Expr("column", _COLUMNS.get(column.type, TEXT), (of,), name, among)
@@ -256,13 +262,17 @@ class Expressions:
         """A card also is its name, its type and each of its traits; a face is each symbol."""
         book, among = self.book, left.among if left.type == NAME else ()
         if left.type == CARD:
-            among = tuple(name for column in book.plan.columns.values() for name in column.names)
+            kinds = (name for column in book.plan.columns.values() for name in column.names)
+            among = tuple(name for name in (*kinds, *self.marks) if not _is_card(name, scope))
+        if left.type == FACE:
+            among = tuple(book.plan.symbols)
         right = self.read(nodes[1], scope, among)
         if left.type == CARD and right.type == TEXT and right.op == "constant":
             book.plan.named_cards.setdefault(right.value, book.place(nodes[1]))
         if left.type == CARD and right.type in (NAME, TEXT):
             return Expr("is_kind", FLAG, (left, right))
         if left.type == FACE and right.type == NAME:
+            book.plan.symbols += right.among
             return Expr("has_symbol", FLAG, (left, right))
         if left.type == NAME and right.type == NAME and right.op == "constant":
             types.fit(book, right, NAME, nodes[1], among)
@@ -411,3 +421,8 @@ class Expressions:
             one, other = types.as_list(one, nodes[0]), types.as_list(other, nodes[1])
         pair = types.alike(self.book, one, other, nodes)
         return Expr(op, pair[0].type, (*first, *pair), among=types.merged([*pair]))
+
+
+def _is_card(name: str, scope: Scope) -> bool:
+    """In `card is hero`, a card or a kind that has been given that name is meant."""
+    return name in scope.names and scope.names[name].type in (CARD, NAME, SPOILT.type)

@@ -24,6 +24,8 @@ USAGE = {
     "next": "next(SEAT) or next(SEAT, N)",
     "abs": "abs(N)",
     "mod": "mod(A, B)",
+    "title": "title(NAME)",
+    "terms": "terms(CARDS, NUMBERS)",
     "can": "can(MOVE)",
     "after": "after(VALUE)",
 }
@@ -77,6 +79,10 @@ def applied(book: Book, call: Node, given: list[Expr]) -> Expr:
         case "next", 1 | 2:
             steps = as_(1, NUMBER) if given[1:] else core.number(1)
             return Expr(name, SEAT, (as_(0, SEAT), steps), f"there is no {quoted(call.text)}")
+        case "title", 1:
+            return Expr("words", core.TEXT, (as_(0, core.NAME),), name)
+        case "terms", 2:
+            return Expr("words", core.TEXT, (core.row(as_(0, core.CARDS), as_(1, NUMBERS)),), name)
         case "abs", 1:
             return Expr(name, NUMBER, (as_(0, NUMBER),))
         case "mod", 2:

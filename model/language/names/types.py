@@ -8,6 +8,7 @@ from rulechart.model.language.core import CARD, CARDS, EMPTY, LIST, NAME, NONE, 
 from rulechart.model.language.grammar.syntax import Node
 from rulechart.model.language.mistakes import Mistake
 from rulechart.model.language.names.book import Book
+from rulechart.model.language.names.declaring import sets_of
 
 CAN_BE_NONE = (core.SEAT, CARD, NAME, core.FACE)
 _WRITTEN = {each: each for each in (core.NUMBER, core.FLAG, *CAN_BE_NONE, ZONE, TEXT)}
@@ -22,19 +23,24 @@ def written(book: Book, node: Node) -> tuple[str, tuple[str, ...]]:
         if inner.count(LIST) > 1:
             raise Mistake(node, "lists go at most two deep")
         return LIST + inner, among
-    sets = book.sets | {n: c.names for n, c in book.plan.columns.items() if c.type == "one of"}
+    if node.kind == "keyed":
+        raise Mistake(node, 'only the field of an event is kept "by" something')
+    sets = sets_of(book)
     if node.text in sets:
         return NAME, sets[node.text]
     type = book.find(node, "type", dict.fromkeys(sets, NAME) | _WRITTEN)
     return type, tuple(book.plan.zones) if type == ZONE else ()
 
 
-def slots(book: Book, parameters: list[Node]) -> list[plan.Slot]:
+def slots(book: Book, parameters: list[Node], *, of_event: bool = False) -> list[plan.Slot]:
     """A parameter needs no type where its name is one."""
     found: dict[str, plan.Slot] = {}
     for name, type in (each.parts for each in parameters):
         if name.text in found or name.text in ("me", "my"):
             raise Mistake(name, f"the name {quoted(name.text)} is taken")
+        if of_event and type is not None and type.kind == "keyed":
+            found[name.text] = _keyed(name, type)
+            continue
         try:
             found[name.text] = plan.Slot(name.text, *written(book, type or name))
         except Mistake:
@@ -42,6 +48,13 @@ def slots(book: Book, parameters: list[Node]) -> list[plan.Slot]:
                 raise
             raise Mistake(name, f'say what {name.text} is, as in "{name.text}: number"') from None
     return list(found.values())
+
+
+def _keyed(name: Node, type: Node) -> plan.Slot:
+    what, by = (each.text for each in type.parts)
+    if (what, by) not in (("numbers", "seat"), ("numbers", "side"), ("cards", "owner")):
+        raise Mistake(type, 'write "numbers by seat", "numbers by side" or "cards by owner"')
+    return plan.Slot(name.text, _WRITTEN[what], by=by)
 
 
 def spoken(type: str) -> str:

@@ -17,6 +17,8 @@ from rulechart.model.language.names.scope import Scope
 
 Reader = Callable[[Node, Scope, tuple[str, ...]], Expr]
 
+DISPLAY = ("range", "shown", "plotted", "reported")
+"""The options of a variable or a value."""
 PACK = {name: number(rank) for rank, name in enumerate(("jack", "queen", "king", "ace"), 11)}
 PACK["suits"] = Expr(
     "list", LIST + NAME, tuple(constant(suit, NAME) for suit in plan.SUITS), among=plan.SUITS
@@ -44,9 +46,9 @@ class Values:
         """What a name means if it needs no seat, no card and no arguments."""
         book, node = self.book, self.book.names.get(name)
         if name in book.plan.settings:
-            default = book.plan.settings[name].default
-            type = {bool: FLAG, int: NUMBER}.get(default.__class__, LIST + core.FACE)
-            return Expr("setting", type, value=name)
+            default, among = book.plan.settings[name].default, book.plan.settings[name].among
+            type = {bool: FLAG, int: NUMBER, str: NAME}.get(default.__class__, LIST + core.FACE)
+            return Expr("setting", type, value=name, among=among)
         if name in book.plan.rulings:
             return Expr("ruling", NAME, value=name, among=tuple(book.plan.rulings[name].options))
         if name in book.sets:
@@ -108,7 +110,7 @@ class Values:
 
     def _variable(self, node: Node) -> plan.Variable:
         book, (_, written, first, rest) = self.book, node.parts
-        found, (phase, of) = options(rest.parts, ("range", "shown", "plotted")), book.homes[node]
+        found, (phase, of) = options(rest.parts, DISPLAY), book.homes[node]
         me = self.program.local(SEAT)
         scope = Scope(phase, me=me if of == "seat" else None)
         if written is None and first is None:
@@ -135,7 +137,7 @@ class Values:
             bounds = [types.fit(book, self.read(n, scope, ()), NUMBER, n) for n in ends]
         start = types.fit(book, start, type, first or node, among)
         function = self.program.function(core.Function((me,), core.row(start, *bounds)))
-        shown = "shown" in found or "plotted" in found
+        shown = bool(found.keys() - {"range"})
         return plan.Variable(type, among, of, phase.id, book.place(node), function, shown)
 
 

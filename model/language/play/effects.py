@@ -6,6 +6,7 @@ from typing import Any
 
 from rulechart.events.event import Event
 from rulechart.model.chart.prompt import CHANCE
+from rulechart.model.language.plan import ROLLED
 from rulechart.model.language.play import events
 from rulechart.model.language.play.copies import apart, name_of
 from rulechart.model.language.play.functions import words
@@ -74,7 +75,9 @@ def _moved(
             hidden[seat] = unseen
     names, copies = _apart(table, [*cards, onto] if onto else cards)
     names, onto = (names[:-1], names[-1]) if onto else (names, "")
-    return events.CardsMoved(names, source, to, me or "", onto, copies, hidden or None)
+    return events.CardsMoved(
+        names, source, to, me or "", onto, copies, hidden or None, masks=way.masks
+    )
 
 
 def do_put(
@@ -88,10 +91,21 @@ def do_put(
 
 
 def do_attach(
-    table: Tabletop, me: str | None, cards: Sequence[str], home: str | None, host: str, quiet: bool
+    table: Tabletop,
+    me: Any,
+    cards: Sequence[str],
+    home: str | None,
+    host: str,
+    quiet: bool,
+    *move: Any,
 ) -> Iterator[Event]:
+    """With a `move`, as `do_play` takes one, this is the playing of its one card."""
     if host in table.with_loads(cards):
         gap("a card cannot be attached to itself")
+    if move:
+        name, row, said = move
+        yield do_play(table, me, name, row, said, quiet, cards[0], home, table.find(host), host)
+        return
     for source, run in _runs(table, cards, home):
         event = _moved(table, me, run, source, table.find(host), host)
         event.quiet = quiet
@@ -117,6 +131,13 @@ def drawn(table: Tabletop, me: str | None, card: str, source: str, to: str) -> E
     return events.CardDealt(goal.seat or me or CHANCE, name, source, to, seen)
 
 
+def rolled(table: Tabletop, seat: str, face: str, card: str | None) -> Event:
+    kind: type[events.DieRolled] = table.kit.events.get(ROLLED, events.DieRolled)
+    if card is None:
+        return kind(seat, face)
+    return kind(seat, face, name_of(card), tuple(_unseen(table, [card]) or ()))
+
+
 def do_make(
     table: Tabletop, me: str, move: str, row: tuple[Any, ...], said: str, quiet: bool
 ) -> Event:
@@ -137,15 +158,21 @@ def do_play(
     card: str,
     home: str | None,
     to: str,
+    onto: str = "",
 ) -> Event:
     kit, source, hidden = table.kit, table.find(card, home), None
-    if not kit.zones[to].is_open:
-        blind = [seat for seat in table.seats if not table.watched(seat, (card,), source, to)]
-        hidden = dict.fromkeys(blind, kit.namers[move].masked(row, (row.index(card),))) or None
     if to not in table.piles:
         gap("a card is due to a seat that nobody has taken")
-    name, copy = kit.names[card], kit.numbers[card]
-    return events.CardPlayed(me, said, name, source, to, kit.decks[card], copy, hidden, quiet)
+    way = kit.ways[table.seats, source, to]
+    if not (way.goal.is_open or way.is_secret):
+        blind = [seat for seat in table.seats if not table.watched(seat, (card,), source, to)]
+        unseen = tuple(at for at, each in enumerate(row) if each == card or (onto and each == onto))
+        hidden = dict.fromkeys(blind, kit.namers[move].masked(row, unseen)) or None
+    name, copy, deck = kit.names[card], kit.numbers[card], kit.decks[card]
+    event = events.CardPlayed(me, said, name, source, to, deck, copy, hidden, quiet, way.masks)
+    if onto:
+        event.onto, event.onto_copy = kit.names[onto], kit.numbers[onto]
+    return event
 
 
 def do_assign(
@@ -216,22 +243,49 @@ def do_unwind(table: Tabletop, target: str, is_afresh: bool) -> Iterator[Event]:
             yield from do_afresh(table, id)
 
 
-def do_tell(table: Tabletop, name: str, given: tuple[Any, ...]) -> Event:
-    kind: Any = table.kit.events[name]
-    fields, cards, names = [*given], list[str](), table.kit.names
-    for at, type in enumerate(kind.kinds.values()):
-        if type == "card" and given[at]:
-            cards.append(given[at])
-            fields[at] = names[given[at]]
-        elif type.startswith("list"):
-            fields[at] = _listed(table, given[at], cards if type.endswith("card") else None)
+def do_tell(table: Tabletop, name: str, given: tuple[Any, ...]) -> Any:
+    kit = table.kit
+    kind: Any = kit.events[name]
     spend(table, _EVENT + len(given))
-    copies, hidden = (
-        _apart(table, cards)[1] if cards else (),
-        _unseen(table, cards) if cards else None,
-    )
-    event: Event = kind(*fields, copies=copies, hidden=hidden)
-    return event
+    if not kind.reworked:
+        return kind(*given)
+    fields, cards, declared, deck = [*given], list[str](), kind.declared, ""
+    for at, field in kind.reworked:
+        if field.by:
+            fields[at] = _keyed(table, field.name, field.by, given[at], cards)
+        elif field.type != "card":
+            fields[at] = _listed(table, given[at], cards if field.type.endswith("card") else None)
+        elif card := given[at]:
+            cards.append(card)
+            fields[at] = kit.names[card]
+            deck = kit.decks[card] if field.name == declared.plays else deck
+    if declared.is_battle:
+        # Its class has two of its fields already, so their order is not the rule's.
+        told = kind(
+            **{field.name: each for field, each in zip(declared.fields, fields, strict=True)}
+        )
+    else:
+        told = kind(*fields)
+    if cards:
+        told.copies = _apart(table, cards)[1]
+        told.hidden = None if declared.is_secret else _unseen(table, cards)
+    if deck and deck != getattr(told, "seat", ""):
+        told.card_deck = deck
+    return told
+
+
+def _keyed(
+    table: Tabletop, name: str, by: str, items: Sequence[Any], cards: list[str]
+) -> dict[str, Any]:
+    if by == "owner":
+        owned: dict[str, list[str]] = {}
+        for card in items:
+            owned.setdefault(table.owners.get(card, ""), []).append(card)
+        return {owner: _listed(table, own, cards) for owner, own in owned.items()}
+    keys = table.seats if by == "seat" else table.kit.plan.sides
+    if len(items) != len(keys):
+        gap(f"{name} needs one number for each {by}")
+    return dict(zip(keys, items, strict=True))
 
 
 def _listed(table: Tabletop, items: Sequence[Any], cards: list[str] | None) -> tuple[Any, ...]:
@@ -250,7 +304,7 @@ def do_reach(table: Tabletop, moment: str) -> Event:
 
 
 def do_use(table: Tabletop, ability: tuple[str, str | None, int]) -> Event:
-    card, seat, part = ability
+    card, seat, part = ability[:3]
     text = table.kit.parts[part][-1]
     return events.AbilityUsed(seat or "", name_of(card), text, tuple(_unseen(table, [card]) or ()))
 

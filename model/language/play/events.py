@@ -1,19 +1,22 @@
-"""The events of every rulebook's game, and the base of those that a rulebook declares.
+"""The events of every rulebook's game.
 
 `hidden` says which of an event's cards each seat could not see. `copies` tells copies of a card
 apart, and is in no seat's view. `quiet` leaves the telling to an event of the rule's own.
+`masks` has the source and the goal as other seats see them, where a zone looks like another.
 """
 
-from collections.abc import Callable, Iterator
-from typing import Any, ClassVar, Self
+from collections.abc import Iterator
+from typing import Any, Self
 
 from msgspec.structs import replace
 
 from rulechart.events.event import UNKNOWN, Draw, Event, Roll, titled
 from rulechart.model.chart.prompt import CHANCE
+from rulechart.model.language import plan
 from rulechart.model.language.plan import PACK
 from rulechart.model.language.play.copies import copy_of, together
 from rulechart.model.language.play.functions import third_person, words
+from rulechart.model.language.play.phrases import abilities_used
 from rulechart.model.language.play.table import Tabletop
 
 
@@ -33,7 +36,17 @@ def _zone(key: str, seat: str = "") -> str:
     return words(own, "name") if seat and own != key else words(key, "zone")
 
 
-class CardDrawn(Draw):
+def _masked(event: "CardPlayed | CardsMoved", seat: str) -> dict[str, Any] | None:
+    """The zones as a seat sees them; None if it sees nothing move."""
+    if not event.masks:
+        return {}
+    pairs = zip((event.source, event.to), event.masks, strict=True)
+    source, to = (key if key.startswith(f"{seat}.") else mask for key, mask in pairs)
+    is_unseen = source == to and not to.startswith(f"{seat}.")
+    return None if is_unseen else {"source": source, "to": to, "masks": ()}
+
+
+class CardDrawn(Draw, tag="drew"):
     """Into a seat's private zone, out of everyone else's sight."""
 
     source: str
@@ -44,7 +57,7 @@ class CardDrawn(Draw):
         table.shift((card,), self.source, self.to, "" if self.seat == CHANCE else self.seat)
 
 
-class CardDealt(CardDrawn):
+class CardDealt(CardDrawn, tag="card_dealt"):
     """Any other card that chance picks. `seen` lists the seats that see which."""
 
     seen: tuple[str, ...]
@@ -60,9 +73,17 @@ class CardDealt(CardDrawn):
         return self if seat in self.seen else replace(self, card=UNKNOWN, inferred=False)
 
 
-class DieRolled(Roll):
+class DieRolled(Roll, tag=plan.ROLLED):
+    """A roll for a `card` is `hidden` from the seats that cannot see that card."""
+
+    card: str = ""
+    hidden: tuple[str, ...] = ()
+
+    def seen_by(self, seat: str) -> Self | None:
+        return None if seat in self.hidden else replace(self, hidden=())
+
     def tell(self) -> str:
-        face = words(self.face, "name")
+        face = words(self.face, "name") + f" for {self.card}" * bool(self.card)
         return (
             f"Chance picks {face}." if self.seat == CHANCE else f"{titled(self.seat)} rolls {face}."
         )
@@ -84,7 +105,7 @@ class MoveMade(Event):
 
 
 class CardPlayed(Event):
-    """A move that puts its one card somewhere."""
+    """A move that puts one card somewhere, or attaches it `onto` another."""
 
     seat: str
     move: str
@@ -95,21 +116,32 @@ class CardPlayed(Event):
     copy: int = 0
     hidden: dict[str, str] | None = None
     quiet: bool = False
+    masks: tuple[str, ...] = ()
+    onto: str = ""
+    onto_copy: int = 0
 
     def apply(self, table: Tabletop) -> None:
         card = copy_of(self.card, self.copy) if self.copy else self.card
-        table.shift((card,), self.source, self.to, self.seat)
+        onto = copy_of(self.onto, self.onto_copy) if self.onto_copy else self.onto
+        table.shift((card,), self.source, self.to, self.seat, onto)
 
     def tell(self) -> str:
         return "" if self.quiet else _does(self.seat, self.move)
 
-    def seen_by(self, seat: str) -> Self:
+    def seen_by(self, seat: str) -> Self | None:
+        if (zones := _masked(self, seat)) is None:
+            return None
+        seen = replace(self, **zones, copy=0, onto_copy=0, hidden=None)
         if self.hidden is None or seat not in self.hidden:
-            return replace(self, copy=0, hidden=None)
-        return replace(self, move=self.hidden[seat], card=UNKNOWN, deck=PACK, copy=0, hidden=None)
+            return seen
+        onto = self.onto and UNKNOWN
+        return replace(seen, move=self.hidden[seat], card=UNKNOWN, deck=PACK, onto=onto)
 
-    def plays(self) -> Iterator[tuple[str, str]]:
-        yield self.deck, self.card
+    def plays(self) -> list[tuple[str, str]]:
+        return [] if self.quiet else [(self.deck, self.card)]
+
+    def uses(self, table: Tabletop) -> Iterator[tuple[str, str, str]]:
+        return abilities_used(table, self.plays())
 
 
 class CardsMoved(Event):
@@ -123,6 +155,7 @@ class CardsMoved(Event):
     copies: tuple[int, ...] = ()
     hidden: dict[str, tuple[int, ...]] | None = None
     quiet: bool = False
+    masks: tuple[str, ...] = ()
 
     def apply(self, table: Tabletop) -> None:
         if not (self.onto or self.copies):
@@ -138,12 +171,14 @@ class CardsMoved(Event):
         to = f"onto {words(self.onto, 'card')}" if self.onto else f"to {_zone(self.to)}"
         return f"{titled(_cards(self.cards))} {goes} from {_zone(self.source)} {to}."
 
-    def seen_by(self, seat: str) -> Self:
+    def seen_by(self, seat: str) -> Self | None:
+        if (zones := _masked(self, seat)) is None:
+            return None
         unseen = (self.hidden or {}).get(seat, ())
         seen = [card for at, card in enumerate(self.cards) if at not in unseen]
         cards = (*seen, *[UNKNOWN] * (len(self.cards) - len(seen)))
         onto = UNKNOWN if len(self.cards) in unseen else self.onto
-        return replace(self, cards=cards, onto=onto, copies=(), hidden=None)
+        return replace(self, **zones, cards=cards, onto=onto, copies=(), hidden=None)
 
 
 class CardsShown(Event):
@@ -230,37 +265,6 @@ class AbilityUsed(Event):
 
     def seen_by(self, seat: str) -> Self | None:
         return None if seat in self.hidden else replace(self, hidden=())
-
-
-class Declared(Event, kw_only=True):
-    """`hidden` and `copies` count the cards in its fields from first to last."""
-
-    kinds: ClassVar[dict[str, str]] = {}
-    sentence: ClassVar[Callable[[tuple[Any, ...]], str]]
-    copies: tuple[int, ...] = ()
-    hidden: dict[str, tuple[int, ...]] | None = None
-
-    def tell(self) -> str:
-        return titled(type(self).sentence(tuple(getattr(self, name) for name in self.kinds)))
-
-    def seen_by(self, seat: str) -> Self:
-        unseen = (self.hidden or {}).get(seat, ())
-        fields = recarded(self, lambda at, card: UNKNOWN if at in unseen else card)
-        return replace(self, **fields, copies=(), hidden=None)
-
-
-def recarded(event: Declared, change: Callable[[int, str], str]) -> dict[str, Any]:
-    """The event's fields, with each card in them changed. `change` is also told which it is."""
-    count = -1
-
-    def walk(value: Any) -> Any:
-        nonlocal count
-        if isinstance(value, tuple):
-            return tuple(map(walk, value))
-        return value and change(count := count + 1, value)
-
-    fields = {name: getattr(event, name) for name in event.kinds}
-    return {n: walk(v) if event.kinds[n].endswith("card") else v for n, v in fields.items()}
 
 
 BUILT_IN = (

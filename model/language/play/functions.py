@@ -150,7 +150,12 @@ def third_person(verb: str) -> str:
 
 
 def words(value: Any, type: str) -> str:
-    """A value as a sentence shows it."""
+    """A value as a sentence shows it. `title` and `terms` are the functions of those names."""
+    if type == "title":
+        return words(value, "name").title()
+    if type == "terms":
+        terms = (f"{words(card, 'card')} {number}" for card, number in zip(*value, strict=False))
+        return " + ".join(terms)
     if type.startswith("list of"):
         inner = type.removeprefix("list of ")
         value = value[: limits.CELL_LENGTH // 2]

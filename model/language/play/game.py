@@ -1,20 +1,17 @@
 """A compiled rulebook in the vocabulary that every tool reads: a `Game`, with its chart."""
 
+import re
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
-from types import SimpleNamespace
 from typing import Any
 
-import msgspec
-
-from rulechart.events import limits
-from rulechart.events.errors import quoted
+from rulechart.events.errors import quoted, suggest
 from rulechart.events.event import Ended
 from rulechart.events.header import Rulebook
-from rulechart.model.chart.cards import Row
-from rulechart.model.chart.claims import Always, CanEnd, Claim, Sometimes, Whenever
-from rulechart.model.chart.clauses import Clause, Ruling, Setting
+from rulechart.model.chart.cards import Card, Row, loose
+from rulechart.model.chart.claims import Always, CanEnd, Claim, Playable, Sometimes, Whenever
+from rulechart.model.chart.clauses import Clause, Omission, Ruling, Setting
 from rulechart.model.chart.game import Game
 from rulechart.model.chart.ruleset import Rules
 from rulechart.model.chart.vocabulary import (
@@ -31,21 +28,22 @@ from rulechart.model.chart.vocabulary import (
 from rulechart.model.language import plan
 from rulechart.model.language.play import events, menus, waiting
 from rulechart.model.language.play.cards import own_cards, sheet_for
-from rulechart.model.language.play.copies import copy_of
-from rulechart.model.language.play.kit import Artifact, Kit, seats_of
+from rulechart.model.language.play.declared import events_of
+from rulechart.model.language.play.kit import Artifact, Kit, card_faults, seats_of
+from rulechart.model.language.play.refusals import barred
 from rulechart.model.language.play.stops import Unsettled, gap
 from rulechart.model.language.play.strategy import tactics_of
 from rulechart.model.language.play.table import Tabletop
 from rulechart.model.sheets.reading import read_sheet
 
-_FIELDS: dict[str, Any] = {"number": int, "flag": bool}
-
 
 def game_from(compiled: Artifact, rulebook: Rulebook, folder: Path | None) -> Game:
     """With no `folder`, the rulebook's sheet is not read: the cards come from elsewhere."""
     made = compiled.plan
-    compiled.events.update(_events(compiled))
-    sheet = sheet_for(made, (folder or Path()) / (made.sheet or "cards.csv"))
+    compiled.events.update(events_of(made, compiled.namespace()))
+    sheet = sheet_for(
+        made, (folder or Path()) / (made.sheet or "cards.csv"), partial(card_faults, compiled)
+    )
     rows: list[Row] = []
     if made.sheet and folder is not None:
         rows = [entry.row() for entry in read_sheet(sheet, sheet.path).entries]
@@ -56,19 +54,21 @@ def game_from(compiled: Artifact, rulebook: Rulebook, folder: Path | None) -> Ga
         kit = Kit(compiled, rules)
         return menus.all_moves(kit.lay(kit.seats))
 
-    plays = any(
-        "do_play" in code.co_names for code in compiled.code.co_consts if hasattr(code, "co_names")
-    )
+    used = {name for code in compiled.code.co_consts for name in getattr(code, "co_names", ())}
+    absent: list[object] = [events.DieRolled] if plan.ROLLED in made.events else []
+    absent += [events.CardPlayed] * used.isdisjoint(("do_play", "do_attach"))
+    claims = [_claim(compiled, *each) for each in made.claims.items()]
     return Game(
         name=made.name,
         title=made.title,
         about=" ".join(made.about),
         readings=tuple(made.readings),
+        omissions=tuple(Omission(*each) for each in made.omissions),
         chart=_Chart(compiled).root(),
         table=lambda rules, kit, seats: kit.lay(seats),
         kit=partial(Kit, compiled),
         events=(
-            *(e for e in events.BUILT_IN if plays or e is not events.CardPlayed),
+            *(each for each in events.BUILT_IN if each not in absent),
             *compiled.events.values(),
         ),
         seats=made.seats or partial(seats_of, made),
@@ -78,12 +78,9 @@ def game_from(compiled: Artifact, rulebook: Rulebook, folder: Path | None) -> Ga
             Ruling(key, each.question, each.options, each.kind, each.section, each.is_open)
             for key, each in made.rulings.items()
         ),
-        settings=tuple(
-            Setting(key, each.default, each.about, each.low, each.high, item=_face)
-            for key, each in made.settings.items()
-        ),
+        settings=tuple(_setting(made, *each) for each in made.settings.items()),
         turn_limit=made.turn_limit,
-        claims=(*(_claim(compiled, *each) for each in made.claims.items()), CanEnd()),
+        claims=(*claims, *[CanEnd()] * (not any(isinstance(c, CanEnd) for c in claims))),
         cards=own_cards(made, sheet, compiled.files, rows) if is_whole else (),
         sheet=sheet if has_cards else None,
         all_moves=all_moves,
@@ -93,41 +90,32 @@ def game_from(compiled: Artifact, rulebook: Rulebook, folder: Path | None) -> Ga
     )
 
 
-def _face(text: str) -> str:
-    face = " ".join(text.lower().split())
-    if not face or not all(word.isalnum() or word.isidentifier() for word in face.split()):
-        raise ValueError(f'a face is a number and symbols, as in "4 ring", not {quoted(text)}')
-    return face
+def _setting(made: plan.Plan, key: str, own: plan.Setting) -> Setting:
+    def face(text: str) -> str:
+        """In its one spelling. It needs a number if each of the rulebook's own faces has one."""
+        parts = re.findall(r"[0-9]+|[^\s+]+", text.lower())
+        numbers = [str(int(each)) for each in parts if re.fullmatch("[0-9]{1,6}", each)]
+        symbols = [each for each in dict.fromkeys(made.symbols) if each in parts]
+        faces = own.default if isinstance(own.default, tuple) else ()
+        fewest = all(re.search("[0-9]", each) for each in faces)
+        if not parts or len(numbers + symbols) < len(parts) or not fewest <= len(numbers) <= 1:
+            like = " or ".join(map(quoted, [*dict.fromkeys(faces)][:4]))
+            raise ValueError(f"a die face is like {like}, not {quoted(text)}")
+        return " ".join(numbers + symbols)
+
+    def name(text: str) -> str:
+        if (found := next((n for n in own.among if loose(n) == loose(text)), None)) is None:
+            raise ValueError(f"{key} cannot be {quoted(text)}{suggest(text, own.among)}")
+        return found
+
+    item = name if own.among else face if isinstance(own.default, tuple) else None
+    return Setting(key, own.default, own.about, own.low, own.high, own.group, item)
 
 
-def _field(type: str) -> Any:
-    if type.startswith("list of "):
-        return tuple[_field(type.removeprefix("list of ")), ...]  # type: ignore[misc]
-    return _FIELDS.get(type, str | None)
-
-
-def _events(compiled: Artifact) -> Iterator[tuple[str, Any]]:
-    code = compiled.namespace()
-
-    def sentence(function: int | None, fields: tuple[Any, ...]) -> str:
-        try:
-            meter = SimpleNamespace(work=limits.WORK // 100)
-            return (
-                ""
-                if function is None
-                else str(code[f"f{function}"](meter, fields))[: limits.RULEBOOK_LINE]
-            )
-        except Stop as stop:
-            return f"(This cannot be told: {stop.why}.)"
-
-    for name, event in compiled.plan.events.items():
-        kinds = {field.name: field.type for field in event.fields}
-        fields = [(field, _field(type)) for field, type in kinds.items()]
-        own = {"kinds": kinds, "sentence": partial(sentence, event.sentence)}
-        yield (
-            name,
-            msgspec.defstruct(name, fields, bases=(events.Declared,), tag=name, namespace=own),
-        )
+def _clause(compiled: Artifact, id: str) -> Clause:
+    rule = compiled.plan.rules[id]
+    place = str(compiled.problem("", rule.place)).rsplit(":", 2)[0]
+    return Clause(id, rule.text, rule.section, place)
 
 
 def _claim(compiled: Artifact, id: str, claim: plan.Claim) -> Claim:
@@ -138,22 +126,31 @@ def _claim(compiled: Artifact, id: str, claim: plan.Claim) -> Claim:
     def of_event(table: Tabletop, event: Any) -> bool:
         if isinstance(event, events.MomentReached):
             return event.moment != claim.moment or holds(table)
-        copies = event.copies
-        fields = events.recarded(event, lambda at, card: copy_of(card, copies[at] if copies else 0))
-        return holds(table, tuple(fields.values()))
+        return holds(table, event.given(by_id=True))
 
     def of_result(table: Tabletop, end: Ended | None) -> bool:
         return holds(table, () if end is None else (end.winner,))
 
-    if claim.kind == "whenever":
-        return Whenever(
-            id, claim.text, compiled.events.get(claim.moment, events.MomentReached), of_event
-        )
-    return (
-        Always(id, claim.text, holds)
-        if claim.kind == "always"
-        else Sometimes(id, claim.text, of_result)
-    )
+    def impossible(table: Tabletop, card: Card | None = None) -> str | None:
+        kit = table.kit
+        copy = card and next((each for each, row in kit.rows.items() if row == card), None)
+        if claim.impossible is None or (card and not copy):
+            return None
+        return "".join(kit.evaluate(table, claim.impossible, copy, guesses=False)) or None
+
+    cites = tuple(_clause(compiled, each) for each in claim.cites)
+    bound = None if claim.impossible is None else impossible
+    match claim.kind:
+        case "whenever":
+            kind = compiled.events.get(claim.moment, events.MomentReached)
+            return Whenever(id, claim.text, kind, of_event, cites)
+        case "always":
+            return Always(id, claim.text, holds, cites)
+        case "can_end":
+            return CanEnd(id, claim.text, cites, bound)
+        case "playable":
+            return Playable(impossible, id, claim.text, cites)
+    return Sometimes(id, claim.text, of_result, cites, bound)
 
 
 def _result(table: Tabletop) -> Result:
@@ -178,12 +175,7 @@ def _first_read(name: str, table: Tabletop) -> str:
 class _Chart:
     def __init__(self, compiled: Artifact) -> None:
         self.plan = compiled.plan
-        self.clauses = {
-            id: Clause(
-                id, rule.text, rule.section, str(compiled.problem("", rule.place)).rsplit(":", 2)[0]
-            )
-            for id, rule in self.plan.rules.items()
-        }
+        self.clauses = {id: _clause(compiled, id) for id in self.plan.rules}
         self.children: dict[str, list[plan.State]] = {}
         for state in self.plan.states:
             self.children.setdefault(state.path.rpartition(".")[0], []).append(state)
@@ -241,7 +233,7 @@ class _Chart:
 
     def _refuse(self, state: plan.State, table: Tabletop, move: str) -> Refusal | None:
         try:
-            found = menus.barred(table, move, state.menu)
+            found = barred(table, move, state)
         except (Stop, Unsettled, KeyError):
             return None
         if found is None:

@@ -3,12 +3,13 @@
 import sys
 from bisect import insort
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from types import CodeType
 from typing import Any
 from zlib import crc32
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from rulechart.events import limits
 from rulechart.events.errors import InputError, Problem, quoted, suggest
@@ -20,9 +21,18 @@ from rulechart.model.chart.ruleset import Rules
 from rulechart.model.chart.vocabulary import Stop
 from rulechart.model.language.plan import Order, Place, Plan
 from rulechart.model.language.play import effects, functions, menus, orders, phrases, stops, waiting
-from rulechart.model.language.play.cards import ability_of, kinds_of, names_in, phrasebook
+from rulechart.model.language.play.cards import (
+    ability_of,
+    cells_of,
+    kinds_of,
+    marks_of,
+    names_in,
+    phrasebook,
+)
 from rulechart.model.language.play.copies import copy_of, number_of
-from rulechart.model.language.play.events import BUILT_IN, Declared
+from rulechart.model.language.play.declared import Declared
+from rulechart.model.language.play.events import BUILT_IN
+from rulechart.model.language.play.strategy import guess_secrets
 from rulechart.model.language.play.table import Tabletop
 from rulechart.model.language.play.zones import Spot, Ways
 
@@ -76,9 +86,17 @@ class Kit:
             for name, zone in made.zones.items()
             if zone.each_seat == bool(seat)
         }
-        self.ways = Ways(self.zones)
+        self.masks = {
+            key: f"{spot.seat}.{other}"
+            for key, spot in self.zones.items()
+            if (other := made.zones[spot.name].looks_like)
+        }
+        self.ways = Ways(self.zones, self.masks)
         self.tracks_players = made.tracks_players
         self.options = {key: "" if rules[key] == OPEN else rules[key] for key in made.rulings}
+        self.guesses = {
+            key: next(iter(made.rulings[key].options)) for key in rules.open if key in made.rulings
+        }
         self.orders: dict[tuple[str, str, str], list[Order]] = {}
         for order in made.orders:
             self.orders.setdefault((order.kind, order.first[0], order.then[0]), []).append(order)
@@ -107,6 +125,7 @@ class Kit:
         words = {*made.words, *made.moves, *made.variables, *made.phases, *made.triggers}
         words |= {*self.zones, *self.seats, *made.sides, *(card.deck for card in cards)}
         words |= {*names_in(made, cards)}
+        self.words = words
         self.copies = Counter[str]()
         self.rows: dict[str, Card] = {}
         for card in cards if made.has_pack else sorted(cards, key=lambda each: each.name):
@@ -143,6 +162,7 @@ class Kit:
         self.parts: list[phrases.Part] = []
         self.holders: dict[int, dict[str, list[int]]] = {}
         self.used: dict[str, list[int]] = {}
+        self.parts_of: dict[str, range] = {}
         self.ability_zones = {
             (anywhere, seat): [
                 (key, spot.seat)
@@ -157,13 +177,14 @@ class Kit:
         """Where to look for abilities: all of them, or those that may be one seat's."""
         if not self.plan.phrases:
             return
-        book, numbers = phrasebook(self.plan, self.rules.cards), dict[str, range]()
+        book, numbers = phrasebook(self.plan, self.rules.cards), dict[tuple[str, str], range]()
         for card, row in self.rows.items():
-            if (cell := ability_of(self.plan, row)) not in numbers:
-                parts = book.parts(cell)
+            if (cell := (ability_of(self.plan, row), row.deck)) not in numbers:
+                parts = book.parts(*cell)
                 numbers[cell] = range(len(self.parts), len(self.parts) + len(parts))
                 self.parts += parts
             for number in numbers[cell]:
+                self.parts_of[card] = numbers[cell]
                 effect, _, trigger = self.parts[number][:3]
                 if trigger < 0 and self.plan.phrases[effect].kind == "acts":
                     self.used.setdefault(card, []).append(number)
@@ -173,7 +194,10 @@ class Kit:
 
     def _bind(self) -> None:
         made = self.plan
-        kinds = {card: {row.name, *kinds_of(made, row)} for card, row in self.rows.items()}
+        kinds = {
+            card: {row.name, *kinds_of(made, row), *marks_of(self, card)}
+            for card, row in self.rows.items()
+        }
         self.code = self.compiled.namespace(
             **{f"b{at}": self._bound(*binding) for at, binding in enumerate(made.bindings)},
             CARDS=self.cards,
@@ -204,10 +228,7 @@ class Kit:
         if kind == "move_card":
             return {self.namers[name][card]: card for card in self.cards if self.is_bare}
         if kind == "column":
-            column = self.plan.columns.get(name)
-            is_name = column is not None and column.type in ("one of", "name")
-            cells = {card: getattr(row, name) for card, row in self.rows.items()}
-            return {card: cell or None for card, cell in cells.items()} if is_name else cells
+            return cells_of(self, name)
         if kind in ("setting", "ruling"):
             return self.options[name] if kind == "ruling" else self.rules[name]
         return {seat: f"{seat}.{name}" for seat in self.seats}
@@ -216,15 +237,22 @@ class Kit:
         return self.plan.variables[variable].type
 
     choose_afresh = staticmethod(menus.choose_afresh)
+    guess_secrets = staticmethod(guess_secrets)
 
-    def evaluate(self, table: Tabletop, function: int, *given: object) -> tuple[Any, ...]:
-        """A value for onlookers, which disturbs no game: nothing if the rules cannot say."""
+    def evaluate(
+        self, table: Tabletop, function: int, *given: object, guesses: bool = True
+    ) -> tuple[Any, ...]:
+        """A value for onlookers, which disturbs no game: nothing if the rules cannot say.
+
+        It `guesses` that an open ruling goes the usual way.
+        """
         work, picks = table.work, table.picks
         table.work = limits.WORK
-        table.picks = {key: next(iter(r.options)) for key, r in self.plan.rulings.items()} | picks
+        if guesses and self.guesses:
+            table.picks = self.guesses | picks
         try:
             return (self.functions[function](table, *given),)
-        except (Stop, KeyError):
+        except (Stop, KeyError, stops.Unsettled):
             return ()
         finally:
             table.work, table.picks = work, picks
@@ -292,7 +320,37 @@ class Kit:
         fewest, most = self.plan.players or (len(self.seats),) * 2
         if len(self.seats) < max(fewest, 1):
             raise InputError(f"the cards have too few decks to seat {max(fewest, 1)}", self.file)
-        table = self.lay(self.seats[:most])
+        table = self.lay(self.seats[:most] if self.plan.seats else self.seats)
         faults = [(c, at) for check, at in self.plan.checks for c in self._needed(table, check, at)]
         if faults:
             raise InputError.of(self.compiled.problem(*each) for each in faults[: limits.PROBLEMS])
+
+
+class _SheetKit(Kit):
+    """One of each card of a sheet, which need not make a playable game."""
+
+    def _check_rules(self) -> None:
+        pass
+
+
+def card_faults(compiled: Artifact, cards: Sequence[Card]) -> Iterator[tuple[Card, str]]:
+    """What the rulebook's checks find wrong with each card."""
+    made = compiled.plan
+    if not made.card_checks:
+        return
+    values: dict[str, Any] = {key: each.default for key, each in made.settings.items()}
+    values |= {key: next(iter(each.options)) for key, each in made.rulings.items()}
+    rules = Rules(made.name, values, tuple(replace(card, count=1) for card in cards))
+    try:
+        kit = _SheetKit(compiled, rules)
+    except InputError:
+        return  # The game's own kit will say so.
+    table = Tabletop(rules=rules, seats=(), piles={}, values={})
+    table.kit = kit
+    for card, row in kit.rows.items():
+        own = [(card, None, at) for at in kit.parts_of.get(card, ())]
+        for check, phrase in made.card_checks:
+            for given in (
+                [card] if phrase < 0 else (e for e in own if phrase in kit.parts[e[2]][:3:2])
+            ):
+                yield from ((row, cause) for cause in kit.evaluate(table, check, given) if cause)

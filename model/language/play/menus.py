@@ -1,6 +1,5 @@
 """The legal moves by name, the move that a name means, and why another is refused."""
 
-import re
 from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import lru_cache, partial
 from itertools import product
@@ -193,30 +192,6 @@ def needed(table: Tabletop, needs: list[tuple[str, None, list[Any]]]) -> list[An
     if rows := common(needs) or common(needs := standing(table, needs)):
         return rows
     conflict("each can be obeyed, but no one move obeys them all", [rule for rule, _, _ in needs])
-
-
-def barred(table: Tabletop, name: str, menu: int) -> tuple[str, str] | None:
-    """The reason, which may be empty, and the rule that bars a move; None if it is no such move."""
-    kit, why = table.kit, list[Any]()
-    table.work = limits.WORK
-    kit.code[f"y{table.next}"](table, why)
-    moves = kit.plan.menus[menu].moves
-    for kind, rule, rows, kept, because in why:
-        for row in rows:
-            if row not in kept and kit.namers[moves[kind]][row] == re.sub(r" \(\d+\)", "", name):
-                return because(row) or "", rule
-    for move in (kit.plan.moves[each] for each in moves):
-        pieces = (re.escape(p) if isinstance(p, str) else "(.+?)" for p in move.pattern)
-        slots = [move.slots[at] for at in move.pattern if isinstance(at, int)]
-        found = len(slots) < 4 and re.fullmatch("".join(pieces), name[: limits.NAME_LENGTH * 3])
-        for slot, card in zip(slots, found.groups() if found else (), strict=False):
-            zones = (pile for key, pile in table.piles.items() if kit.zones[key].name == slot.zone)
-            seat = kit.code[f"w{table.next}"](table)
-            own = table.piles.get(f"{seat}.{slot.zone}") or [c for pile in zones for c in pile]
-            if slot.zone and card in kit.named and card not in map(name_of, own):
-                key = f"{seat}.{slot.zone}" if f"{seat}.{slot.zone}" in table.piles else slot.zone
-                return f"{card} is not in {words(key, 'zone')}", ""
-    return None
 
 
 def do_seal(table: Tabletop, pick: tuple[Any, ...]) -> None:

@@ -9,6 +9,7 @@ from rulechart.model.chart.table import Random
 def redeal(table: Any, seat: str, random: Random, place: Sequence[str]) -> None:
     """Cards are mixed only among zones between which some have gone out of the seat's sight."""
     kit = table.kit
+    _unmask(table, seat)
     pools = {key: [key] for key in table.piles if not kit.zones[key].shows(seat)}
     for one, other in sorted(table.mixed):
         if one in pools and other in pools and pools[one] is not pools[other]:
@@ -32,6 +33,15 @@ def redeal(table: Any, seat: str, random: Random, place: Sequence[str]) -> None:
     table.offer = None
     if table.sealed:
         kit.choose_afresh(table, seat, random)
+    if kit.masks:
+        kit.guess_secrets(table, seat, random)
+
+
+def _unmask(table: Any, seat: str) -> None:
+    """Each card that lies in a look-alike goes back to where it seems to be."""
+    for key, mask in table.kit.masks.items():
+        if table.piles.get(key) and not table.kit.zones[key].shows(seat):
+            table.shift(table.piles[key].copy(), key, mask, "")
 
 
 def _slots(table: Any, key: str, held: list[str]) -> list[str]:

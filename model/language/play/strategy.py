@@ -1,11 +1,13 @@
-"""A strategy's scores as a greedy policy."""
+"""A strategy's scores as a greedy policy, and its guesses at what others did in secret."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
 from rulechart.events import limits
 from rulechart.events.event import Event
+from rulechart.model.chart.table import Random
 from rulechart.model.chart.tactics import Tactics
 from rulechart.model.chart.vocabulary import Stop
 from rulechart.model.language import plan
@@ -38,8 +40,7 @@ def tactics_of(made: plan.Plan) -> Tactics | None:
             move = made.moves[made.menus[state.menu].moves[kinds[at]]]
             if move.score is not None:
                 row = (rows[at],) if len(move.slots) == 1 else rows[at]
-                step = next(go.emits for go in state.transitions if go.on == move.verb)
-                after = partial(_after, table, step, name, [])
+                after = partial(_after, table, state, move, name, [])
                 scores[name] = sum(table.kit.evaluate(table, move.score, seat, row, after))
         return max(moves, key=lambda move: scores.get(move, 0))
 
@@ -53,13 +54,45 @@ def tactics_of(made: plan.Plan) -> Tactics | None:
     return Tactics(pick, outlook, turns)
 
 
-def _after(table: Tabletop, step: str, move: str, found: list[Tabletop]) -> Tabletop:
-    """The table that a move leads to, up to the next question, roll, draw or turn."""
+def guess_secrets(table: Tabletop, viewer: str, random: Random) -> None:
+    """Where the strategy says so, other seats have had the viewer's choice, and moved at random."""
+    kit, place = table.kit, (table.next, table.live, table.calls, table.waiting, table.raised)
+    state = next((each for each in kit.plan.states if each.point == table.next), None)
+    if state is None or state.kind != "choice" or kit.code[f"w{state.point}"](table) != viewer:
+        return
+    moves = [kit.plan.moves[name] for name in kit.plan.menus[state.menu].moves]
+    for seat in (each for each in table.seats if each != viewer):
+        guessed = [m.guess is not None and any(kit.evaluate(table, m.guess, seat)) for m in moves]
+        table.live = tuple(seat if each == viewer else each for each in table.live)
+        with suppress(Stop, Unsettled):
+            for _ in range(len(kit.cards) * any(guessed)):
+                table.work = limits.WORK
+                offered(table, state.menu, kit.code[f"y{state.point}"](table, None))
+                names, _, kinds = table.offer
+                if not (secret := [at for at, kind in enumerate(kinds) if guessed[kind]]):
+                    break
+                at = secret[int(random() * len(secret))]
+                _make(table, state, moves[kinds[at]], names[at])
+                if table.next != state.point:
+                    break
+        table.next, table.live, table.calls, table.waiting, table.raised = place
+        table.offer = None
+
+
+def _make(table: Tabletop, state: plan.State, move: plan.Move, name: str) -> None:
+    """Play on as far as the next question, roll, draw or turn."""
+    step = next(go.emits for go in state.transitions if go.on == move.verb)
+    for event in table.kit.code[step](table, name) or ():
+        event.apply(table)
+    for _ in range(limits.STEPS_IN_A_TURN):
+        if not play_on(table):
+            break
+
+
+def _after(
+    table: Tabletop, state: plan.State, move: plan.Move, name: str, found: list[Tabletop]
+) -> Tabletop:
     if not found:
-        found.append(after := table.copy())
-        for event in table.kit.code[step](after, move) or ():
-            event.apply(after)
-        for _ in range(limits.STEPS_IN_A_TURN):
-            if not play_on(after):
-                break
+        found.append(table.copy())
+        _make(found[0], state, move, name)
     return found[0]

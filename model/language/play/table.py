@@ -11,7 +11,7 @@ from rulechart.events import limits
 from rulechart.model.chart.table import Gauge, Random, Table, Zone
 from rulechart.model.language.play.positions import seal_of, vouch_for
 from rulechart.model.language.play.sampling import redeal
-from rulechart.model.language.play.showing import gauges_of, zones_of
+from rulechart.model.language.play.showing import gauges_of, summary_of, zones_of
 from rulechart.model.language.play.stops import gap
 from rulechart.model.language.play.zones import Way
 
@@ -225,7 +225,7 @@ class Tabletop(Table, kw_only=True):
                             break
         for card in cards:
             seats = way.witnesses
-            if can_follow and way.blind and card in known:
+            if can_follow and way.blind and card in known and not way.forgets:
                 knowing = {*seats, *way.blind.intersection(known[card])}
                 seats = tuple(seat for seat in self.seats if seat in knowing)
             self._set_known(card, seats)
@@ -244,6 +244,9 @@ class Tabletop(Table, kw_only=True):
 
     def gauges(self) -> Iterator[Gauge]:
         return gauges_of(self)
+
+    def summary(self) -> dict[str, int]:
+        return summary_of(self)
 
     def is_public(self, card: str) -> bool:
         key, known = self.where(card), self.known.get(card, ())

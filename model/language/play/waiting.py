@@ -122,12 +122,6 @@ def _obey_orders(table: Tabletop, level: int) -> None:
 
 
 def _precedence(table: Tabletop, here: list[Entry]) -> Callable[[Entry, Entry], bool]:
-    kit = table.kit
-    cards = (
-        kit.functions[kit.plan.ability_order](table) if kit.plan.ability_order is not None else ()
-    )
-    place = {card: at for at, card in enumerate(cards)}
-
     def precedes(one: Entry, other: Entry) -> bool:
         first, then = _who(table, one), _who(table, other)
         if any(binding(table, "before", first, then)):
@@ -136,10 +130,10 @@ def _precedence(table: Tabletop, here: list[Entry]) -> Callable[[Entry, Entry], 
             return here.index(one) < here.index(other)
         if not (one[2] and other[2]) or any(binding(table, "before", then, first)):
             return False
-        (card, _, part), (other_card, _, other_part) = one[2], other[2]
+        (card, _, part, *place), (other_card, _, other_part, *other_place) = one[2], other[2]
         if card == other_card:
             return bool(part < other_part)
-        return card in place and other_card in place and place[card] < place[other_card]
+        return bool([0] < place < other_place)
 
     return precedes
 

@@ -28,6 +28,12 @@ class Way(Struct, frozen=True):
     blind: frozenset[str]
     is_unseen: bool
     """Neither zone is open."""
+    masks: tuple[str, ...]
+    """The keys of the two zones as other seats see them, if either looks like another."""
+    is_secret: bool
+    """To other seats, the cards stay where they are."""
+    forgets: bool
+    """Cards can leave the goal in secret, so no other seat keeps track of any there."""
 
     def lets_follow(self, cards: Sequence[str], pile: Sequence[str]) -> bool:
         """Whether a seat that cannot see the origin can still tell which of its cards left."""
@@ -37,8 +43,8 @@ class Way(Struct, frozen=True):
 class Ways(dict[tuple[tuple[str, ...], str, str], Way]):
     """By the seats at the table, and the keys of the two zones. It fills itself."""
 
-    def __init__(self, zones: Mapping[str, Spot]) -> None:
-        self.zones = zones
+    def __init__(self, zones: Mapping[str, Spot], masks: Mapping[str, str]) -> None:
+        self.zones, self.masks = zones, masks
 
     def __missing__(self, key: tuple[tuple[str, ...], str, str]) -> Way:
         seats, origin, goal = key[0], self.zones[key[1]], self.zones[key[2]]
@@ -48,6 +54,10 @@ class Ways(dict[tuple[tuple[str, ...], str, str], Way]):
         def seeing(*wanted: bool) -> tuple[str, ...]:
             return tuple(s for s in seats if (origin.shows(s), goal.shows(s)) == wanted)
 
-        groups = seeing(True, False), seeing(False, True), frozenset(seeing(False, False))
-        way = self[key] = Way(origin, goal, *groups, not (origin.is_open or goal.is_open))
+        forgets = key[2] in (*self.masks, *self.masks.values())
+        witnesses = () if forgets else seeing(True, False)
+        groups = witnesses, seeing(False, True), frozenset(seeing(False, False))
+        seen = tuple(self.masks.get(each, each) for each in key[1:])
+        masks, is_unseen = () if seen == key[1:] else seen, not (origin.is_open or goal.is_open)
+        way = self[key] = Way(origin, goal, *groups, is_unseen, masks, len({*masks}) == 1, forgets)
         return way

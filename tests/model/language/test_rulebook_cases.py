@@ -19,7 +19,7 @@ import rulechart as rc
 from rulechart.events.header import Rulebook, Text
 from rulechart.model.editions.loading import load
 from rulechart.model.language.loading import game_of
-from rulechart.model.language.play.events import Declared
+from rulechart.model.language.play.declared import Declared
 from rulechart.model.runners.engines import start_run
 
 

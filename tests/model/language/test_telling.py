@@ -32,7 +32,7 @@ def played(rules, *answers):
 
 def told(run, seat):
     events = events_seen(run.events, seat)
-    return [e.tell() for e in events if e.tell() and e.type not in ("halted", "card_drawn")]
+    return [e.tell() for e in events if e.tell() and e.type not in ("halted", "drew")]
 
 
 @pytest.mark.parametrize(

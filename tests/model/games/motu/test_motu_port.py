@@ -1,10 +1,9 @@
 """Masters of the Universe as a rulebook plays just as the game in Python does."""
 
 import pytest
-from ports import every_pair, in_lockstep, rulebook_of
+from ports import abilities_used, every_pair, in_lockstep, referred, rulebook_of, views_of
 
 import rulechart as rc
-from rulechart.model.language.play.copies import name_of
 
 RULEBOOK = rulebook_of("motu")
 OPTIONS = {ruling.key: [*ruling.options] for ruling in rc.load("motu").game.rulings}
@@ -46,72 +45,14 @@ MIRROR = "deck,name,count,type,force,traits,ability\n" + "".join(
     for row in ("Chief,1,hero,1,leader,", "Guard,2,hero,1,,", "Whip,2,weapon,0,,disarm")
 )
 
-TOLD = {
-    "reshuffled": ("seat", "size"),
-    "rolled": ("seat", "face", "card"),
-    "redrew": ("seat", "cards", "pile"),
-    "shown": ("seat", "play"),
-    "whipped": ("seat", "card", "hero"),
-    "dropped": ("seat", "hero", "card"),
-    "force_counted": ("seat", "cards", "forces"),
-    "bonus": ("seat", "bonus", "points", "has", "against"),
-    "fought": ("totals", "winner"),
-    "discarded": ("seat", "pile", "played", "hand"),
-}
-
-
-def told(run, events):
-    """A rulebook's face is a number, and its totals are a list."""
-    plain = {"face": str, "totals": lambda each: each if type(each) is tuple else (*each.values(),)}
-    return [
-        (event.type, *(plain.get(f, lambda each: each)(getattr(event, f)) for f in fields))
-        for event in events
-        if (fields := TOLD.get(event.type))
-    ]
-
-
-def old_zones(run, events):
-    return [
-        (
-            s.deck,
-            s.hand,
-            s.absent,
-            s.thrown,
-            s.reserve,
-            s.casualty,
-            s.shown and s.played() != [],
-            sorted([*s.fighters, *([card] for card in s.extras)]),
-        )
-        for s in run.table.sides.values()
-    ]
-
-
-def new_zones(run, events):
-    table, found = run.table, []
-    for seat in run.seats:
-        names = ("deck", "hand", "absent", "thrown_in", "reserve", "casualty")
-        piles = [[*map(name_of, table.piles[f"{seat}.{name}"])] for name in names]
-        up, down = table.piles[f"{seat}.play"], table.piles[f"{seat}.face_down"]
-        stacks = sorted([*map(name_of, table.with_loads([card]))] for card in up + down)
-        found.append((*piles, up != [], stacks))
-    return found
-
-
-def gauges(run, events):
-    """A rulebook shows a total of 0 before Force is counted, and the last totals at the end."""
-    shown = (each for each in run.table.gauges() if each.plotted or (each.value and not run.over))
-    return {(gauge.name, gauge.seat, gauge.value) for gauge in shown}
-
-
-VIEWS = {"events": (told, told), "zones": (old_zones, new_zones), "gauges": (gauges, gauges)}
-
 
 def both(rules="default", rulebook=RULEBOOK, **changes):
     return rc.load("motu", rules, set=changes), rc.load(rulebook, rules, set=changes)
 
 
 def compare(charts, seed, bots="random"):
-    played = in_lockstep(*charts, seed, bots=bots, views=VIEWS)
+    played = in_lockstep(*charts, seed, bots=bots, views=views_of(charts[0]))
+    assert abilities_used(played.old) == abilities_used(played.new)
     assert played.new.result or played.new.halted.reason == "turn_limit"
     return played
 
@@ -122,3 +63,33 @@ def sheets(tmp_path_factory):
     for name, text in {"arsenal": ARSENAL, "mirror": MIRROR}.items():
         (folder / f"{name}.csv").write_text(text)
     return {path.stem: str(path) for path in folder.iterdir()}
+
+
+@pytest.mark.parametrize("bots", ["random", "greedy"])
+def test_the_printed_decks_play_alike(bots):
+    old, new = both(**POINTS)
+    assert [card.cells() for card in new.rules.cards] == [card.cells() for card in old.rules.cards]
+    assert compare((old, new), 1, bots).new.result
+
+
+def test_every_pair_of_options_plays_alike(sheets):
+    for seed, picks in enumerate(PAIRS):
+        compare(both(cards=sheets["arsenal"], turn_limit=4, **picks, **POINTS), seed)
+
+
+@pytest.mark.parametrize("both_lose", OPTIONS["both_lose"])
+def test_both_leaders_fall_alike(sheets, both_lose):
+    charts = both(cards=sheets["mirror"], redraw_to="casualty", both_lose=both_lose, turn_limit=3)
+    games = [compare(charts, seed).new for seed in range(4)]
+    assert any(all(gauge.value == 0 for gauge in game.table.gauges()) for game in games)
+
+
+def test_as_printed_the_same_rulings_reach_the_referee(sheets):
+    charts = both("printed", cards=sheets["arsenal"], turn_limit=5)
+    for game in (compare(charts, seed) for seed in range(4)):
+        assert referred(game.new) == referred(game.old)
+
+
+def test_a_seed_gives_random_bots_the_same_game():
+    old, new = (rc.play(chart, bots="random", seed=7).log.events for chart in both())
+    assert [e.tell() for e in new if e.tell()] == [e.tell() for e in old if e.tell()]

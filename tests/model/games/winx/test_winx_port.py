@@ -5,8 +5,7 @@ import random
 from collections import Counter
 
 import pytest
-from msgspec.structs import asdict
-from ports import every_pair, in_lockstep, referred, rulebook_of
+from ports import abilities_used, every_pair, in_lockstep, referred, rulebook_of, views_of
 
 import rulechart as rc
 from rulechart.model.games.winx.events import EVENTS
@@ -20,52 +19,11 @@ LIVELY = {"die": ["3 ring", "3 key", "3", "4 ring", "2 key", "5 key", "7 ring", 
 """A die on which ties, Rings and Keys often meet."""
 
 
-def zones(run, events):
-    """Each zone's cards with their owners. A row keeps its order, and what is on each Winx."""
-    found = {}
-    for zone in run.table.zones():
-        name = {"row": "winx"}.get(zone.name, zone.name.lower())
-        cards = list(zip(zone.cards, zone.owners(), strict=True))
-        if name not in ("winx", "in battle"):
-            cards.sort()
-        elif zone.stacked:
-            cards = [(cards[0], sorted(cards[1:]))]
-        else:
-            cards = [(card, []) for card in cards]
-        if cards:
-            found.setdefault((name, zone.seat, zone.seen_by, zone.lost), []).extend(cards)
-    return found
-
-
-def gauges(run, events):
-    shown = {gauge.name.lower(): (gauge.value, gauge.most) for gauge in run.table.gauges()}
-    return shown["sun ring"], shown["score"][0], run.table.turn
-
-
-def told(run, events):
-    """The told events, in the form that both can give. No field of a rulebook's is a dict."""
-    found = []
-    for event in events:
-        kind = {"card_drawn": "drew", "die_rolled": "rolled"}.get(event.type, event.type)
-        if kind not in TOLD:
-            assert not event.tell() or kind in ("turn_began", "ruled", "halted", "ended")
-            continue
-        fields = asdict(event)
-        for own in ("seq", "transition", "copies", "hidden", "source", "to" * (kind == "drew")):
-            fields.pop(own, None)
-        fields |= fields.pop("totals", {})
-        if isinstance(fields.get("cards"), dict):
-            fields["cards"] = sum(fields["cards"].values(), ())
-        found.append((kind, fields, kind in ("rolled", "mustered") or event.tell()))
-    return found
-
-
-VIEWS = {view.__name__: (view, view) for view in (zones, gauges, told)}
-
-
 def compared(seeds, changes=(), rules="default", players=None, bots="greedy", amend=()):
     old, new = rc.load("winx", rules, changes), rc.load(RULEBOOK, rules, changes, amend=amend)
-    return [in_lockstep(old, new, seed, players, bots, VIEWS) for seed in seeds]
+    games = [in_lockstep(old, new, seed, players, bots, views_of(old)) for seed in seeds]
+    assert all(abilities_used(game.old) == abilities_used(game.new) for game in games)
+    return games
 
 
 def edited_sheet(folder, seed):
