@@ -57,8 +57,8 @@ class _Reader:
         if expression.op == "abilities":
             is_open = all(zones[name].seen_by == "everyone" for name in self.plan.ability_zones)
             return not is_open or self.plan.phrases[expression.value].anywhere
-        if expression.op != "pile":
-            return expression.op in ("piles", "after")
+        if expression.op not in ("pile", "piles"):
+            return expression.op == "after"
         zone = expression.args[0]
         is_own = zone.op == "seat_zone" and _is_mine(zone.args[0], mine)
         seen = ("everyone", "seat") if is_own else ("everyone",)
