@@ -165,6 +165,7 @@ def simulate(
     against: str | Path | Chart | None = None,
     against_seed: int | None = None,
     sweep: "Sweeps | None" = None,
+    target: str | None = None,
     first: int = 1,
     logs: str | Path | None = None,
     overwrite: bool = False,
@@ -175,6 +176,7 @@ def simulate(
     """Many games by bots: alone, `against` other rules, or for each value of a `sweep`.
 
     A sweep is a key with its values, `("rings", [3, 5])`. A dict or a list of several is a grid.
+    With a `target`, such as "good wins 50%", one key's list or `range` is searched for it.
     """
     from rulechart.bots.compared_rules import Grid, charts_for
     from rulechart.bots.simulation import Setup, run_simulation
@@ -191,6 +193,12 @@ def simulate(
         jobs=jobs,
         scheduler=scheduler,
     )
+    if target is not None:
+        from rulechart.bots.target import search_for
+
+        if against is not None:
+            raise InputError("choose one of --against and --target")
+        return search_for(target, _chart(game), sweep, setup, progress)
     grid = Grid(sweep)
     return run_simulation(charts_for(_chart(game), against, grid), setup, grid, progress=progress)
 

@@ -1,5 +1,6 @@
 """The rule sets that `--against` and `--sweep` ask for."""
 
+import re
 from collections.abc import Mapping, Sequence, Sized
 from itertools import product
 from math import prod
@@ -22,26 +23,33 @@ class Grid:
 
     def __init__(self, sweeps: Sweeps | None = None) -> None:
         self.values: dict[str, dict[str, object]] = {}
-        for key, values in _listed(sweeps):
+        for key, values in sweeps_in(sweeps):
             if key in self.values:
                 raise InputError(f"{quoted(key)} is swept twice; list its values once", "--sweep")
             if isinstance(values, str) or not isinstance(values, Sized) or not len(values):
                 raise InputError(f"{quoted(key)} needs a list of values", "--sweep")
+            if len(values) > MOST_VALUES:
+                raise _too_many(len(values))
             self.values[key] = {_label(value): value for value in values}
         self.keys = tuple(self.values)
         if (size := prod(map(len, self.values.values()))) > MOST_VALUES:
-            limit = f"more than the limit of {MOST_VALUES} values"
-            raise InputError(f"{limit}: this asks for {size:,} rule sets", "--sweep")
+            raise _too_many(size)
         self.cells = [
             dict(zip(self.keys, labels, strict=True)) for labels in product(*self.values.values())
         ]
 
     def folder(self, cell: Mapping[str, str]) -> str:
         """Where a cell's logs go. Values are numbered, since they may be paths or lists."""
-        return "/".join(f"{k}-{list(self.values[k]).index(label) + 1}" for k, label in cell.items())
+        numbered = (f"{k}-{list(self.values[k]).index(label) + 1}" for k, label in cell.items())
+        return "/".join(re.sub(r"[^\w-]+", "_", each) for each in numbered)
 
 
-def _listed(sweeps: Any) -> list[Sweep]:
+def _too_many(size: int) -> InputError:
+    limit = f"more than the limit of {MOST_VALUES} values"
+    return InputError(f"{limit}: this asks for {size:,} rule sets", "--sweep")
+
+
+def sweeps_in(sweeps: Any) -> list[Sweep]:
     if isinstance(sweeps, Mapping):
         return list(sweeps.items())
     listed = [sweeps] if sweeps and isinstance(sweeps[0], str) else list(sweeps or ())
@@ -51,8 +59,11 @@ def _listed(sweeps: Any) -> list[Sweep]:
 
 
 def read_sweep(text: str) -> Sweep:
-    """`KEY=A,B,C`. A value that is itself a list goes in square brackets."""
+    """`KEY=A,B,C`, or `KEY=1..20`. A value that is itself a list goes in square brackets."""
     key, _, listed = text.partition("=")
+    if ends := re.fullmatch(r"\s*(-?[0-9]{1,9})\s*\.\.\s*(-?[0-9]{1,9})\s*", listed):
+        low, high = sorted(map(int, ends.groups()))
+        return key.strip(), range(low, high + 1)
     values = read_value(f"[{listed}]")
     if not isinstance(values, list | tuple):
         values = [read_value(value) for value in listed.split(",") if value.strip()]

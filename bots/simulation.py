@@ -12,6 +12,7 @@ import msgspec
 
 from rulechart.bots.compared_rules import Grid
 from rulechart.bots.figures import Figures, Shift, edits_between, plain, shifts
+from rulechart.bots.intervals import Estimate
 from rulechart.bots.kinds import kinds_for
 from rulechart.bots.series import Arm, Series, log_path, play_series
 from rulechart.bots.tally import DRAW, UNFINISHED, Pairs, Tally, payoff_of
@@ -27,6 +28,19 @@ FEWEST_FOR_A_POOL = 300
 """Fewer games are over before other processes could start, unless a bot searches."""
 
 
+class Confirmation(msgspec.Struct, frozen=True):
+    """The `value` of a key that came nearest to what was `wanted`, and its `fresh` games."""
+
+    measure: str
+    wanted: float
+    value: str
+    fresh: Estimate
+
+    @property
+    def is_met(self) -> bool:
+        return self.fresh.count > 1 and self.fresh.low <= self.wanted <= self.fresh.high
+
+
 class Simulation(msgspec.Struct, dict=True):
     """`arms` has one entry; or the rules and their baseline; or one for each cell of `grid`."""
 
@@ -37,6 +51,7 @@ class Simulation(msgspec.Struct, dict=True):
     shifts: list[Shift] | None
     grid: Grid
     interrupted: bool
+    target: Confirmation | None = None
 
     @property
     def swept(self) -> str:
@@ -71,6 +86,8 @@ class Simulation(msgspec.Struct, dict=True):
     def measure_named(self, typed: str | None) -> str:
         """`payoff` alone is the first seat's."""
         figures = self.figures
+        if typed is None and self.target is not None:
+            return self.target.measure
         if typed is None:
             return next(iter(figures.measures), "")
         seats = dict.fromkeys([*figures.seats, *figures.chart.seats_on_offer])
@@ -99,6 +116,8 @@ class Simulation(msgspec.Struct, dict=True):
                 for arm, cell in zip(self.arms, self.grid.cells, strict=True)
             ]
             report["sweep"] = {"key": self.swept, "keys": list(self.grid.keys), "values": values}
+        if self.target is not None:
+            report["target"] = {**plain(self.target), "met": self.target.is_met}
         return report | {"interrupted": self.interrupted}
 
 

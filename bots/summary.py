@@ -183,6 +183,19 @@ def sweep_table(simulation: Simulation, measure: str, *, bars: bool) -> Columns:
     return Columns((*simulation.grid.keys, *titles), rows, literal=True)
 
 
+def target_found(simulation: Simulation) -> Iterator[Block]:
+    if (target := simulation.target) is not None:
+        figures, is_rate = simulation.figures, simulation.figures.is_rate(target.measure)
+        wanted = f"{target.wanted * 100:g}%" if is_rate else f"{target.wanted:g}"
+        name, fresh = name_of(target.measure, figures), shown(target.fresh, is_rate=is_rate)
+        verdict = "That meets the target." if target.is_met else "That misses the target."
+        yield (
+            f"Nearest to {name} {wanted}: {simulation.swept} = {target.value}. In "
+            f"{counted(target.fresh.count, 'fresh game')} it gives {fresh[0]} ({fresh[1]}). "
+            f"{verdict}"
+        )
+
+
 def blocks(simulation: Simulation, measure: str, *, full: bool) -> Iterator[Block]:
     """For a terminal. Unless it is `full`, only each deck's best and worst cards are listed."""
     figures = simulation.figures
@@ -191,7 +204,7 @@ def blocks(simulation: Simulation, measure: str, *, full: bool) -> Iterator[Bloc
     if not figures.games:
         return
     if simulation.swept:
-        yield sweep_table(simulation, measure, bars=True)
+        yield from (sweep_table(simulation, measure, bars=True), *target_found(simulation))
     else:
         yield from results(figures) if simulation.shifts is None else comparison(simulation)
     if len(simulation.arms) > 1 and not full:

@@ -24,7 +24,10 @@ def command(
     ] = None,
     sweep: Annotated[
         list[str] | None,
-        Option(metavar="KEY=A,B,C", help="Play the games under each value. Repeat for a grid."),
+        Option(metavar="KEY=A,B,C", help="Play under each value, or KEY=1..9. Repeat for a grid."),
+    ] = None,
+    target: Annotated[
+        str | None, Option(metavar="GOAL", help='Search the swept key for "good wins 50%".')
     ] = None,
     measure: Annotated[
         str | None, Option(metavar="NAME", help="What to plot: a winner, turns, score or a payoff.")
@@ -72,6 +75,7 @@ def command(
             bots=bots,
             against=against,
             sweep=swept,
+            target=target,
             first=first,
             logs=logs,
             overwrite=force,

@@ -39,7 +39,8 @@ def _sections(simulation: Simulation, measure: str) -> Iterator[Section]:
         if simulation.swept:
             table = summary.sweep_table(simulation, measure, bars=False)
             keys = simulation.grid.keys
-            yield f"As {' and '.join(keys)} change{'s' * (len(keys) == 1)}", [*plots, table]
+            heading = f"As {' and '.join(keys)} change{'s' * (len(keys) == 1)}"
+            yield heading, [*summary.target_found(simulation), *plots, table]
         else:
             yield f"Against {simulation.arms[1].label}", [*summary.comparison(simulation), *plots]
     outcomes = [name for name in figures.measures if figures.is_rate(name)]

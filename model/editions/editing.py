@@ -12,7 +12,7 @@ from rulechart.events import limits
 from rulechart.events.errors import InputError, Problem, quoted, suggest
 from rulechart.events.header import Header, Value
 from rulechart.events.problems import refuse_if_any
-from rulechart.model.chart.cards import Card, Row, cell_text, loose, read_cards, whole_number
+from rulechart.model.chart.cards import Card, Names, Row, cell_text, loose, read_cards, whole_number
 from rulechart.model.chart.clauses import OPEN, Setting
 from rulechart.model.chart.game import Game
 from rulechart.model.chart.ruleset import Rules
@@ -61,6 +61,8 @@ def edited(game: Game, rules: Rules, *layers: Iterable[Edit]) -> Rules:
                 sheet = str(path_in(edit, "card sheet"))
                 so_far = Rules(game.name, values, rules.cards)
                 cards = load_decks(game, game.sheet, Path(sheet), so_far)
+            elif _is_of_a_card(game, edit):
+                cards = _with_cell(game, cards, edit)
             else:
                 values.update(_read(game, edit.key, edit.value))
         except ValueError as error:
@@ -78,13 +80,41 @@ def edited(game: Game, rules: Rules, *layers: Iterable[Edit]) -> Rules:
 
 
 def _in_order(game: Game, layers: Iterable[Iterable[Edit]]) -> list[Edit]:
-    """The base comes first, then each layer with its groups first, and the cards last.
+    """The base comes first, then each layer with its groups first, then a sheet, then its cells.
 
     That lets `bonus_spy` win over `bonus` wherever it is written.
     """
     groups = {setting.group for setting in game.all_settings if setting.group}
     edits = [edit for layer in layers for edit in sorted(layer, key=lambda e: e.key not in groups)]
-    return sorted(edits, key=lambda edit: (edit.key != "base", edit.key == "cards"))
+    return sorted(edits, key=lambda e: (e.key != "base", _is_of_a_card(game, e), e.key == "cards"))
+
+
+def _is_of_a_card(game: Game, edit: Edit) -> bool:
+    return "." in edit.key and edit.key not in game.keys and game.sheet is not None
+
+
+def _with_cell(game: Game, cards: Sequence[Card], edit: Edit) -> tuple[Card, ...]:
+    """`CARD.COLUMN` is for that name in every deck, and `DECK.CARD.COLUMN` for one deck's."""
+    assert game.sheet is not None
+    typed, _, heading = edit.key.rpartition(".")
+    deck, _, rest = typed.partition(".")
+    own = [card for card in cards if loose(card.deck) == loose(deck)]
+    if not (name := (names := Names(card.name for card in cards)).find(typed)) and own and rest:
+        typed, name = rest, (names := Names(card.name for card in own)).find(rest)
+    else:
+        own = list(cards)
+    if not name:
+        raise ValueError(f"no card {quoted(typed)}{names.suggest(typed)}")
+    columns = {loose(column): column for column in game.sheet.columns}
+    if loose(heading) not in columns:
+        raise ValueError(f"a card has no {quoted(heading)}{suggest(heading, game.sheet.columns)}")
+    items = edit.value if isinstance(edit.value, list | tuple) else [edit.value]
+    cell = {columns[loose(heading)]: "; ".join(_text(edit.key, each) for each in items)}
+    rows = [msgspec.to_builtins(c) | (cell if c.name == name and c in own else {}) for c in cards]
+    try:
+        return _cards_of(game, rows, "")
+    except InputError as error:
+        raise ValueError(f"{name}: {error.problems[0].message}") from None
 
 
 def path_in(edit: Edit, what: str) -> Path:
