@@ -4,7 +4,7 @@ from collections.abc import Callable
 from threading import RLock
 from typing import Any
 
-from transitions.extensions.nesting import HierarchicalMachine, NestedState
+from transitions.extensions.nesting import HierarchicalMachine, NestedState, NestedTransition
 
 from rulechart.model.chart.chart import Chart
 from rulechart.model.chart.outline import Edge, parent_of
@@ -16,10 +16,27 @@ class _DottedState(NestedState):
     separator = "."
 
 
+class _Transition(NestedTransition):
+    """No state has a callback or is final, so where the machine leads from each is kept."""
+
+    def __init__(self, *given: Any, **options: Any) -> None:
+        super().__init__(*given, **options)
+        self._leads: dict[str, Any] = {}
+
+    def _resolve_transition(self, event_data: Any) -> Any:
+        if (state := event_data.model.state) not in self._leads:
+            self._leads[state] = super()._resolve_transition(event_data)[0]
+        return self._leads[state], [], []
+
+    def _final_check(self, *given: Any) -> Any:
+        return [], False
+
+
 class _Machine(HierarchicalMachine):
     """Finding a state by its path is half the cost of a trigger, so the answers are kept."""
 
     state_cls = _DottedState
+    transition_cls = _Transition
 
     def __init__(self, **options: Any) -> None:
         self._found: dict[tuple[Any, ...], Any] = {}
