@@ -124,13 +124,15 @@ class Loops:
         if op == "if":
             yes, no = (self.over(each, names, sink, depth + 1) for each in args[1:])
             return under(f"if {coder.code(args[0], names)}:", yes) + under("else:", no) * bool(no)
-        if op == "call":
-            function = coder.plain_function(items)
+        call = args[0] if op == "flat" and self._is_walked(args[0]) else items
+        if call.op == "call":
+            function, own, lines = coder.plain_function(call), {}, []
             assert function is not None
-            own = {each.value: self.fresh() for each in function.parameters}
-            given = zip(own.values(), args, strict=True)
-            lines = [f"{name} = {coder.held(arg, names, is_item=False)}" for name, arg in given]
-            return lines + self.over(function.body, own, sink, depth)
+            for each, arg in zip(function.parameters, call.args, strict=True):
+                own[each.value], given = self.named(coder.held(arg, names, is_item=False))
+                lines += given
+            body = function.body if call is items else replace(items, args=(function.body,))
+            return lines + self.over(body, own, sink, depth)
         if op == "each":
             return self._each(items, names, sink, depth, is_flat=False)
         if args[0].op == "each" and self._is_walked(args[0]):
@@ -164,25 +166,25 @@ class Loops:
                 body = under(f"if {self.coder.code(test, inner)}:", body)
             return lines + body
 
-        if source.op == "abilities" and (few := self._few(each, names)):
-            guard, found = few
+        if source.op == "abilities":
+            guard, found = self.abilities(each, names)
             return under(f"if {guard}:", self._loop(found, Sink(one, weight)))
         return self.over(source, names, Sink(one, weight, None, sink.copies, first), depth + 1)
 
-    def _few(self, each: Expr, names: Names) -> tuple[str, str] | None:
-        """Where only one card's abilities or one seat's can pass: a quick test, and just those."""
+    def abilities(self, each: Expr, names: Names) -> tuple[str, str]:
+        """A quick test of whether any can pass, and those that can: often one card's or seat's."""
         source, test, _ = each.args
+        holders = self.coder.binding("holders", str(source.value))
         first = test.args[0] if test.op == "and" else test
         for own, other in (first.args, first.args[::-1]) if first.op == "is" else ():
             if own.op == "item" and (own.args[0].op, own.args[0].value) == ("local", each.value):
                 if other.op != "local" or other.value == each.value or own.args[1].value > 1:
                     continue
-                holders = self.coder.binding("holders", str(source.value))
                 whose = self.coder.code(other, names)
                 if own.args[1].value == 0:
                     return f"{whose} in {holders}", f"card_abilities(t, {source.value:d}, {whose})"
                 return holders, f"abilities(t, {source.value:d}, {whose})"
-        return None
+        return holders, f"abilities(t, {source.value:d})"
 
     def named(self, item: str) -> tuple[str, list[str]]:
         """A variable that holds the item, and the line that sets it if one is needed."""

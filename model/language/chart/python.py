@@ -118,7 +118,7 @@ class Python:
         self.helpers: list[str] = []
         self._helpers: dict[tuple[Expr, bool], str] = {}
         self._uses_only: dict[tuple[int, int], bool] = {}
-        self._remembers = True
+        self._remembers, self._inlining = True, 0
         self._circular = {at for at in range(len(program.functions)) if footprints.is_circular(at)}
 
     def constant(self, value: object) -> str:
@@ -248,15 +248,25 @@ class Python:
         return is_long and self._only(_FIXED if core.CARD in types else _FIXED_LISTS, expression)
 
     def _inlined(self, call: Expr, names: Names) -> str:
-        function = self.plain_function(call)
-        parts = list(function.body.parts()) if function else []
-        is_small = len(parts) <= _INLINED and all(each.op not in ("call", "can") for each in parts)
-        if not (function and is_small) or any(e.op not in ("constant", "local") for e in call.args):
+        """A small value is spelt out, also where it is small only while no ability has a say."""
+        function = self.program.functions[call.value]
+        assert isinstance(function, core.Function)
+        if self._inlining > 2 or any(each.op not in ("constant", "local") for each in call.args):
+            return ""
+        body, asked = without_abilities(function.body)
+        parts = list(body.parts())
+        ops = {each.op for each in parts}
+        is_small = len(parts) <= (_INLINED // 2 if "call" in ops else _INLINED) and "can" not in ops
+        if not is_small or (call.value in self._circular and ("call" in ops or not asked)):
             return ""
         pairs = zip(function.parameters, call.args, strict=True)
-        return self.bounded(
-            function.body, {each.value: self.code(arg, names) for each, arg in pairs}
-        )
+        own = {each.value: self.code(arg, names) for each, arg in pairs}
+        self._inlining += 1
+        code = self.bounded(body, own)
+        self._inlining -= 1
+        if guard := " or ".join(dict.fromkeys(self.loops.abilities(e, own)[0] for e in asked)):
+            return f"(f{call.value:d}(t, {', '.join(own.values())}) if {guard} else {code})"
+        return code
 
     def define(self, name: str, index: int, body: Iterable[str], more: str = "") -> list[str]:
         function = self.program.functions[index]
@@ -277,6 +287,22 @@ class Python:
                 is_sum = function.body.op == "sum"
                 body = [f"return {self.bounded(function.body)}"] if is_sum else None
                 yield from self.define(f"f{index}", index, body or self._body(function.body))
+
+
+def without_abilities(value: Expr) -> tuple[Expr, list[Expr]]:
+    """A value that rules may set or add to, as it is if no card does; and the cards' lists."""
+
+    def asked(items: Expr) -> list[Expr] | None:
+        lists = items.args if items.op == "join" else (items,)
+        is_all = all(each.op == "each" and each.args[0].op == "abilities" for each in lists)
+        return list(lists) if is_all else None
+
+    if value.op == "set" and (found := asked(value.args[0])):
+        return value.args[1], found
+    if value.op == "plus" and value.args[1].op == "sum" and (found := asked(value.args[1].args[0])):
+        plain, more = without_abilities(value.args[0])
+        return plain, more + found
+    return value, []
 
 
 def _name_sought(items: Expr) -> str | None:

@@ -25,4 +25,6 @@ def apart(cards: Sequence[str]) -> tuple[tuple[str, ...], tuple[int, ...]]:
 
 
 def together(names: Sequence[str], numbers: Sequence[int]) -> Sequence[str]:
-    return [copy_of(*pair) for pair in zip(names, numbers, strict=True)] if numbers else names
+    if numbers and len(names) != len(numbers):
+        raise ValueError("the cards and their copies do not match")
+    return [*map(copy_of, names, numbers)] if numbers else names

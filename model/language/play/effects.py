@@ -20,22 +20,26 @@ _EVENT = 20
 
 def _unseen(table: Tabletop, cards: Sequence[str | None]) -> Hidden:
     """For each seat, which of these cards it cannot see where they lie."""
-    zones, known, found = table.kit.zones, table.known, dict[str, tuple[int, ...]]()
-    spend(table, _EVENT * len(cards))
+    kit, piles, work = table.kit, table.piles, table.work
+    found: dict[str, tuple[int, ...]] = {}
     for at, card in enumerate(cards):
-        if card and (spot := zones.get(table.where(card))) and not spot.is_open:
+        if card and card not in piles.get(key := kit.last_seen.get(card), ()):
+            key = table.where(card)
+        if card and key and key not in kit.open:
             for seat in table.seats:
-                if seat != spot.viewer and seat not in known.get(card, ()):
+                if seat != kit.zones[key].viewer and seat not in table.known.get(card, ()):
                     found[seat] = (*found.get(seat, ()), at)
+    table.work = work
+    spend(table, (_EVENT + kit.cost_of_finding + len(table.loads)) * len(cards))
     if len(found) > 1:
         return {seat: found[seat] for seat in table.seats if seat in found}
     return found or None
 
 
-def _apart(table: Tabletop, cards: Sequence[str]) -> tuple[tuple[str, ...], tuple[int, ...]]:
-    """As `apart`, by look-up."""
-    names = tuple(map(table.kit.names.__getitem__, cards))
-    return names, () if names == (*cards,) else tuple(map(table.kit.numbers.__getitem__, cards))
+def _copies(table: Tabletop, cards: Sequence[str]) -> tuple[int, ...]:
+    """The numbers of the copies, unless they are all the first."""
+    kit = table.kit
+    return () if kit.numbered.isdisjoint(cards) else tuple(map(kit.numbers.__getitem__, cards))
 
 
 def cost_of_moving(cards: int, pile: int) -> int:
@@ -46,13 +50,14 @@ def _runs(
     table: Tabletop, cards: Sequence[str], home: str | None
 ) -> Iterator[tuple[str, list[str]]]:
     """The cards by the zone that they lie in, which is looked up only when their turn comes."""
-    left = list(dict.fromkeys(cards))
+    left = [*dict.fromkeys(cards)] if len(cards) > 1 else [*cards]
     if None in left:
         gap("none is among the cards to move or to show")
     while left:
         source = table.find(left[0], home)
-        run = [left[0], *takewhile(table.piles[source].__contains__, left[1:])]
-        spend(table, cost_of_moving(len(run), len(table.piles[source])))
+        pile = table.piles[source]
+        run = [left[0], *takewhile(pile.__contains__, left[1:])] if len(left) > 1 else left[:]
+        spend(table, cost_of_moving(len(run), len(pile)))
         yield source, run
         del left[: len(run)]
 
@@ -73,10 +78,10 @@ def _moved(
             unseen += (len(cards),)
         if unseen:
             hidden[seat] = unseen
-    names, copies = _apart(table, [*cards, onto] if onto else cards)
-    names, onto = (names[:-1], names[-1]) if onto else (names, "")
+    copies, named = _copies(table, [*cards, onto] if onto else cards), table.kit.names
+    names, onto = tuple(map(named.__getitem__, cards)), onto and named[onto]
     return events.CardsMoved(
-        names, source, to, me or "", onto, copies, hidden or None, masks=way.masks
+        names, source, to, me or "", onto, copies, hidden or None, False, way.masks
     )
 
 
@@ -100,7 +105,7 @@ def do_attach(
     *move: Any,
 ) -> Iterator[Event]:
     """With a `move`, as `do_play` takes one, this is the playing of its one card."""
-    if host in table.with_loads(cards):
+    if host in cards or (table.loads and host in table.with_loads(cards)):
         gap("a card cannot be attached to itself")
     if move:
         name, row, said = move
@@ -141,11 +146,15 @@ def rolled(table: Tabletop, seat: str, face: str, card: str | None) -> Event:
 def do_make(
     table: Tabletop, me: str, move: str, row: tuple[Any, ...], said: str, quiet: bool
 ) -> Event:
-    slots = table.kit.plan.moves[move].slots
-    cards = [each if slot.type == "card" else None for slot, each in zip(slots, row, strict=True)]
-    unseen = (_unseen(table, cards) if any(cards) else None) or {}
-    hidden = {s: table.kit.namers[move].masked(row, at) for s, at in unseen.items()}
+    namer, hidden = table.kit.namers[move], {}
+    if any(namer.is_card) and (unseen := _unseen(table, [*map(_card_in, namer.is_card, row)])):
+        for seat, slots in unseen.items():
+            hidden[seat] = namer.masked(row, slots)
     return events.MoveMade(me, said, hidden or None, quiet)
+
+
+def _card_in(is_card: bool, value: Any) -> Any:
+    return value if is_card else None
 
 
 def do_play(
@@ -214,12 +223,14 @@ def do_assign(
 
 
 def do_afresh(table: Tabletop, phase: str) -> Iterator[Event]:
-    starts = table.kit.starts(table)
-    for name in table.kit.phase_variables.get(phase, ()):
-        of = table.kit.plan.variables[name].of
-        for whose in {"seat": table.seats, "card": tuple(table.marks)}.get(of) or (None,) * (
-            not of
-        ):
+    kit = table.kit
+    starts = kit.starts(table)
+    for name in kit.phase_variables.get(phase, ()):
+        if not (of := kit.plan.variables[name].of):
+            if table.values[name] != (start := starts[name][0]):
+                yield from do_assign(table, name, None, start, True)
+            continue
+        for whose in table.seats if of == "seat" else tuple(table.marks):
             start = starts[f"{whose}.{name}" if of == "seat" else name][0]
             yield from do_assign(table, name, whose, start, True)
 
@@ -246,10 +257,11 @@ def do_unwind(table: Tabletop, target: str, is_afresh: bool) -> Iterator[Event]:
 def do_tell(table: Tabletop, name: str, given: tuple[Any, ...]) -> Any:
     kit = table.kit
     kind: Any = kit.events[name]
-    spend(table, _EVENT + len(given))
+    table.work -= _EVENT + len(given)
     if not kind.reworked:
         return kind(*given)
-    fields, cards, declared, deck = [*given], list[str](), kind.declared, ""
+    fields, declared, deck = [*given], kind.declared, ""
+    cards: list[str] = []
     for at, field in kind.reworked:
         if field.by:
             fields[at] = _keyed(table, field.name, field.by, given[at], cards)
@@ -267,7 +279,7 @@ def do_tell(table: Tabletop, name: str, given: tuple[Any, ...]) -> Any:
     else:
         told = kind(*fields)
     if cards:
-        told.copies = _apart(table, cards)[1]
+        told.copies = _copies(table, cards)
         told.hidden = None if declared.is_secret else _unseen(table, cards)
     if deck and deck != getattr(told, "seat", ""):
         told.card_deck = deck

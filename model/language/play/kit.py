@@ -92,6 +92,8 @@ class Kit:
             if (other := made.zones[spot.name].looks_like)
         }
         self.ways = Ways(self.zones, self.masks)
+        self.open = {key for key, spot in self.zones.items() if spot.is_open}
+        self.lines = {key for key in self.open if self.zones[key].ordered}
         self.tracks_players = made.tracks_players
         self.options = {key: "" if rules[key] == OPEN else rules[key] for key in made.rulings}
         self.guesses = {
@@ -144,6 +146,7 @@ class Kit:
             self.copies_of[name] = (*self.copies_of.get(name, ()), each)
         self.twins = {card for card, name in self.names.items() if self.copies[name] > 1}
         self.numbers = {card: number_of(card) for card in self.cards}
+        self.numbered = {card for card, number in self.numbers.items() if number}
         self.last_seen: dict[str, str] = {}
         """Where to look for each card first. Every table shares it, so it is only a hint."""
         self.cost_of_finding = len(self.cards) // 4
@@ -268,9 +271,9 @@ class Kit:
 
     def starts(self, table: Tabletop) -> dict[str, tuple[Any, int, int]]:
         """Each variable's first value, its lowest and its highest."""
-        if table.seats not in self._starts:
+        if (found := self._starts.get(table.seats)) is None:
             self.lay(table.seats)
-        return self._starts[table.seats]
+        return found or self._starts[table.seats]
 
     def _laid(self, seats: tuple[str, ...]) -> Tabletop:
         piles: dict[str, list[str]] = {

@@ -14,15 +14,15 @@ from rulechart.model.language import plan
 from rulechart.model.language.play.copies import name_of
 from rulechart.model.language.play.functions import words
 from rulechart.model.language.play.orders import standing
-from rulechart.model.language.play.stops import conflict, gap, spend
+from rulechart.model.language.play.stops import conflict, gap
 from rulechart.model.language.play.table import Tabletop
 
 Groups = Sequence[Sequence[Any]]
 """For each kind of move on a menu, its rows. A row of one thing is that thing."""
 Entry = tuple[int, str, Any, int]
 """A move on a menu: its place if the menu goes by card, its name, its row and its kind."""
-Offer = tuple[list[str], Sequence[Any], Sequence[int]]
-"""A menu's names, and the row and the kind of each."""
+Offer = dict[str, Entry]
+"""The moves on a menu, by name."""
 _PLACE = itemgetter(0)
 
 
@@ -49,6 +49,7 @@ class Namer(dict[Any, str]):
 
     def __init__(self, kit: Any, move: str) -> None:
         self.kit, self.move = kit, move
+        self.is_card = [slot.type == "card" for slot in kit.plan.moves[move].slots]
         self.masked = lru_cache(maxsize=limits.LIST)(partial(name_for, kit, move))
         """The name for a seat that cannot see the cards in some slots."""
 
@@ -89,40 +90,44 @@ class Lister(dict[Any, Entry]):
 
 
 def offered(table: Tabletop, menu: int, groups: Groups) -> list[str]:
-    names, _, _ = table.offer = _named(table, menu, groups)
-    if not names:
+    found = table.offer = _named(table, menu, groups)
+    if not found:
         seat = table.kit.code[f"w{table.next}"](table) if table.next > 0 else "a seat"
         gap(f"{titled(seat)} has no legal move")
-    return names
+    return [*found]
 
 
 def _named(table: Tabletop, index: int, groups: Groups) -> Offer:
-    kit, entries = table.kit, list[Entry]()
-    by = kit.plan.menus[index].by
-    for lister, rows in zip(kit.listers[index], groups, strict=True):
+    kit, kind = table.kit, 0
+    by, listers = kit.plan.menus[index].by, kit.listers[index]
+    entries: list[Entry] = []
+    for rows in groups:
         if rows:
             if len(entries) + len(rows) > limits.LIST:
                 gap(f"there are more than the limit of {limits.LIST:,} moves to choose from")
-            own = [*map(lister.__getitem__, rows)]
+            lister, own = listers[kind], []
+            for row in rows:
+                own.append(lister[row])  # Quicker than a comprehension, before Python 3.12.
             if lister.numbered:
                 own = _told_apart(table, lister, own, rows)
             entries += _by_seat(table, lister, own) if by == "by_seat" and lister.cards[1:] else own
-    spend(table, len(entries) * 5)
+        kind += 1  # noqa: SIM113
+    table.work -= len(entries) * 5
     if by:
         entries.sort(key=_PLACE)
-    found: dict[str, Entry] = {}
+    found: Offer = {}
     for entry in entries:
         if entry[1] not in found:
             found[entry[1]] = entry
-    _, _, rows, kinds = zip(*found.values(), strict=True) if found else ((),) * 4
-    return [*found], rows, kinds
+    return found
 
 
 def _by_seat(table: Tabletop, lister: Lister, entries: list[Entry]) -> Iterator[Entry]:
     """Moves with the same first card go round the table, by where their second lies."""
     seats: dict[str | None, int] = {None: 0}
+    at = lister.cards[1]
     for place, name, row, kind in entries:
-        if (card := row[lister.cards[1]]) not in seats:
+        if (card := row[at]) not in seats:
             spot = table.kit.zones.get(table.where(card))
             seat = spot and (spot.is_open or table.is_public(card)) and spot.seat
             seats[card] = table.seats.index(seat) + 1 if seat else 0
@@ -135,8 +140,8 @@ def _told_apart(table: Tabletop, lister: Lister, entries: list[Entry], rows: Any
     for at, is_placed, is_in_line in lister.numbered:
         cards = rows if len(move.slots) == 1 else [*map(itemgetter(at), rows)]
         twins = kit.twins.intersection(cards)
-        if twins and (is_in_line or len({*map(kit.names.get, twins)}) < len(twins)):
-            in_turn = [card for card in dict.fromkeys(cards) if card in twins]
+        if twins and _may_differ(table, twins, is_in_line):
+            in_turn = [*filter(twins.__contains__, dict.fromkeys(cards))]
             if numbered := _labels(table, in_turn, is_placed=is_placed):
                 labels[at] = numbered
     if not labels:
@@ -147,6 +152,39 @@ def _told_apart(table: Tabletop, lister: Lister, entries: list[Entry], rows: Any
         return name_for(kit, lister.name, [labels.get(at, {}).get(v, v) for at, v in whole])
 
     return [(place, renamed(row), row, kind) for place, _, row, kind in entries]
+
+
+def _may_differ(table: Tabletop, cards: set[str], is_in_line: bool) -> bool:
+    """A quick test, which nearly always spares `_labels`."""
+    kit, piles, first = table.kit, table.piles, {}
+    table.work -= len(cards) * kit.cost_of_finding
+    for card in cards:
+        name = kit.names[card]
+        if is_in_line:
+            key = _pile_of(table, card)
+            if key is None:
+                return True
+            if key in kit.lines and any(c != card and c in piles[key] for c in kit.copies_of[name]):
+                return True
+        if name not in first:
+            first[name] = card
+            continue
+        other, key = first[name], _pile_of(table, card)
+        if key is None or other not in piles[key] or kit.decks[card] != kit.decks[other]:
+            return True
+        for held in (table.loads, table.marks, table.known):
+            if held.get(card) != held.get(other):
+                return True
+    return False
+
+
+def _pile_of(table: Tabletop, card: str) -> str | None:
+    """The key of its zone, unless it is attached or out of the game."""
+    key: str = table.kit.last_seen.get(card, "")
+    if card not in table.piles.get(key, ()):
+        work, key = table.work, table.where(card)
+        table.work = work  # Work may not hang on a hint.
+    return key if card in table.piles.get(key, ()) else None
 
 
 def _labels(table: Tabletop, cards: list[str], *, is_placed: bool) -> dict[str, str]:
@@ -177,9 +215,8 @@ def picked(table: Tabletop, name: str, menu: int, ask: Callable[..., Groups]) ->
     """Which kind of move on the menu has this name, and its row."""
     if table.offer is None:
         offered(table, menu, ask(table, None))
-    names, rows, kinds = table.offer
-    at, table.offer = names.index(name), None
-    return kinds[at], rows[at]
+    (_, _, row, kind), table.offer = table.offer[name], None
+    return kind, row
 
 
 def needed(table: Tabletop, needs: list[tuple[str, None, list[Any]]]) -> list[Any]:
@@ -207,13 +244,12 @@ def choose_afresh(table: Tabletop, viewer: str, random: Random) -> None:
     picks = list(table.sealed)
     for at, (seat, _, _, _, menu, *given) in enumerate(picks):
         table.work = limits.WORK
-        if seat != viewer:
-            names, rows, kinds = _named(table, menu, table.kit.functions[menu](table, *given))
-            if names:
-                pick = int(random() * len(names))
-                move = table.kit.plan.menus[menu].moves[kinds[pick]]
-                row = _whole(table.kit.plan.moves[move], rows[pick])
-                picks[at] = (seat, move, row, names[pick], menu, *given)
+        found = seat != viewer and _named(table, menu, table.kit.functions[menu](table, *given))
+        if found:
+            _, name, row, kind = [*found.values()][int(random() * len(found))]
+            move = table.kit.plan.menus[menu].moves[kind]
+            row = _whole(table.kit.plan.moves[move], row)
+            picks[at] = (seat, move, row, name, menu, *given)
     table.sealed = tuple(picks)
 
 

@@ -31,17 +31,16 @@ def tactics_of(made: plan.Plan) -> Tactics | None:
         state = choices[table.next]
         table.work = limits.WORK
         try:
-            offered(table, state.menu, table.kit.code[f"y{state.point}"](table, None))
+            if table.offer is None:
+                offered(table, state.menu, table.kit.code[f"y{state.point}"](table, None))
         except (Stop, Unsettled):
             return moves[0]
-        names, rows, kinds = table.offer
-        scores = {}
-        for at, name in enumerate(names):
-            move = made.moves[made.menus[state.menu].moves[kinds[at]]]
-            if move.score is not None:
-                row = (rows[at],) if len(move.slots) == 1 else rows[at]
+        scores, kinds = {}, made.menus[state.menu].moves
+        for _, name, row, kind in table.offer.values():
+            if (move := made.moves[kinds[kind]]).score is not None:
+                whole = (row,) if len(move.slots) == 1 else row
                 after = partial(_after, table, state, move, name, [])
-                scores[name] = sum(table.kit.evaluate(table, move.score, seat, row, after))
+                scores[name] = sum(table.kit.evaluate(table, move.score, seat, whole, after))
         return max(moves, key=lambda move: scores.get(move, 0))
 
     if made.outlook is None:
@@ -68,11 +67,10 @@ def guess_secrets(table: Tabletop, viewer: str, random: Random) -> None:
             for _ in range(len(kit.cards) * any(guessed)):
                 table.work = limits.WORK
                 offered(table, state.menu, kit.code[f"y{state.point}"](table, None))
-                names, _, kinds = table.offer
-                if not (secret := [at for at, kind in enumerate(kinds) if guessed[kind]]):
+                if not (secret := [each for each in table.offer.values() if guessed[each[3]]]):
                     break
-                at = secret[int(random() * len(secret))]
-                _make(table, state, moves[kinds[at]], names[at])
+                _, name, _, kind = secret[int(random() * len(secret))]
+                _make(table, state, moves[kind], name)
                 if table.next != state.point:
                     break
         table.next, table.live, table.calls, table.waiting, table.raised = place

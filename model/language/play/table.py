@@ -133,7 +133,9 @@ class Tabletop(Table, kw_only=True):
     def copy_in(self, zone: str, name: str) -> str:
         pile = self.piles[zone]
         copies: tuple[str, ...] = self.kit.copies_of[name]
-        for card in pile if copies[1:] and self.kit.zones[zone].ordered else copies:
+        if len(copies) == 1 and copies[0] in pile:
+            return copies[0]
+        for card in pile if self.kit.zones[zone].ordered else copies:
             if card in pile and card in copies:
                 return card
         raise LookupError(f"{name} is not in {zone}")
@@ -146,7 +148,7 @@ class Tabletop(Table, kw_only=True):
             self.mixed |= {(source, to)}
         is_laden = loads and not loads.keys().isdisjoint(cards)
         moving = self.with_loads(cards) if is_laden else cards
-        if self.known or way.witnesses:
+        if way.witnesses or (self.known and self._is_followed(moving, pile, way)):
             self._follow(moving, pile, way)
         for card in cards:
             if loads and card not in pile:
@@ -206,6 +208,10 @@ class Tabletop(Table, kw_only=True):
         old = self.known.get(card, ())
         self._set_known(card, tuple(s for s in self.seats if (knows if s == seat else s in old)))
 
+    def _is_followed(self, cards: Sequence[str], pile: list[str], way: Way) -> bool:
+        known = self.known.keys()
+        return not known.isdisjoint(cards) or not (way.origin.is_open or known.isdisjoint(pile))
+
     def _follow(self, cards: Sequence[str], pile: list[str], way: Way) -> None:
         known = self.known
         can_follow = not (way.blind or way.shown) or way.lets_follow(cards, pile)
@@ -218,8 +224,9 @@ class Tabletop(Table, kw_only=True):
                         self._set_known(card, kept)
             # One that it saw leave may be the copy that it knew.
             for card in self.kit.twins.intersection(cards) if way.shown else ():
-                for seat in (each for each in way.shown if each not in known.get(card, ())):
-                    for twin in self.kit.copies_of[self.kit.names[card]]:
+                for seat in way.shown:
+                    twins = self.kit.copies_of[self.kit.names[card]]
+                    for twin in () if seat in known.get(card, ()) else twins:
                         if seat in known.get(twin, ()) and twin in pile and twin not in cards:
                             self.learn(twin, seat, knows=False)
                             break
@@ -228,7 +235,8 @@ class Tabletop(Table, kw_only=True):
             if can_follow and way.blind and card in known and not way.forgets:
                 knowing = {*seats, *way.blind.intersection(known[card])}
                 seats = tuple(seat for seat in self.seats if seat in knowing)
-            self._set_known(card, seats)
+            if seats or card in known:
+                self._set_known(card, seats)
 
     def _set_known(self, card: str, seats: tuple[str, ...]) -> None:
         if seats:

@@ -6,7 +6,7 @@ entry has a level, which is the number of frames under the place where it will r
 """
 
 from collections.abc import Callable, Iterator, Sequence
-from itertools import chain, islice, permutations
+from itertools import chain, islice, permutations, repeat
 from typing import Any
 
 from rulechart.events import limits
@@ -36,8 +36,10 @@ def go_back(table: Tabletop) -> None:
 
 
 def frame(table: Tabletop, sequence: str) -> Any:
-    found = next((each[3] for each in reversed(table.calls) if each[2] == sequence), None)
-    return found or gap(f"play is not in {sequence}, which a rule reads from")
+    for each in reversed(table.calls):
+        if each[2] == sequence and each[3]:
+            return each[3]
+    gap(f"play is not in {sequence}, which a rule reads from")
 
 
 def in_sequence(table: Tabletop, sequence: str) -> bool:
@@ -86,11 +88,12 @@ def _gather(table: Tabletop, level: int) -> None:
     """Each trigger's condition is read now, before any rule of these moments runs."""
     kit, fresh = table.kit, []
     for moment, seat, given in table.raised:
-        fresh += [entry for due, entry in table.later if due == moment]
+        if table.later:
+            fresh += [entry for due, entry in table.later if due == moment]
         fresh += kit.functions[kit.plan.triggers[moment]](table, seat, given)
-        table.later = tuple(each for each in table.later if each[0] != moment)
+        table.later = table.later and tuple(each for each in table.later if each[0] != moment)
     table.raised = ()
-    table.waiting += tuple((level, entry) for entry in fresh)
+    table.waiting += tuple(zip(repeat(level), fresh))
     if len(table.waiting) > limits.WAITING:
         raise Stop("endless", f"more than {limits.WAITING} rules are waiting at once")
 
