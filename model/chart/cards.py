@@ -17,6 +17,8 @@ from rulechart.events.errors import InputError, Problem, quoted, suggest
 from rulechart.events.header import Value
 from rulechart.events.problems import refuse_if_any
 
+OWN = "own_columns"
+"""A card with this field keeps the designer's own columns: a line each, of heading, tab, text."""
 _INVISIBLE = re.compile("[\xad\u200b\u2060\ufeff]")
 
 
@@ -33,7 +35,9 @@ class Card(Struct, frozen=True, omit_defaults=True):
         return ()
 
     def cells(self) -> dict[str, str]:
-        return {column: cell_text(value) for column, value in asdict(self).items()}
+        cells = {column: cell_text(value) for column, value in asdict(self).items()}
+        own = dict(line.partition("\t")[::2] for line in cells.pop(OWN, "").split("\n") if line)
+        return cells | {heading: text for heading, text in own.items() if heading not in cells}
 
 
 def cell_text(value: Value | None) -> str:
@@ -168,6 +172,18 @@ class Row:
         parts = re.split(f"[{separators}\n]", self.cells[column]) if self.text(column) else []
         return [item for part in parts if (item := _tidy(part))]
 
+    def own(self) -> str:
+        """The designer's own columns, by heading. They never spoil a row: long ones are cut."""
+        lines = (line.partition("\t") for line in self.cells.get(OWN, "").split("\n"))
+        cells: dict[str, str] = {}
+        room = limits.CELL_LENGTH
+        for heading, text in sorted(
+            (_tidy(h)[: limits.NAME_LENGTH].strip(), t) for h, _, t in lines
+        ):
+            if heading and (text := _tidy(text)[: max(room, limits.NAME_LENGTH)].strip()):
+                room -= len(cells.setdefault("was" if loose(heading) == "was" else heading, text))
+        return "\n".join(f"{heading}\t{text}" for heading, text in sorted(cells.items()))
+
     def word(self, text: str, known: Iterable[str], what: str) -> str:
         """The known word that `text` spells, however loosely; empty if there is none."""
         words, typed = list(known), loose(text)
@@ -208,7 +224,12 @@ class Sheet(Struct, frozen=True):
 
     @property
     def columns(self) -> tuple[str, ...]:
-        return self.card.__struct_fields__
+        return tuple(name for name in self.card.__struct_fields__ if name != OWN)
+
+
+def _in_play(card: Card) -> Card:
+    """Copies may differ in the designer's own columns, such as a serial number."""
+    return replace(card, **{OWN: ""}) if hasattr(card, OWN) else card
 
 
 def read_cards(sheet: Sheet, rows: Iterable[Row], file: str) -> tuple[Card, ...]:
@@ -234,7 +255,7 @@ def read_cards(sheet: Sheet, rows: Iterable[Row], file: str) -> tuple[Card, ...]
         card = sheet.read(row)
         key = card.deck, distinct(card.name)
         first, earlier = found.setdefault(key, row), firsts.setdefault(key, card)
-        if first is row or (card == earlier and card.count == 1):
+        if first is row or (_in_play(card) == _in_play(earlier) and card.count == 1):
             copies[key] += card.count
             if first is not row and copies[key] == limits.COPIES + 1:
                 row.fault(f"more than the limit of {limits.COPIES} copies of {quoted(card.name)}")

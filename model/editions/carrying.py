@@ -65,7 +65,7 @@ def _rows(cards: tuple[Card, ...]) -> Rows:
 
 
 def _fitted(game: Game, values: dict[str, Value], rows: Rows) -> Rules:
-    columns = game.sheet.columns if game.sheet else ()
+    columns = game.sheet.card.__struct_fields__ if game.sheet else ()
     cards = tuple({k: cell for k, cell in row.items() if k in columns} for row in rows.values())
     known = {key: value for key, value in values.items() if key in game.keys}
     return rules_of(game, Header(FORMAT, game.name, "", (), known, cards), "")

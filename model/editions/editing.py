@@ -234,7 +234,7 @@ def _cards_of(game: Game, rows: Sequence[dict[str, Value]], file: str) -> tuple[
     # A header leaves out each field that has its default, such as no points or one copy.
     fields = msgspec.structs.fields(game.sheet.card)
     defaults = {f.name: f.default for f in fields if f.default is not msgspec.NODEFAULT}
-    if unknown := {column for row in rows for column in row} - set(game.sheet.columns):
+    if unknown := {column for row in rows for column in row} - {field.name for field in fields}:
         hint = suggest(min(unknown), game.sheet.columns)
         raise InputError(f"a card has no field {quoted(min(unknown))}{hint}", file, 1)
     cells = ({key: cell_text(cell) for key, cell in (defaults | row).items()} for row in rows)

@@ -9,7 +9,7 @@ from textwrap import wrap
 
 from rulechart.events.errors import InputError, printable
 from rulechart.events.files import make_folder, refuse_to_overwrite, write_file
-from rulechart.model.chart.cards import Sheet
+from rulechart.model.chart.cards import OWN, Sheet
 from rulechart.model.chart.chart import Chart
 from rulechart.model.chart.clauses import OPEN, Ruling, Setting
 from rulechart.model.chart.game import Game
@@ -76,8 +76,10 @@ def _rulebook_files(game: Game) -> tuple[str, dict[str, bytes], list[str]]:
 
 
 def sheet_bytes(sheet: Sheet, rules: Rules) -> bytes:
-    cells = (card.cells() for card in rules.cards)
-    data = write_csv([sheet.columns, *([row[key] for key in sheet.columns] for row in cells)])
+    cells = [card.cells() for card in rules.cards]
+    own = (key for row in cells for key in row) if OWN in sheet.card.__struct_fields__ else ()
+    columns = list(dict.fromkeys([*sheet.columns, *own]))
+    data = write_csv([columns, *([row.get(key, "") for key in columns] for row in cells)])
     # A game's own `read` and `cells` have to agree, or the export would change the cards.
     again = listing_of_text(sheet, data.decode("utf-8-sig"), SHEET_FILE).cards
     for card, read in zip_longest(rules.cards, again):

@@ -8,7 +8,7 @@ from msgspec import Struct
 from rulechart.events import limits
 from rulechart.events.errors import InputError
 from rulechart.events.problems import refuse_if_any
-from rulechart.model.chart.cards import Row, Sheet, loose, whole_number
+from rulechart.model.chart.cards import OWN, Row, Sheet, loose, whole_number
 from rulechart.model.sheets.columns import Heading, heading_of, heading_problems, headings_for
 from rulechart.model.sheets.grid import Cell, Line, Unusable, as_typed
 
@@ -18,7 +18,8 @@ _TOTAL = re.compile(r"(grand|sub|deck)?totals?(cards|count|copies)?|sum")
 class Entry(Struct, frozen=True):
     """A row that holds a card, with its filled `cells` by column.
 
-    `spare` gives the positions of its other filled cells. `inherits` says that its deck was blank.
+    `spare` gives the positions of its other filled cells, and `typed` has the whole row.
+    `inherits` says that its deck was blank.
     """
 
     file: str
@@ -28,10 +29,18 @@ class Entry(Struct, frozen=True):
     spare: tuple[int, ...]
     inherits: bool
     fault: str
+    typed: Sequence[Cell] = ()
 
     def row(self) -> Row:
         texts = {column: cell for column, cell in self.cells.items() if isinstance(cell, str)}
-        row = Row(texts, self.file, self.line)
+        titles = self.heading.titles
+        own = ((titles[at], as_typed(self.typed[at])) for at in self.spare if at < len(titles))
+        kept = "\n".join(
+            "\t".join(" ".join(each[: limits.CELL_LENGTH].split()) for each in (title, cell))
+            for title, cell in own
+            if isinstance(cell, str)
+        )
+        row = Row(texts | {OWN: kept} if kept else texts, self.file, self.line)
         for column, cell in self.cells.items():
             if isinstance(cell, Unusable):
                 row.spoil(column, cell.why)
@@ -85,7 +94,8 @@ def entries_under(
             spare = tuple(at for at, cell in within if at not in taken and str(cell).strip())
             fault = _overflow(heading, cells) if ragged else ""
             inherits = "deck" not in sure
-            yield Entry(file, number, heading, filled | {"deck": above}, spare, inherits, fault)
+            filled["deck"] = above
+            yield Entry(file, number, heading, filled, spare, inherits, fault, cells)
             continue
         if (skipped := skipped + 1) > limits.CARD_NAMES:
             cause = f"more than the limit of {limits.CARD_NAMES} rows of notes"

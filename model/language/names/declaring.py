@@ -6,7 +6,7 @@ from typing import Any
 
 from rulechart.events import limits
 from rulechart.events.errors import quoted, suggest
-from rulechart.model.chart.cards import loose
+from rulechart.model.chart.cards import OWN, loose
 from rulechart.model.language import plan
 from rulechart.model.language.grammar.syntax import Node, keywords, template
 from rulechart.model.language.mistakes import Mistake, Mistakes
@@ -264,7 +264,7 @@ class _Declaring:
 
     def _column(self, node: Node, phase: Phase) -> None:
         name, kind = node.name, node.parts[3]
-        if (name in CARD_PARTS and name != "deck") or name in ("cells", "abilities"):
+        if (name in CARD_PARTS and name != "deck") or name in ("cells", "abilities", OWN):
             raise Mistake(node.parts[0], f"every card has {quoted(name)} already")
         if name.startswith("_") or name != name.lower():
             raise Mistake(node.parts[0], "a column's name is in small letters, and starts with one")

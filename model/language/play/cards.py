@@ -10,7 +10,7 @@ import msgspec
 from msgspec.structs import replace
 
 from rulechart.events.errors import InputError, quoted
-from rulechart.model.chart.cards import Card, Names, Row, Sheet, cell_text, loose, read_cards
+from rulechart.model.chart.cards import OWN, Card, Names, Row, Sheet, cell_text, loose, read_cards
 from rulechart.model.language import plan
 from rulechart.model.language.play.phrases import Phrasebook, word_for, wording
 from rulechart.model.sheets.reading import listing_of_text
@@ -30,7 +30,7 @@ def sheet_for(made: plan.Plan, path: Path, faults: Faults) -> Sheet:
 
     def read(row: Row) -> Card:
         card: Card = card_type(_deck(made, row, decks), row.name("name"), row.count())
-        return _read(row, card, columns)
+        return replace(_read(row, card, columns), **{OWN: row.own()})
 
     def link(cards: Sequence[Any], fault: Callable[[Any, str], None]) -> Sequence[Card]:
         book = phrasebook(made, cards)
@@ -63,7 +63,10 @@ def _card_type(made: plan.Plan, columns: dict[str, plan.Column]) -> Any:
         return tuple(filter(None, ability_of(made, card).split("; "))) if is_told else ()
 
     fields = [(name, *_TYPES.get(column.type, (str, ""))) for name, column in columns.items()]
+    fields.append((OWN, str, ""))
     own = {"cells": cells, "abilities": property(abilities)}
+    if "was" not in columns:
+        own["was"] = property(lambda card: Card.cells(card).get("was", ""))
     return msgspec.defstruct(
         "Card", fields, bases=(Card,), namespace=own, frozen=True, omit_defaults=True
     )
