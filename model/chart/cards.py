@@ -177,9 +177,8 @@ class Row:
         lines = (line.partition("\t") for line in self.cells.get(OWN, "").split("\n"))
         cells: dict[str, str] = {}
         room = limits.CELL_LENGTH
-        for heading, text in sorted(
-            (_tidy(h)[: limits.NAME_LENGTH].strip(), t) for h, _, t in lines
-        ):
+        for typed, _, text in sorted(lines):
+            heading = _tidy(typed)[: limits.NAME_LENGTH].strip()
             if heading and (text := _tidy(text)[: max(room, limits.NAME_LENGTH)].strip()):
                 room -= len(cells.setdefault("was" if loose(heading) == "was" else heading, text))
         return "\n".join(f"{heading}\t{text}" for heading, text in sorted(cells.items()))

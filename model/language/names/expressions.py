@@ -261,8 +261,10 @@ class Expressions:
     def same(self, left: Expr, nodes: list[Node], scope: Scope) -> Expr:
         """A card also is its name, its type and each of its traits; a face is each symbol."""
         book, among = self.book, left.among if left.type == NAME else ()
+        kinds = [name for column in book.plan.columns.values() for name in column.names]
+        if (left.op, left.type) == ("constant", TEXT) and nodes[1].text in (*kinds, *self.marks):
+            left = types.fit(book, left, CARD, nodes[0])
         if left.type == CARD:
-            kinds = (name for column in book.plan.columns.values() for name in column.names)
             among = tuple(name for name in (*kinds, *self.marks) if not _is_card(name, scope))
         if left.type == FACE:
             among = tuple(book.plan.symbols)

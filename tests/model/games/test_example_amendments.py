@@ -56,7 +56,8 @@ def test_a_mulligan_is_offered_once_and_draws_from_the_whole_deck(tmp_path):
     assert (game.run.prompt.who, game.options) == ("good", ["stay", "mulligan"])
     game.run.answer("mulligan")
     assert len(game.run.prompt.options) == 8
-    game.give("Guard F").give("stay")
+    game.run.answer("Guard F")
+    game.give().give("stay")
     assert game.zone("hand", "good") == ["Boss", "Guard F"]
     fight(game, [], [])
     assert game.run.table.turn == 2 and "mulligan" not in game.options

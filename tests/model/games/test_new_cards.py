@@ -5,6 +5,7 @@ from ports import rulebook_of
 from small_decks import chart_of, duel, fight, into_battle, team
 
 import rulechart as rc
+from rulechart.model.editions.export import export_rules
 
 PACK = "Wolf,creature,3,,+2 Force for each other Creature you played"
 HEX = "Hex,plot,1,,opposing Spell Casters have no effect"
@@ -190,5 +191,5 @@ def test_the_designers_own_columns_are_kept_in_logs_and_exports(tmp_path):
     rc.play(chart, seed=0).log.save(tmp_path / "game.jsonl")
     cells = [card.cells() for card in chart.rules.cards]
     assert [card.cells() for card in rc.replay(tmp_path / "game.jsonl").table.rules.cards] == cells
-    rc.export_rules(chart, tmp_path / "out")
+    export_rules(chart, tmp_path / "out")
     assert [card.cells() for card in rc.load(tmp_path / "out/motu.rules").rules.cards] == cells
