@@ -76,6 +76,8 @@ def describe(context: Context, move: Node) -> None:
     slots = []
     for name, local, (source, _) in zip(head.names, head.row, head.sources, strict=True):
         zone = source.home.among if source.home is not None and local.type == CARD else ()
+        zones = map(context.plan.zones.__getitem__, zone)
+        context.plan.marks_cards |= any(z.ordered and z.seen_by == "everyone" for z in zones)
         every = _every(context, source)
         function = None if every is None else context.program.function(core.Function((), every))
         slots.append(plan.Slot(name, local.type, local.among, "".join(zone[:1]), function))

@@ -77,7 +77,7 @@ def test_any_two_decks_play(good, evil, leaders):
     assert held == {("good", good), ("evil", evil)}
 
 
-@pytest.mark.parametrize(("deck", "cause"), [("good", "different decks"), ("tyde", '"tide"')])
+@pytest.mark.parametrize(("deck", "cause"), [("good", "another zone too"), ("tyde", '"tide"')])
 def test_a_deck_must_be_known_and_free(deck, cause):
     with pytest.raises(rc.InputError, match=cause):
         third_deck(evil_deck=deck)
