@@ -1,0 +1,197 @@
+"""The rulebooks of MOTU and Winx, against games that the release played in Python.
+
+RULECHART_RELEASED may name a wider archive from tools/freeze_release.py.
+"""
+
+import json
+import os
+import tarfile
+from pathlib import Path
+
+import pytest
+import released_program as program
+
+import rulechart as rc
+
+ARCHIVE = os.environ.get("RULECHART_RELEASED") or (
+    Path(__file__).parents[1] / "frozen" / "released-1.tar.xz"
+)
+KINDS = ("pairs", "printed", "corpus", "witnesses", "inferred", "positions", "forks")
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("released")
+    with tarfile.open(ARCHIVE) as archive:
+        for entry in archive:
+            (folder / entry.name).parent.mkdir(exist_ok=True)
+            (folder / entry.name).write_bytes(archive.extractfile(entry).read())
+    return folder
+
+
+@pytest.fixture(scope="module")
+def read(folder):
+    """What the release made of each log."""
+    return json.loads((folder / "read.json").read_text(encoding="utf-8"))
+
+
+def lines_of(file):
+    return [json.loads(line) for line in Path(file).read_text(encoding="utf-8").splitlines()]
+
+
+def written(lines, file):
+    Path(file).write_text("".join(json.dumps(line) + "\n" for line in lines), encoding="utf-8")
+    return file
+
+
+def answers(events):
+    fields = {"decision": "move", "drew": "card", "rolled": "face", "ended": "winner"}
+    return [(e.get("seat"), e[fields[e["type"]]]) for e in events if e["type"] in fields]
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_program_reads_of_each_log_what_it_read_in_the_release(kind, folder, read):
+    """Each move was picked from the same options, since a replay checks their digest."""
+    files = sorted(folder.glob(f"{kind}/*.jsonl"))
+    assert files
+    for file in files:
+        was, now = read[f"{kind}/{file.name}"], program.replayed(file)
+        now["report"] = {key: now["report"][key] for key in was["report"]}
+        for part in now:
+            assert now[part] == was[part], f"the {part} of {file.name}"
+
+
+def test_a_record_is_the_files_own(folder, tmp_path):
+    file = next(folder.glob("forks/winx-*-settled.jsonl"))
+    replay = rc.replay(file)
+    replay.record.save(tmp_path / "again.jsonl")
+    assert (tmp_path / "again.jsonl").read_bytes() == file.read_bytes()
+    assert program.plain(replay.report()["events"]) == lines_of(file)[1:]
+    assert len(replay.until(40).events) == 40
+    assert not rc.diff(replay.record, file)
+    assert rc.replay(replay.record).story() == replay.story()
+
+
+def test_random_bots_play_a_seed_as_they_did(folder):
+    played = 0
+    for file in sorted(folder.glob("pairs/*.jsonl")):
+        header, *events = lines_of(file)
+        if header["seats"][0]["player"] == "random bot":
+            chart, seats = rc.replay(file).record.chart, [s["name"] for s in header["seats"]]
+            log = rc.play(chart, header["seed"], seats, "random").log
+            assert answers(program.plain(log.events)) == answers(events), file.name
+            played += 1
+    assert played > 20
+
+
+def test_with_no_edit_every_log_is_identical(folder):
+    files = [file for kind in KINDS[1:] for file in sorted(folder.glob(f"{kind}/*.jsonl"))[::4]]
+    result = rc.regress(*files, jobs=1)
+    assert not result.problems
+    assert [game.verdict for game in result.games] == ["identical"] * len(files)
+
+
+def test_an_edit_is_judged_as_the_release_judged_it(folder, read):
+    verdicts = set()
+    for file in sorted(folder.glob("corpus/*.jsonl")):
+        number, was = read[f"corpus/{file.name}"]["judged"]
+        assert program.judged(file, file.name[:4], number) == was, file.name
+        verdicts.add(was[0])
+    assert len(verdicts) >= 4
+
+
+@pytest.mark.parametrize(
+    ("game", "type", "edit", "cause", "words"),
+    [
+        ("motu", "decision", {"move": "discard Nobody"}, "illegal", "Nobody"),
+        ("motu", "decision", {"legal": 1}, "edited", "moves that were legal"),
+        ("motu", "drew", {"card": "Skeletor"}, "illegal", "cannot come up"),
+        ("motu", "drew", {"seat": "evil"}, "edited", 'give seat "good"'),
+        ("motu", "threw", {"card": "Nobody"}, "edited", "type threw"),
+        ("motu", "force_counted", {"forces": [99]}, "edited", "log has [99]"),
+        ("motu", "ruled", {"option": "neither"}, "illegal", 'no option "neither"'),
+        ("motu", "ended", {"winner": "nobody"}, "edited", "give winner"),
+        ("winx", "rolled", {"face": "77"}, "illegal", "cannot come up"),
+        ("winx", "scored", {"points": 99}, "edited", "log has 99"),
+        ("winx", "fielded", {"type": "cast"}, "edited", "casts"),
+        ("winx", "window_moved", None, "out_of_order", "event {seq} is missing"),
+    ],
+)
+def test_an_edit_to_the_file_is_found_at_its_line(game, type, edit, cause, words, folder, tmp_path):
+    lines = lines_of(next(folder.glob(f"printed/{game}-*.jsonl")))
+    seq = next(line["seq"] for line in lines if line["type"] == type)
+    lines[seq : seq + 1] = [] if edit is None else [lines[seq] | edit]
+    replay = rc.replay(file := written(lines, tmp_path / "edited.jsonl"))
+    found = replay.disagreement
+    assert (found.cause, found.line, found.seq, len(replay.events)) == (cause, seq + 1, seq, seq - 1)
+    assert words.format(seq=seq) in found.message
+    assert not rc.regress(file).passed
+
+
+def test_diff_counts_the_files_own_events(folder, tmp_path):
+    lines = lines_of(file := next(folder.glob("printed/winx-*.jsonl")))
+    seq = next(line["seq"] for line in lines if line["type"] == "rolled")
+    short = written(lines[:seq], tmp_path / "short.jsonl")
+    assert rc.diff(file, short).first_difference.seq == seq
+
+
+@pytest.mark.parametrize("game", ["motu", "winx"])
+def test_a_fork_just_before_a_ruling_asks_it_again(game, folder, cli):
+    lines = lines_of(file := next(folder.glob(f"printed/{game}-*.jsonl")))
+    ruled = [line for line in lines if line["type"] == "ruled"][-1]
+    for at, is_asked in ((ruled["seq"] - 1, True), (ruled["seq"], False)):
+        cut = rc.replay(file).until(at)
+        assert (cut.run.prompt is not None and cut.run.prompt.kind == "ruling") == is_asked
+        assert cli("play", "--from", file, "--at", at, "--log", f"{at}.jsonl").returncode == 0
+        header, *events = lines_of(f"{at}.jsonl")
+        shared = answers(lines[1 : at + 1])
+        assert answers(events)[: len(shared)] == shared and header["forked_from"]["seq"] == at
+        assert not rc.replay(f"{at}.jsonl").faults
+    assert f"last is {len(lines) - 1}" in cli("play", "--from", file, "--at", len(lines)).stderr
+
+
+def test_a_pick_that_the_release_asked_for_early_stands(folder, cli):
+    """It asked about `fighter_limit` before any play, and the rulebook asks when it matters."""
+    for file in sorted(folder.glob("pairs/motu-*.jsonl")):
+        lines = lines_of(file)
+        picks = [line for line in lines if line.get("ruling") == "fighter_limit"]
+        if picks and lines[0]["rules"]["max_fighters"] == 1:
+            break
+    cut = written(lines[: picks[0]["seq"] + 1], "cut.jsonl")
+    for seed in range(4):
+        cli("play", "--from", cut, "--seed", seed, "--log", "fork.jsonl", "--force")
+        asked = [line for line in lines_of("fork.jsonl") if line.get("ruling") == "fighter_limit"]
+        assert [line["option"] for line in asked] == [picks[0]["option"]]
+
+
+@pytest.mark.parametrize("name", ["motu-gap-tied_bonus", "winx-conflict-captured"])
+def test_a_resumed_log_is_only_appended_to(name, folder, cli):
+    lines = lines_of(folder / "witnesses" / f"{name}.jsonl")
+    lines[0]["seats"] = [seat | {"player": "greedy bot"} for seat in lines[0]["seats"]]
+    before = Path(written(lines, "game.jsonl")).read_bytes()
+    assert cli("play", "--resume", "game.jsonl").returncode == 0
+    replay = rc.replay("game.jsonl")
+    assert Path("game.jsonl").read_bytes().startswith(before)
+    assert replay.status == "finished" and not replay.faults and not replay.warnings
+
+
+def test_an_accepted_log_carries_the_rulebook(folder, tmp_path):
+    original = next(folder.glob("printed/winx-*.jsonl")).read_bytes()
+    (file := tmp_path / "game.jsonl").write_bytes(original)
+    (verdict,) = rc.regress(file, set={"score_to_beat": 1}, accept=True).games
+    assert Path(verdict.original).read_bytes() == original
+    assert lines_of(file)[0]["format"] == 2 and rc.replay(file).winner == "winx"
+
+
+def test_a_position_that_is_not_the_games_is_refused(folder, tmp_path):
+    lines = lines_of(next(folder.glob("positions/motu-*-turn.redraw.choosing.jsonl")))
+    lines[0]["start"]["table"]["sides"]["good"]["hand"].append("Nobody")
+    with pytest.raises(rc.InputError, match=r"jsonl:1: the starting position .* \"Nobody\""):
+        rc.replay(written(lines, tmp_path / "game.jsonl"))
+
+
+@pytest.mark.parametrize(("game", "players", "changes"), program.ENVIRONMENTS)
+def test_an_agent_has_the_numbers_that_it_had(game, players, changes, read):
+    now, was = program.observed(game, players, changes), read[f"env {game}"]
+    for part in was:
+        assert now[part] == was[part], part
