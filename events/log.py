@@ -151,9 +151,15 @@ def _decoder(types: EventTypes) -> msgspec.json.Decoder[Event]:
     return msgspec.json.Decoder(reduce(or_, (*SHARED, *types)))
 
 
-def json_schema(types: EventTypes) -> dict[str, Any]:
-    """A JSON Schema that every line of a game's log fits."""
+def json_schema(types: EventTypes, former: EventTypes = ()) -> dict[str, Any]:
+    """A JSON Schema that every line of a game's log fits. `former` are an older format's events."""
     schema = msgspec.json.schema(reduce(or_, (Header, *SHARED, *types)))
+    if former:
+        place = "#/$defs/Former{name}"
+        (older,), kinds = msgspec.json.schema_components([reduce(or_, former)], ref_template=place)
+        schema["anyOf"] += older["anyOf"]
+        schema["$defs"] |= {f"Former{name}": each for name, each in kinds.items()}
+        del schema["discriminator"]
     for definition in schema["$defs"].values():
         if "seq" in definition.get("properties", {}) and "type" in definition["properties"]:
             definition["required"] += ["seq", "transition"]

@@ -15,7 +15,7 @@ from rulechart.model.chart.game import Game
 from rulechart.model.editions.catalog import game_logged, load_game
 from rulechart.model.editions.editing import base_rules, rules_of
 from rulechart.model.released import needs_migrating
-from rulechart.model.released.events import stored_events
+from rulechart.model.released.events import former_events
 from rulechart.model.released.positions import position_of
 from rulechart.replays.record import GameSpec, Record
 
@@ -58,7 +58,7 @@ def read_log(data: bytes, file: str, game: GameSpec = None) -> Record:
     header = decode_header(data, file)
     chart = chart_for(header, file, game)
     is_old = needs_migrating(header, chart.game)
-    types = (*stored_events(chart.game).values(),) if is_old else chart.game.events
+    types = former_events(chart.game) if is_old else chart.game.events
     return Record(chart, decode_log(data, header, types, file)).current()
 
 

@@ -10,5 +10,7 @@ def command(game: options.GameArgument) -> None:
 
     from rulechart.events.log import json_schema
     from rulechart.model.editions.catalog import load_game
+    from rulechart.model.released.events import former_events
 
-    say(json.dumps(json_schema(load_game(game).events), indent=2))
+    loaded = load_game(game)
+    say(json.dumps(json_schema(loaded.events, former_events(loaded)), indent=2))

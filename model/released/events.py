@@ -88,7 +88,7 @@ def stored_events(game: Game) -> dict[str, type[Event]]:
         methods: dict[str, Callable[..., object]] = {}
         if tag in _SECRET[game.name]:
             methods["seen_by"] = _seen_by_its_seat
-        if tag not in BOOKKEEPING and tag != "drew":
+        if tag in todays and tag != "drew":
             methods["tell"] = _told_as(todays[tag])
         listed: list[Any] = [(n, *f) if isinstance(f, tuple) else (n, f) for n, f in fields.items()]
         kinds[tag] = defstruct(
@@ -99,6 +99,11 @@ def stored_events(game: Game) -> dict[str, type[Event]]:
             module=__name__,
         )
     return kinds
+
+
+def former_events(game: Game) -> tuple[type[Event], ...]:
+    """None, but for a rulebook that was once in Python."""
+    return (*stored_events(game).values(),) if game.rulebook and game.name in _FIELDS else ()
 
 
 def _seen_by_its_seat(event: Any, seat: str) -> Event | None:
