@@ -71,6 +71,8 @@ _FIELDS: dict[str, dict[str, dict[str, Any]]] = {
 }
 """A field is its type, or its type and its default."""
 _BASES: dict[str, type[Event]] = {"drew": Draw, "rolled": Roll, "fought": Battle}
+_UNSAID = {"dropped": {"pile": "reserve"}}
+"""Fields that are new, at the one value that they could have had."""
 _SECRET = {"motu": ("roll_called", "rolled", "played", "attached"), "winx": ("window_moved",)}
 
 BOOKKEEPING = frozenset(
@@ -89,7 +91,7 @@ def stored_events(game: Game) -> dict[str, type[Event]]:
         if tag in _SECRET[game.name]:
             methods["seen_by"] = _seen_by_its_seat
         if tag in todays and tag != "drew":
-            methods["tell"] = _told_as(todays[tag])
+            methods["tell"] = _told_as(todays[tag], _UNSAID.get(tag, {}))
         listed: list[Any] = [(n, *f) if isinstance(f, tuple) else (n, f) for n, f in fields.items()]
         kinds[tag] = defstruct(
             tag.title().replace("_", ""),
@@ -110,5 +112,5 @@ def _seen_by_its_seat(event: Any, seat: str) -> Event | None:
     return event if getattr(event, "seat", None) == seat else None
 
 
-def _told_as(kind: type[Event]) -> Callable[[Event], str]:
-    return lambda event: kind(**asdict(event)).tell()
+def _told_as(kind: type[Event], unsaid: dict[str, Any]) -> Callable[[Event], str]:
+    return lambda event: kind(**asdict(event), **unsaid).tell()
