@@ -24,10 +24,10 @@ class Encoding:
 
     def __init__(self, chart: Chart, seats: tuple[str, ...]) -> None:
         self._view: Observation | _Surveyed
-        listed = chart.game.all_moves and sorted({*chart.game.all_moves(chart.rules)})
-        if listed is not None and _is_as_released(chart.game):
-            listed = actions.moves(chart.rules, listed)
-        if chart.game.plan is not None and not _is_as_released(chart.game):
+        game, rules = chart.game, chart.rules
+        kept = actions.moves(rules) if _is_as_released(game) else None
+        listed = kept or (game.all_moves and sorted({*game.all_moves(rules)}))
+        if game.plan is not None and kept is None:
             self.moves = tuple(listed or ())
             self._view = Observation(chart, seats, self.moves)
         else:
@@ -59,7 +59,7 @@ class _Surveyed:
         decks = chart.rules.decks
         cards = {f"{place}: {c}" for place, deck in places for c in (UNKNOWN, *decks.get(deck, ()))}
         states = [path for path, node in chart.nodes.items() if node.kind == "choice"]
-        self._was_python = _is_as_released(chart.game)
+        self._was_python = chart.game.plan is not None
         states = actions.states(chart.rules) if self._was_python else states
         self.features = (
             *(f"seat {seat}" for seat in seats),

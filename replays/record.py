@@ -88,4 +88,5 @@ class Record(msgspec.Struct, frozen=True):
 
 
 def first_turn(record: Record) -> int:
-    return 0 if record.log.header.start is None else record.current().first_table().turn
+    start = record.log.header.start
+    return 0 if start is None else int(start.table.get("turn", 0))

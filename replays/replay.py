@@ -133,7 +133,9 @@ def replay_record(record: Record, engine: str = "fast") -> Replay:
         warnings.append(Problem(note, log.file, log.line_of(at)))
         at = later
     if at == len(log.events):
-        if len(run.events) > at and not log.warnings:
+        # A migrated log may stop at a ruling that the rulebook does not need yet.
+        may_wait = log.stored is not None and {*record.chart.rules.open} - {*run.table.picks}
+        if len(run.events) > at and not log.warnings and not may_wait:
             short = f"the log stops short: by the rules, {_shown(run.events[at])} comes next"
             warnings.append(Problem(short, log.file, log.line_of(at - 1)))
         return Replay(record, run, next(iter(record.faults), None), tuple(warnings))

@@ -1,5 +1,6 @@
 """What the release numbered for learning agents: the two games' moves, and their questions."""
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -21,6 +22,7 @@ _QUESTIONS = {
     },
 }
 """Each state that asked a seat, by the first word of its last move."""
+_EFFECT = re.compile(r"|(boost|draw) \d+|reroll|hold ring|rescue|wild")
 
 
 def states(rules: Rules) -> list[str]:
@@ -33,12 +35,14 @@ def state_of(run: Run) -> str:
     return _QUESTIONS[run.chart.game.name].get(last.partition(" ")[0], "")
 
 
-def moves(rules: Rules, todays: Sequence[str]) -> list[str]:
-    """Each has the number that it had. A kind of move that is new comes after them all."""
-    listed = sorted({*(_motu if rules.game == "motu" else _winx)(rules)})
-    verbs = "keep done whip discard attach play drop perform fail pass put lend rescue fill"
-    known = {*verbs.split(), "boost", "reroll", "draw", "hold"}
-    return listed + [move for move in todays if move.partition(" ")[0] not in known]
+def moves(rules: Rules) -> list[str] | None:
+    """In the order of their numbers. None if a card makes a move that the release did not have."""
+    cards: Sequence[Any] = rules.cards
+    if rules.game == "motu":
+        is_new = any("return" in str(card.ability).lower() for card in cards)
+    else:
+        is_new = not all(_EFFECT.fullmatch(card.effect) for card in cards)
+    return None if is_new else sorted({*(_motu if rules.game == "motu" else _winx)(rules)})
 
 
 def _motu(rules: Rules) -> Iterator[str]:
@@ -67,7 +71,7 @@ def _winx(rules: Rules) -> Iterator[str]:
     yield from ("done", "keep", "perform", "fail", "pass")
     yield from (f"play {card.name}" for card in winx)
     for card in cards:
-        name, effect = card.name, "".join(card.effect).lower()
+        name, effect = card.name, card.effect
         yield f"discard {name}"
         for deck, label, edge in edges:
             if card.type == "power" and edge == (card.gives or name):

@@ -87,7 +87,7 @@ def stored_events(game: Game) -> dict[str, type[Event]]:
     todays = {kind.__struct_config__.tag: kind for kind in game.events}
     kinds: dict[str, Any] = {}
     for tag, fields in _FIELDS[game.name].items():
-        methods: dict[str, Callable[..., object]] = {}
+        methods: dict[str, object] = {**_UNSAID.get(tag, {})}
         if tag in _SECRET[game.name]:
             methods["seen_by"] = _seen_by_its_seat
         if tag in todays and tag != "drew":

@@ -138,15 +138,18 @@ def test_diff_counts_the_files_own_events(folder, tmp_path):
 @pytest.mark.parametrize("game", ["motu", "winx"])
 def test_a_fork_just_before_a_ruling_asks_it_again(game, folder, cli):
     lines = lines_of(file := next(folder.glob(f"printed/{game}-*.jsonl")))
-    ruled = [line for line in lines if line["type"] == "ruled"][-1]
-    for at, is_asked in ((ruled["seq"] - 1, True), (ruled["seq"], False)):
-        cut = rc.replay(file).until(at)
-        assert (cut.run.prompt is not None and cut.run.prompt.kind == "ruling") == is_asked
-        assert cli("play", "--from", file, "--at", at, "--log", f"{at}.jsonl").returncode == 0
-        header, *events = lines_of(f"{at}.jsonl")
+    ruled = next(line for line in lines if line["type"] == "ruled")
+    for at in (ruled["seq"] - 1, ruled["seq"]):
+        picks = set()
+        for seed in range(4):
+            sets = ("--set", "turn_limit=4", "--seed", seed, "--engine", "fast")
+            cli("play", "--from", file, "--at", at, *sets, "--log", "fork.jsonl", "--force")
+            header, *events = lines_of("fork.jsonl")
+            picks |= {line["option"] for line in events if line.get("ruling") == ruled["ruling"]}
+        assert picks == {ruled["option"]} if at == ruled["seq"] else len(picks) > 1
         shared = answers(lines[1 : at + 1])
         assert answers(events)[: len(shared)] == shared and header["forked_from"]["seq"] == at
-        assert not rc.replay(f"{at}.jsonl").faults
+    assert not rc.replay("fork.jsonl").faults
     assert f"last is {len(lines) - 1}" in cli("play", "--from", file, "--at", len(lines)).stderr
 
 
