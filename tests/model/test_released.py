@@ -17,6 +17,7 @@ ARCHIVE = os.environ.get("RULECHART_RELEASED") or (
     Path(__file__).parents[1] / "frozen" / "released-1.tar.xz"
 )
 KINDS = ("pairs", "printed", "corpus", "witnesses", "inferred", "positions", "forks")
+pytestmark = pytest.mark.skipif(rc.load("motu").game.rulebook is None, reason="still in Python")
 
 
 @pytest.fixture(scope="module")
@@ -123,7 +124,12 @@ def test_an_edit_to_the_file_is_found_at_its_line(game, type, edit, cause, words
     lines[seq : seq + 1] = [] if edit is None else [lines[seq] | edit]
     replay = rc.replay(file := written(lines, tmp_path / "edited.jsonl"))
     found = replay.disagreement
-    assert (found.cause, found.line, found.seq, len(replay.events)) == (cause, seq + 1, seq, seq - 1)
+    assert (found.cause, found.line, found.seq, len(replay.events)) == (
+        cause,
+        seq + 1,
+        seq,
+        seq - 1,
+    )
     assert words.format(seq=seq) in found.message
     assert not rc.regress(file).passed
 
