@@ -1,4 +1,4 @@
-"""MOTU and Winx on decks so small that every card is in hand, which makes a scene of a few lines."""
+"""MOTU and Winx on decks so small that every card is in hand, for scenes of a few lines."""
 
 from pathlib import Path
 

@@ -1,4 +1,4 @@
-"""The phrases that MOTU and Winx offer for a designer's own cards, and the sheets that hold them."""
+"""The phrases that MOTU and Winx offer for new cards, and the sheets that hold them."""
 
 import pytest
 from ports import rulebook_of
