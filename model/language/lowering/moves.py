@@ -74,11 +74,13 @@ def describe(context: Context, move: Node) -> None:
     """Put in the plan how the move is named and written, and all that it could name."""
     head = bare_head(context, move)
     slots = []
-    for name, local, (source, _) in zip(head.names, head.row, head.sources, strict=True):
+    for name, local, (source, test) in zip(head.names, head.row, head.sources, strict=True):
         zone = source.home.among if source.home is not None and local.type == CARD else ()
         zones = map(context.plan.zones.__getitem__, zone)
         context.plan.marks_cards |= any(z.ordered and z.seen_by == "everyone" for z in zones)
         every = _every(context, source)
+        if every is not None and local.type == CARD:
+            every = core.each(local, every, _kinds_asked(local, test), local)
         function = None if every is None else context.program.function(core.Function((), every))
         slots.append(plan.Slot(name, local.type, local.among, "".join(zone[:1]), function))
     named = _pattern(context, move.parts[2], slots)
@@ -114,6 +116,14 @@ def _pattern(context: Context, text: Node, slots: list[plan.Slot]) -> plan.Patte
     if not pattern or not text.string.isprintable():
         raise Mistake(text, "a move's name is one or more plain words")
     return pattern
+
+
+def _kinds_asked(card: Expr, test: Expr) -> Expr:
+    """As much of a test as asks only what kind of card this is."""
+    plain = {"constant", "local", "is_kind", "not", "and", "or"}
+    parts = test.args if test.op == "and" else (test,)
+    kept = (p for p in parts if {e.op for e in p.parts()} <= plain and p.locals() <= {card.value})
+    return core.all_of(*kept)
 
 
 def _every(context: Context, source: Expr) -> Expr | None:

@@ -1,5 +1,6 @@
 """The legal moves by name, the move that a name means, and why another is refused."""
 
+from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import lru_cache, partial
 from itertools import product
@@ -11,6 +12,7 @@ from rulechart.events.errors import InputError
 from rulechart.events.event import titled
 from rulechart.model.chart.table import Random
 from rulechart.model.language import plan
+from rulechart.model.language.play.cards import kinds_of, names_in
 from rulechart.model.language.play.copies import name_of
 from rulechart.model.language.play.functions import words
 from rulechart.model.language.play.orders import standing
@@ -253,6 +255,13 @@ def choose_afresh(table: Tabletop, viewer: str, random: Random) -> None:
     table.sealed = tuple(picks)
 
 
+def _sheets_names(kit: Any) -> list[str]:
+    """The kinds and other names that a move may have picked from a card."""
+    cards = kit.rules.cards
+    kinds = (kind for card in cards for kind in kinds_of(kit.plan, card))
+    return [*dict.fromkeys([*names_in(kit.plan, cards), *kinds])]
+
+
 def all_moves(table: Tabletop) -> Iterator[str]:
     """Every name that a move could have. `table` has every seat taken."""
     kit = table.kit
@@ -261,6 +270,8 @@ def all_moves(table: Tabletop) -> Iterator[str]:
         for at, slot in enumerate(move.slots):
             table.work = limits.WORK
             found: Any = () if slot.every is None else kit.evaluate(table, slot.every)
+            if not found and slot.type == "name":
+                found = [_sheets_names(kit)]
             if at in move.pattern and not found:
                 cause = f"the move {name} could have any {slot.name}; give its numbers a range"
                 raise InputError(cause, kit.file)
@@ -268,7 +279,7 @@ def all_moves(table: Tabletop) -> Iterator[str]:
             if slot.type == "card" and at in move.pattern:
                 values = [
                     f"{card} ({number})" if number > 1 else card
-                    for card, copies in kit.copies.items()
+                    for card, copies in Counter(map(name_of, values)).items()
                     for number in range(1, copies + 1 if _is_numbered(kit, move, at) else 2)
                 ]
             choices.append(values)
