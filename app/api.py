@@ -171,6 +171,7 @@ def simulate(
     overwrite: bool = False,
     jobs: int | None = None,
     scheduler: str | None = None,
+    engine: str | None = None,
     progress: Progress = None,
 ) -> "Simulation":
     """Many games by bots: alone, `against` other rules, or for each value of a `sweep`.
@@ -192,6 +193,7 @@ def simulate(
         overwrite=overwrite,
         jobs=jobs,
         scheduler=scheduler,
+        engine=engine,
     )
     if target is not None:
         from rulechart.bots.target import search_for

@@ -1,6 +1,7 @@
 """One game played by bots."""
 
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from rulechart.bots.kinds import kinds_for, make_bot
 from rulechart.events.header import Seat
@@ -9,8 +10,14 @@ from rulechart.model.chart.chart import Chart
 from rulechart.model.chart.prompt import CHANCE, REFEREE
 from rulechart.model.runners.engines import start_run
 from rulechart.model.runners.luck import dice, uniform
+from rulechart.model.runners.native.loading import machine_of
 from rulechart.model.runners.run import Player, Run
 from rulechart.replays.record import Record
+
+if TYPE_CHECKING:
+    from rulechart.model.runners.native.machine import Machine
+
+NATIVE = "native"
 
 
 def seat_bots(run: Run, bots: str | Sequence[str], seed: int) -> dict[str, Player]:
@@ -22,6 +29,11 @@ def seat_bots(run: Run, bots: str | Sequence[str], seed: int) -> dict[str, Playe
     return players
 
 
+def machine_for(chart: Chart, kinds: Sequence[str]) -> "Machine | None":
+    """One that plays whole games. The search bot plays in Python, and only its trials do not."""
+    return None if "search" in kinds else machine_of(chart)
+
+
 def play_run(
     chart: Chart,
     seed: int,
@@ -29,8 +41,15 @@ def play_run(
     bots: str | Sequence[str] = "greedy",
     engine: str = "fast",
 ) -> Run:
-    run = start_run(chart, players, engine=engine)
-    run.play(seat_bots(run, bots, seed))
+    """The native runner keeps no log, so Python makes that from its answers."""
+    run = start_run(chart, players, engine="fast" if engine == NATIVE else engine)
+    playing = seat_bots(run, bots, seed)
+    if engine == NATIVE and (machine := machine_for(chart, kinds := kinds_for(bots, run.seats))):
+        games = machine.play(run.seats, kinds, [seed])
+        if not games.handed_back:
+            answers = iter(games.answers)
+            playing = dict.fromkeys(playing, lambda run, options: next(answers))
+    run.play(playing)
     return run
 
 

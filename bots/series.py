@@ -1,13 +1,17 @@
 """Playing a stretch of numbered games: the part of `simulate` that a worker does."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 import msgspec
 
-from rulechart.bots.match import play_run, record_of
-from rulechart.bots.tally import Pairs, Tally
+from rulechart.bots.kinds import kinds_for
+from rulechart.bots.match import NATIVE, machine_for, play_run, record_of
+from rulechart.bots.native_games import NativeGames
+from rulechart.bots.tally import Ending, Pairs, Seats, Tally, ending_of
 from rulechart.events.files import write_file
 from rulechart.events.header import Header
+from rulechart.model.chart.chart import Chart
 from rulechart.model.editions.catalog import Named, load_game
 from rulechart.model.runners.luck import derive_seed
 from rulechart.replays.opening import chart_for
@@ -32,6 +36,7 @@ class Series(msgspec.Struct, frozen=True):
     last: int
     is_paired: bool = False
     remote: bool = False
+    engine: str = "fast"
 
 
 class Played(msgspec.Struct):
@@ -53,18 +58,43 @@ def play_series(series: Series) -> Played:
     game = load_game(series.game)
     charts = [chart_for(arm.rules, "", game) for arm in series.arms]
     played = Played([Tally() for _ in charts], Pairs())
-    for number in range(series.first, series.last + 1):
-        seats, runs = series.seatings[(number - 1) % len(series.seatings)], []
-        for arm, chart, tally in zip(series.arms, charts, played.tallies, strict=True):
-            seed = game_seed(arm.seed, number)
-            runs.append(run := play_run(chart, seed, seats, series.bots))
-            tally.note(run)
-            if arm.folder:
-                log = record_of(run, series.bots, seed).log.encode()
-                if series.remote:
-                    played.logs[str(log_path(arm, number))] = log
-                else:
-                    write_file(log_path(arm, number), log)
-        if series.is_paired:
-            played.pairs.note(*runs)
+    numbers, step = range(series.first, series.last + 1), len(series.seatings)
+    for own in (numbers[at::step] for at in range(min(step, len(numbers)))):
+        seats = series.seatings[(own[0] - 1) % step]
+        arms = zip(series.arms, charts, played.tallies, strict=True)
+        endings = [_play(series, *each, seats, own, played.logs) for each in arms]
+        for pair in zip(*endings, strict=True) if series.is_paired else ():
+            played.pairs.note(seats, *pair)
     return played
+
+
+def _play(
+    series: Series,
+    arm: Arm,
+    chart: Chart,
+    tally: Tally,
+    seats: Seats,
+    numbers: range,
+    logs: dict[str, bytes],
+) -> list[Ending]:
+    """The endings are listed only for a comparison. Python plays each game that is handed back."""
+    seeds, bots = [game_seed(arm.seed, number) for number in numbers], kinds_for(series.bots, seats)
+    left: Sequence[int] = range(len(seeds))
+    endings: list[Ending] = []
+    engine = series.engine
+    if engine == NATIVE and not arm.folder and (machine := machine_for(chart, bots)):
+        games = machine.play(seats, bots, seeds)
+        (native := NativeGames(machine, seats, games)).add_to(tally)
+        left, endings = games.handed_back, [*native.endings()] if series.is_paired else []
+        engine = "fast"
+    for at in left:
+        tally.note(run := play_run(chart, seeds[at], seats, bots, engine))
+        if series.is_paired:
+            endings.insert(at, ending_of(run))
+        if arm.folder:
+            log, path = record_of(run, bots, seeds[at]).log.encode(), log_path(arm, numbers[at])
+            if series.remote:
+                logs[str(path)] = log
+            else:
+                write_file(path, log)
+    return endings

@@ -14,6 +14,7 @@ from rulechart.bots.compared_rules import Grid
 from rulechart.bots.figures import Figures, Shift, edits_between, plain, shifts
 from rulechart.bots.intervals import Estimate
 from rulechart.bots.kinds import kinds_for
+from rulechart.bots.match import NATIVE, machine_for
 from rulechart.bots.series import Arm, Series, log_path, play_series
 from rulechart.bots.tally import DRAW, UNFINISHED, Pairs, Tally, payoff_of
 from rulechart.events.errors import InputError, quoted, suggest
@@ -21,11 +22,17 @@ from rulechart.events.files import make_folder, refuse_to_overwrite, write_file
 from rulechart.events.header import Seat
 from rulechart.model.chart.chart import Chart
 from rulechart.model.editions.catalog import portable
+from rulechart.model.runners.engines import ENGINES
+from rulechart.model.runners.native import BATCH
+from rulechart.model.runners.native.loading import why_not
 from rulechart.workers.batches import cores, run_batches
 
 LARGEST_BATCH = 200
 FEWEST_FOR_A_POOL = 300
 """Fewer games are over before other processes could start, unless a bot searches."""
+FEWEST_TO_COMPILE = 200
+"""Python has played fewer before they could be compiled."""
+FEWEST_FOR_A_NATIVE_POOL = 20_000
 
 
 class Confirmation(msgspec.Struct, frozen=True):
@@ -138,6 +145,7 @@ class Setup(msgspec.Struct, frozen=True, kw_only=True):
     overwrite: bool = False
     jobs: int | None = None
     scheduler: str | None = None
+    engine: str | None = None
 
 
 def run_simulation(
@@ -152,11 +160,15 @@ def run_simulation(
         raise InputError(f"games must be 1 or more, not {setup.games}")
     began, series = time.perf_counter(), _whole_series(charts, setup, grid)
     work = setup.games * len(charts) * (FEWEST_FOR_A_POOL if "search" in series.bots else 1)
-    jobs = setup.jobs or (cores() if work >= FEWEST_FOR_A_POOL else 1)
+    is_quick = series.engine == NATIVE and setup.logs is None
+    # Compiled once here, the first rules are in the cache for every worker.
+    is_quick = is_quick and machine_for(next(iter(charts.values())), series.bots) is not None
+    fewest = FEWEST_FOR_A_NATIVE_POOL if is_quick else FEWEST_FOR_A_POOL
+    jobs = setup.jobs or (cores() if work >= fewest else 1)
     if jobs > 1 or series.remote:
         series = msgspec.structs.replace(series, game=portable(next(iter(charts.values())).game))
     tallies, pairs, interrupted = [Tally() for _ in charts], Pairs(), False
-    batches = _batches(series, jobs)
+    batches = _batches(series, jobs, is_quick=is_quick)
     try:
         with closing(
             run_batches(play_series, batches, jobs=jobs, scheduler=setup.scheduler)
@@ -200,8 +212,20 @@ def _whole_series(charts: Mapping[str, Chart], setup: Setup, grid: Grid) -> Seri
             if os.path.lexists(path := log_path(arm, number)):
                 raise refuse_to_overwrite(path)
     bots = bots[:1] if len(set(bots)) == 1 else bots
-    remote = setup.scheduler is not None
-    return Series(chart.game, tuple(arms), seatings, bots, setup.first, last, is_paired, remote)
+    how = is_paired, setup.scheduler is not None, _engine(chart, setup, bots)
+    return Series(chart.game, tuple(arms), seatings, bots, setup.first, last, *how)
+
+
+def _engine(chart: Chart, setup: Setup, bots: Sequence[str]) -> str:
+    """Each gives the same games. Python has to make any log, so then only scoring is saved."""
+    if setup.engine is None:
+        saves_time = setup.logs is None or ("greedy" in bots and chart.game.greedy is not None)
+        return NATIVE if saves_time and setup.games >= FEWEST_TO_COMPILE else "fast"
+    if setup.engine not in (known := (NATIVE, *ENGINES)):
+        raise InputError(f"no engine {quoted(setup.engine)}{suggest(setup.engine, known)}")
+    if setup.engine == NATIVE and (cause := why_not(chart)):
+        raise InputError(f"the native engine cannot be used: {cause}")
+    return setup.engine
 
 
 def _seatings(chart: Chart, setup: Setup) -> tuple[tuple[str, ...], ...]:
@@ -213,11 +237,16 @@ def _seatings(chart: Chart, setup: Setup) -> tuple[tuple[str, ...], ...]:
     return tuple(chart.seats(count) for count in counts)
 
 
-def _batches(series: Series, jobs: int) -> Iterator[Series]:
-    """They shrink towards the end, so that no worker is left with a long one."""
+def _batches(series: Series, jobs: int, *, is_quick: bool) -> Iterator[Series]:
+    """They shrink towards the end, so that no worker is left with a long one.
+
+    Native ones start small and grow, in case most of their games are handed back.
+    """
     first, most = series.first, 1 if "search" in series.bots else LARGEST_BATCH
     while first <= series.last:
-        size = max(1, min(most, max(10, (series.last - first) // (4 * jobs))))
+        size = min(most, max(10, (series.last - first) // (4 * jobs)))
+        if is_quick:
+            size = min(BATCH * len(series.seatings), max(most, first - series.first))
         last = min(first + size - 1, series.last)
         yield msgspec.structs.replace(series, first=first, last=last)
         first = last + 1

@@ -18,6 +18,8 @@ DRAW, UNFINISHED = "(draw)", "(unfinished)"
 """Outcomes that are no side's win."""
 
 Seats = tuple[str, ...]
+Ending = tuple[str, dict[str, float]]
+"""A game's outcome and its figures."""
 
 
 class Tally(Struct):
@@ -172,15 +174,19 @@ def figures_of(run: Run) -> dict[str, float]:
     return {**length, **run.table.summary(), **{payoff_of(s): n for s, n in payoffs.items()}}
 
 
+def ending_of(run: Run) -> Ending:
+    return outcome_of(run), figures_of(run)
+
+
 class Pairs(Struct):
     """The same seeds under two rule sets: the seats with both outcomes, and each figure's move."""
 
     outcomes: Counter[tuple[Seats, str, str]] = field(default_factory=Counter)
     moves: Counter[tuple[str, float]] = field(default_factory=Counter)
 
-    def note(self, run: Run, baseline: Run) -> None:
-        self.outcomes[run.seats, outcome_of(run), outcome_of(baseline)] += 1
-        now, before = figures_of(run), figures_of(baseline)
+    def note(self, seats: Seats, ending: Ending, baseline: Ending) -> None:
+        self.outcomes[seats, ending[0], baseline[0]] += 1
+        now, before = ending[1], baseline[1]
         # A payoff that was only added up in another order has not moved.
         self.moves.update((k, round(now[k] - before[k], 9)) for k in now if k in before)
 

@@ -40,6 +40,10 @@ def command(
     as_json: options.AsJson = False,
     jobs: options.Jobs = None,
     scheduler: options.Scheduler = None,
+    engine: Annotated[
+        str | None,
+        Option(metavar="native|fast|reference", help="Which runner to use. All give the same."),
+    ] = None,
     force: options.Force = False,
 ) -> None:
     """Let bots play many games, and measure them.
@@ -81,6 +85,7 @@ def command(
             overwrite=force,
             jobs=jobs,
             scheduler=scheduler,
+            engine=engine,
             progress=progress,
         )
     plotted = simulation.measure_named(measure) if simulation.figures.games else ""

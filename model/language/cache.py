@@ -39,19 +39,29 @@ def key_of(texts: object) -> str:
     return sha256(_compiler().encode() + msgspec.msgpack.encode(texts)).hexdigest()[:32]
 
 
-def kept(key: str) -> tuple[Plan, CodeType] | None:
-    with suppress(OSError, RuntimeError, ValueError, EOFError, msgspec.DecodeError):
+def read(key: str) -> bytes:
+    """Empty if nothing whole is kept."""
+    with suppress(OSError, RuntimeError):
         data = (_folder() / key).read_bytes()
         if data[:32] == sha256(key.encode() + data[32:]).digest():
-            plan, code = msgspec.msgpack.decode(data[32:], type=tuple[Plan, bytes])
-            return plan, marshal.loads(code)
-    return None
+            return data[32:]
+    return b""
 
 
-def keep(key: str, plan: Plan, code: CodeType) -> None:
-    data = msgspec.msgpack.encode((plan, marshal.dumps(code)))
+def write(key: str, data: bytes) -> None:
     with suppress(OSError, RuntimeError, InputError):
         write_file(_folder() / key, sha256(key.encode() + data).digest() + data)
         ours = sorted(_folder().glob("[0-9a-f]" * len(key)), key=lambda file: file.stat().st_mtime)
         for file in ours[:-KEPT]:
             file.unlink()
+
+
+def kept(key: str) -> tuple[Plan, CodeType] | None:
+    with suppress(ValueError, EOFError, msgspec.DecodeError):
+        plan, code = msgspec.msgpack.decode(read(key), type=tuple[Plan, bytes])
+        return plan, marshal.loads(code)
+    return None
+
+
+def keep(key: str, plan: Plan, code: CodeType) -> None:
+    write(key, msgspec.msgpack.encode((plan, marshal.dumps(code))))

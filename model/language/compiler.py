@@ -11,6 +11,7 @@ from rulechart.events.header import Text
 from rulechart.model.language import core, plan
 from rulechart.model.language.chart.footprints import Footprints
 from rulechart.model.language.chart.menu_code import menu_lines
+from rulechart.model.language.chart.packing import packed
 from rulechart.model.language.chart.peeking import peeks
 from rulechart.model.language.chart.points import Points, TooLarge
 from rulechart.model.language.chart.python import Python
@@ -158,6 +159,7 @@ def _chart(context: Context) -> CodeType:
         cause += f", or of {limits.RULEBOOK_CODE:,} compiled lines"
         raise Mistake((rule or context.book.root).node, cause) from None
     _cite_the_rest(context)
+    made.program = packed(points)
     for index, menu in enumerate(program.functions):
         if isinstance(menu, core.Menu):
             points.source += python.define(f"f{index}", index, menu_lines(python, menu))

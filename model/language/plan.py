@@ -297,6 +297,8 @@ class Plan(Struct):
     orders: list[Order] = []
     routines: list[Routine] = []
     states: list[State] = []
+    program: bytes = b""
+    """The core, for the native runner: see `chart/packing.py`."""
     constants: list[str] = []
     bindings: list[tuple[str, str]] = []
     """What each `b1` of the code stands for, such as a setting, and its name."""

@@ -68,7 +68,7 @@ def dice(game: Game, seed: int, *labels: str | int) -> random.Random | CountedDi
     """
     if game.rulebook is None or game.plan.twister:
         return random.Random(derive_seed(seed, *labels))
-    return CountedDice(_key(seed) ^ _label(labels))
+    return CountedDice(_key(seed) ^ label_of(labels))
 
 
 @lru_cache(maxsize=1)
@@ -77,8 +77,12 @@ def _key(seed: int) -> int:
 
 
 @lru_cache(maxsize=256)
-def _label(labels: tuple[str | int, ...]) -> int:
+def label_of(labels: tuple[str | int, ...]) -> int:
     return crc32("/".join(map(str, labels)).encode())
+
+
+def has_twister(game: Game) -> bool:
+    return isinstance(dice(game, 0), random.Random)
 
 
 def stream(seed: int, *labels: object) -> Random:

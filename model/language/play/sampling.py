@@ -14,7 +14,9 @@ def redeal(table: Any, seat: str, random: Random, place: Sequence[str]) -> None:
     for one, other in sorted(table.mixed):
         if one in pools and other in pools and pools[one] is not pools[other]:
             pools.update(dict.fromkeys(pool := sorted(pools[one] + pools[other]), pool))
-    veiled = {key: table.values[key] for key, blind in table.veiled.items() if seat in blind}
+    veiled = {
+        key: table.values[key] for key, blind in sorted(table.veiled.items()) if seat in blind
+    }
     held = list(_words_in((veiled, *(getattr(table, name) for name in place))))
     swaps: dict[str, str] = {}
     for pool in (pool for key, pool in pools.items() if key == pool[0]):
@@ -52,8 +54,12 @@ def _slots(table: Any, key: str, held: list[str]) -> list[str]:
         return pile
 
     def look(card: str) -> tuple[object, ...]:
-        about = table.known.get(card), table.played_by.get(card), table.marks.get(card)
-        return repr(about), len(table.loads.get(card, ())), held.index(card) if card in held else -1
+        knowers = sum(1 << table.kit.seats.index(seat) for seat in table.known.get(card, ()))
+        player = (
+            table.seats.index(seat) if (seat := table.played_by.get(card)) in table.seats else -1
+        )
+        about = repr(table.marks.get(card)), len(table.loads.get(card, ()))
+        return knowers, player, *about, held.index(card) if card in held else -1
 
     return sorted(pile, key=look)
 

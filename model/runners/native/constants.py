@@ -1,0 +1,345 @@
+"""What the rules in force fix, as the run-time reads it: `k.room`, or `k.viewers[zone]`.
+
+Each is worked out only if some compiled code reads it. Moves and variables go by their numbers.
+"""
+
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import groupby
+from typing import Any
+
+from rulechart.model.chart.chart import Chart
+from rulechart.model.language import core, plan
+from rulechart.model.language.chart.footprints import expressions_of
+from rulechart.model.language.play.cards import cells_of, kinds_of, marks_of
+from rulechart.model.language.play.functions import pips, words
+from rulechart.model.runners.luck import has_twister, label_of
+from rulechart.model.runners.native.layout import Layout, Shape, Word
+from rulechart.model.runners.native.naming import dice_labels, piece
+from rulechart.model.runners.native.runtime import memory
+from rulechart.model.runners.native.wat import NONE, Unsupported, wrapped
+
+_ORDERS = {"before": memory.BEFORE, "overrides": memory.OVERRIDES}
+_ORDERS |= {"postpones": memory.POSTPONES, "as_told": memory.AS_TOLD}
+ByName = dict[Any, Any]
+
+
+def _texts(value: Any) -> Iterator[str]:
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, tuple | list):
+        for each in value:
+            yield from _texts(each)
+
+
+class Constants(Shape):
+    """`building.py` adds those that point to compiled code."""
+
+    layout: Layout
+
+    def __init__(self, chart: Chart, program: core.Program) -> None:
+        self.kit = kit = chart.kit
+        self.program, self.plan = program, kit.plan
+        made: plan.Plan = kit.plan
+        super().__init__(chart)
+        self.zone_count, self.all_piles = len(kit.zones), len(kit.zones) * self.room
+        self.first_seat = Word(NONE + self.room)
+        self.first_zone = Word(self.first_seat + self.seat_count)
+        first = [None, *kit.cards, *kit.seats, *kit.zones]
+        runs = [name for name, _ in groupby(kit.names.values())]
+        if len({*first}) < len(first) or len({*runs}) < len(runs):
+            raise Unsupported
+        self.expressions = [*self._expressions()]
+        self.names: list[Any] = [*dict.fromkeys([*first, *self._texts(chart)])]
+        variables = sorted(made.variables.items(), key=lambda pair: pair[1].of == "card")
+        self.slots = {
+            f"{seat}.{name}".lstrip("."): variable
+            for name, variable in variables
+            for seat in (kit.seats if variable.of == "seat" else [""])
+        }
+        self.slot_of = {key: at for at, key in enumerate(self.slots)}
+        self.mark_count = sum(variable.of == "card" for _, variable in variables)
+        self.first_mark = len(self.slots) - self.mark_count
+        self.moves = [*made.moves.values()]
+        self.move_name, self.sides, self.no_text = [*made.moves], [*made.sides], ""
+        self.turn_limit, self.is_plain = chart.turn_limit, kit.is_plain
+        self.is_full = chart.player_counts[0] == self.seat_count
+        self.has_loads, self.tracks_players = made.marks_cards, made.tracks_players
+        self.has_strategy, self.peeks = chart.game.greedy is not None, made.peeks
+        self.has_twister = has_twister(chart.game)
+        self.looks_ahead = any(each.op == "after" for each in self.expressions)
+        self.has_seals = any(each.op == "sealed" for each in self.expressions)
+        self.masks = [*kit.masks.items()]
+        self.has_guesses = bool(kit.masks) and any(m.guess is not None for m in self.moves)
+        self.labelled = {n: self._read_by_label(e) for n, e in made.events.items()}
+        if {gauge.name for gauge in self.reported} & {"turns", "decisions"}:
+            raise Unsupported("a figure that hides the game's length")
+        self.has_orders = bool(made.orders)
+        self.labels = [Word(wrapped(label_of(each))) for each in dice_labels(kit.seats)]
+
+    def _expressions(self) -> Iterator[core.Expr]:
+        statements = (s for each in self.program.routines for s in core.statements_in(each.body))
+        tops = [each for statement in statements for each in core.read_by(statement)]
+        tops += (each for function in self.program.functions for each in expressions_of(function))
+        return (part for top in tops for part in top.parts())
+
+    def _read_by_label(self, event: plan.Event) -> list[int]:
+        """The fields that say what it is counted as."""
+        if event.counted is None:
+            return []
+        parts = [
+            p
+            for each in expressions_of(self.program.functions[event.counted])
+            for p in each.parts()
+        ]
+        read = sorted({part.args[1].value for part in parts if part.op == "item"})
+        if (
+            len(read) > 3
+            or event.is_battle
+            or any(core.LIST in event.fields[at].type for at in read)
+        ):
+            raise Unsupported("a label that takes more than three words")
+        return read
+
+    def _texts(self, chart: Chart) -> Iterator[str]:
+        kit, made = self.kit, self.plan
+        yield from ("", *made.words, *made.sides, *made.moves, *made.rules, *made.phases)
+        yield from (
+            *made.triggers,
+            *made.zones,
+            *(o for r in made.rulings.values() for o in r.options),
+        )
+        yield from _texts([e.value for e in self.expressions if e.op == "constant"])
+        yield from _texts([[*chart.rules.values.values()], [part[:6] for part in kit.parts]])
+        for column in dict.fromkeys(
+            ["name", *(e.value for e in self.expressions if e.op == "column")]
+        ):
+            yield from _texts([*self.column(column).values()])
+        yield from self.of_kinds
+
+    # Cards
+
+    def column(self, name: str) -> ByName:
+        return cells_of(self.kit, name)
+
+    @cached_property
+    def of_kinds(self) -> dict[str, ByName]:
+        found: dict[str, ByName] = {}
+        for card, row in self.kit.rows.items():
+            for kind in (*kinds_of(self.plan, row), *marks_of(self.kit, card)):
+                found.setdefault(kind, {})[card] = 1
+        return found
+
+    @property
+    def of_kind(self) -> ByName:
+        kinds: ByName = {...: {}, **self.of_kinds}
+        return {kind: self.layout.table(f"is {kind}", cards) for kind, cards in kinds.items()}
+
+    @property
+    def name(self) -> ByName:
+        return {**self.kit.names, None: 0}
+
+    @property
+    def first_copy(self) -> ByName:
+        return {card: self.kit.named[name] for card, name in self.kit.names.items()}
+
+    @property
+    def copies(self) -> ByName:
+        return {card: self.kit.copies[name] for card, name in self.kit.names.items()}
+
+    @cached_property
+    def first_in_deck(self) -> ByName:
+        firsts: ByName = {}
+        return {c: firsts.setdefault((row.deck, row.name), c) for c, row in self.kit.rows.items()}
+
+    @property
+    def decks_of(self) -> ByName:
+        """For each seat, the cards that count as played when its move names this one."""
+        decks: dict[str, ByName] = {}
+        for card, row in self.kit.rows.items():
+            decks.setdefault(row.name, {}).setdefault(row.deck, card)
+        return {None: [()] * self.seat_count} | {
+            card: [[own[seat]] if seat in own else [*own.values()] for seat in self.kit.seats]
+            for card, name in self.kit.names.items()
+            for own in [decks[name]]
+        }
+
+    @property
+    def parts(self) -> list[Any]:
+        return [part[:6] for part in self.kit.parts]
+
+    @property
+    def used(self) -> ByName:
+        return {...: (), **self.kit.used}
+
+    @property
+    def routine_of(self) -> list[int]:
+        return [phrase.code for phrase in self.plan.phrases]
+
+    # Zones, names and variables
+
+    @property
+    def viewers(self) -> ByName:
+        bits = {seat: 1 << at for at, seat in enumerate(self.kit.seats)}
+        zones = self.kit.zones.items()
+        return {...: -1} | {key: -1 if z.is_open else bits.get(z.viewer, 0) for key, z in zones}
+
+    @property
+    def trackers(self) -> ByName:
+        """The seats that cannot see into a zone, but may know of a card that goes there."""
+        secret = {*self.kit.masks, *self.kit.masks.values()}
+        return {key: 0 if key in secret else ~seen for key, seen in self.viewers.items()}
+
+    @property
+    def keeper(self) -> ByName:
+        return {...: None} | {key: zone.seat or None for key, zone in self.kit.zones.items()}
+
+    @property
+    def ordered(self) -> ByName:
+        return {key: zone.ordered for key, zone in self.kit.zones.items()}
+
+    @property
+    def is_line(self) -> ByName:
+        return {key: zone.ordered and zone.is_open for key, zone in self.kit.zones.items()}
+
+    @property
+    def zone_name(self) -> ByName:
+        return {key: zone.name for key, zone in self.kit.zones.items()}
+
+    @property
+    def zones_by_name(self) -> list[str]:
+        return sorted(self.kit.zones)
+
+    @property
+    def alphabet(self) -> ByName:
+        return {name: at for at, name in enumerate([*sorted(self.names[1:]), None])}
+
+    @property
+    def pips(self) -> ByName:
+        return {name: pips(name) for name in self.names[1:]}
+
+    @property
+    def symbols(self) -> ByName:
+        known = {*self.names}
+        return {name: [w for w in (name or "").split() if w in known] for name in self.names}
+
+    @property
+    def holds_card(self) -> list[bool]:
+        return [variable.type == core.CARD for variable in self.slots.values()]
+
+    @property
+    def card_variables(self) -> list[int]:
+        slots = sorted(self.slot_of.items())
+        return [
+            at for key, at in slots if self.slots[key].type == core.CARD and at < self.first_mark
+        ]
+
+    # Moves and menus
+
+    def _by_menu(self, value: Any) -> list[Any]:
+        return [
+            value(each) if isinstance(each, core.Menu) else 0 for each in self.program.functions
+        ]
+
+    @property
+    def moves_of(self) -> list[Any]:
+        return self._by_menu(lambda menu: [self.move_name.index(o.move) for o in menu.offers])
+
+    @property
+    def sorted_by(self) -> list[int]:
+        return self._by_menu(lambda menu: ("", "by_card", "by_seat").index(menu.by))
+
+    @property
+    def is_distinct(self) -> list[bool]:
+        """Whether no two of its rows can have one name."""
+
+        def is_so(menu: core.Menu) -> bool:
+            sources = [source.op for offer in menu.offers for source, _ in offer.sources]
+            return self.is_plain and len(menu.offers) == 1 and sources == ["pile"] and not menu.by
+
+        return self._by_menu(is_so)
+
+    @property
+    def slot_count(self) -> list[int]:
+        return [len(move.slots) for move in self.moves]
+
+    @property
+    def card_slots(self) -> list[list[int]]:
+        return [[at for at, s in enumerate(m.slots) if s.type == core.CARD] for m in self.moves]
+
+    @property
+    def named_slot(self) -> list[Any]:
+        pairs = zip(self.moves, self.card_slots, strict=True)
+        return [next((at for at in move.pattern if at in cards), -1) for move, cards in pairs]
+
+    @property
+    def signs(self) -> list[Any]:
+        return [*map(piece, (*"0123456789-", " (", ")"))]
+
+    @property
+    def pattern(self) -> list[Any]:
+        return [[*self._pattern(move)] for move in self.moves]
+
+    def _pattern(self, move: plan.Move) -> Iterator[tuple[Any, ...]]:
+        before = ""
+        for at in move.pattern:
+            if isinstance(at, str):
+                before += at
+                continue
+            slot = move.slots[at]
+            is_numbered = slot.type == core.CARD and bool(self.has_loads or not slot.zone or at)
+            is_placed = bool(slot.zone or slot.name == "this")
+            yield piece(before), at, self._labels(slot.type), is_numbered, is_placed
+            before = ""
+        if before:
+            yield piece(before), -1, 0, 0, 0
+
+    def _labels(self, type: str) -> int:
+        if type == core.NUMBER:
+            return 0
+        if not self.layout.has_table(key := f"labels of {type}"):
+            values: Any = self.names[: self.room] if type == core.CARD else self.names
+            values = [False, True] if type == core.FLAG else values
+            texts = (each if type == core.SEAT and each else words(each, type) for each in values)
+            self.layout.table(key, [*map(piece, texts)])
+        return self.layout.table(key, ())
+
+    # Rules that wait
+
+    @property
+    def entry_of(self) -> list[int]:
+        return [routine.point for routine in self.plan.routines]
+
+    @property
+    def rule_of(self) -> list[str]:
+        return [routine.rule for routine in self.plan.routines]
+
+    @property
+    def disturbs(self) -> list[Any]:
+        return [routine.disturbs for routine in self.plan.routines]
+
+    @property
+    def wording(self) -> list[Any]:
+        texts = [routine.wording for routine in self.plan.routines]
+        return [(texts.index(text), "this" in text) for text in texts]
+
+    @property
+    def orders(self) -> ByName:
+        found: ByName = {...: []}
+        for order in self.plan.orders:
+            (first, seat), (then, other) = order.first, order.then
+            is_seated = {seat, other} <= {"", *self.names}
+            if is_seated and (
+                not order.under or self.kit.options[order.under[0]] == order.under[1]
+            ):
+                row = _ORDERS[order.kind], seat or None, then, other or None, order.moment
+                found.setdefault(first, []).append(row)
+        return found
+
+    @property
+    def twister(self) -> list[Word]:
+        """The Mersenne Twister's state before a key is mixed in."""
+        state = [19650218]
+        for at in range(1, 624):
+            state.append((1812433253 * (state[-1] ^ state[-1] >> 30) + at) % 2**32)
+        return [Word(wrapped(each)) for each in state]

@@ -1,0 +1,69 @@
+"""A chart's machine: from the cache, or compiled now, or none."""
+
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import msgspec
+
+from rulechart.model.chart.chart import Chart
+
+if TYPE_CHECKING:
+    from rulechart.model.runners.native.machine import Machine
+
+
+def why_not(chart: Chart) -> str:
+    """Empty if these rules may be compiled."""
+    if chart.game.plan is None:
+        return f"{chart.game.name} is written in Python, and only a rulebook is compiled"
+    if chart.rules.open:
+        return "these rules leave a ruling to the referee"
+    return "" if _engine() else "wasmtime is not installed, or does not run on this machine"
+
+
+def machine_of(chart: Chart) -> "Machine | None":
+    """None if Python must play these rules."""
+    return None if why_not(chart) else chart.derived(_machine)
+
+
+@cache
+def _engine() -> Any:
+    try:
+        import wasmtime
+    except (ImportError, OSError, RuntimeError):
+        return None
+    return wasmtime.Engine()
+
+
+@cache
+def _compiler() -> str:
+    files = Path(__file__).parent.rglob("*.py")
+    return repr(sorted((f.name, (stat := f.stat()).st_size, stat.st_mtime_ns) for f in files))
+
+
+def _machine(chart: Chart) -> "Machine | None":
+    import wasmtime
+
+    from rulechart.model.language import cache as disk
+    from rulechart.model.runners.native.image import Image
+    from rulechart.model.runners.native.machine import Machine
+    from rulechart.model.runners.native.wat import Unsupported
+
+    key, module = disk.key_of([_compiler(), chart.game.plan, chart.rules.key]), None
+    with suppress(msgspec.DecodeError, wasmtime.WasmtimeError):
+        image, code = msgspec.msgpack.decode(disk.read(key), type=tuple[Image, bytes])
+        module = wasmtime.Module.deserialize(_engine(), code)
+    if module is None:
+        from rulechart.model.runners.native.building import build
+
+        try:
+            text, image = build(chart)
+        except (Unsupported, RecursionError):
+            return None
+        module = wasmtime.Module(_engine(), bytes(wasmtime.wat2wasm(text)))
+        disk.write(key, msgspec.msgpack.encode((image, module.serialize())))
+    try:
+        return Machine(chart, image, wasmtime.Store(_engine()), module)
+    except wasmtime.WasmtimeError:
+        return None  # A limit on this process leaves no room for the machine's memory.

@@ -1,0 +1,175 @@
+"""One compiled rulebook, ready to play. It gives up on whatever is rare, and says which."""
+
+import ctypes
+import threading
+from array import array
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from typing import Any
+
+import wasmtime
+from msgspec import Struct
+
+from rulechart.events import limits
+from rulechart.model.chart.chart import Chart
+from rulechart.model.runners.luck import derive_seed, has_twister
+from rulechart.model.runners.native.image import Image, Seating
+from rulechart.model.runners.native.layout import RESULTS, Shape
+from rulechart.model.runners.native.naming import dice_labels, hash_of
+from rulechart.model.runners.native.runtime import memory
+from rulechart.model.runners.native.wat import LISTS, Unsupported
+from rulechart.model.runners.run import Run
+
+BOTS = {"random": memory.RANDOM, "greedy": memory.GREEDY}
+
+
+class Games(Struct):
+    """`results` has a row of `shape.result_size` words for each game that was not handed back.
+
+    A row is the winner (none for a draw, and 0 for a game that was stopped at the turn limit), the
+    turns, the decisions, whether more was paid than a bare result, each seat's payoff, and
+    the figures that the rulebook reports.
+    `totals` is as `runtime/counting.py` leaves it. `answers` are those of the last game, if it was
+    the only one: each is an option's place in its list.
+    """
+
+    results: "array[int]"
+    handed_back: list[int]
+    totals: "array[int]"
+    answers: list[int]
+
+
+class Machine:
+    def __init__(
+        self, chart: Chart, image: Image, store: wasmtime.Store, module: wasmtime.Module
+    ) -> None:
+        self.chart, self.image, self.shape, self._store = chart, image, Shape(chart), store
+        exports: Any = wasmtime.Instance(store, module, []).exports(store)
+        self._main, start = exports["main"], exports["memory"].data_ptr(store)
+        size = exports["memory"].data_len(store)
+        whole = (ctypes.c_ubyte * size).from_address(ctypes.addressof(start.contents))
+        self._words = memoryview(whole).cast("B").cast("i")
+        self._write(image.base, image.constants)
+        self._points = {state.path: state.point for state in chart.game.plan.states}
+        self._seatings: dict[tuple[str, ...], Seating] = {}
+        self._seated: Seating | None = None
+        self._lock = threading.Lock()
+
+    def _write(self, at: int, data: "bytes | array[int]") -> None:
+        if data:
+            words = memoryview(data).cast("B").cast("i")
+            self._words[at : at + len(words)] = words
+
+    def _read(self, name: str, count: int) -> "array[int]":
+        at = self.image.places[name]
+        return array("i", self._words[at : at + count].tobytes())
+
+    def _set(self, **words: int) -> None:
+        for name, word in words.items():
+            self._words[self.image.places[name]] = word
+
+    def _load(self, start: Run | tuple[str, ...], bots: Sequence[str]) -> None:
+        run = start if isinstance(start, Run) else None
+        seats = start.seats if isinstance(start, Run) else start
+        if seats not in self._seatings:
+            self._seatings[seats] = Seating(self.image, self.chart.kit, seats)
+        if (seating := self._seatings[seats]) is not self._seated:
+            for at, word in seating.words.items():
+                self._words[at] = word
+            self._write(seating.heap.base, seating.heap.words)
+            self._seated = seating
+        table = run.table if run else self.chart.table(seats)
+        point = self._points[run.state if run else self.chart.start]
+        if point < 0 or (run and run.over):
+            raise Unsupported
+        words, heap = seating.laid(table, point, run._fuel if run else limits.STEPS_IN_A_TURN)
+        self._write(self.image.places["start"], words)
+        self._write(heap.base, heap.words)
+        self._set(heap=LISTS + heap.end, events=run.seq if run else 0)
+        for seat, kind in zip(seats, bots, strict=True):
+            self._words[seating.at("bots", seat)] = BOTS[kind]
+
+    def _work(self, job: int, count: int, seat: str | None) -> Iterator[int]:
+        """It yields each item that is handed back."""
+        done = self.image.places["done"]
+        self._words[done] = 0
+        while self._words[done] < count:
+            try:
+                self._main(self._store, job, count, self.image.ids[seat])
+            except wasmtime.Trap:
+                yield self._words[done]
+                self._words[done] += 1
+
+    def play(
+        self,
+        start: Run | tuple[str, ...],
+        bots: Sequence[str],
+        seeds: Sequence[int],
+        viewer: str | None = None,
+    ) -> Games:
+        """Up to `BATCH` games: new ones for some seats, or on from a game in progress.
+
+        With a `viewer`, whatever that seat cannot see is first dealt afresh for each game.
+        """
+        shape, count = self.shape, len(seeds)
+        with self._lock:
+            try:
+                self._load(start, bots)
+            except Unsupported:
+                return Games(array("i"), [*range(count)], array("i", [0]) * shape.total_count, [])
+            seats = start.seats if isinstance(start, Run) else start
+            self._write(self.image.places["seeds"], self._keys(seeds, seats, bots, viewer))
+            self._write(self.image.places["totals"], bytes(4 * shape.total_count))
+            self._set(answered=0 if count == 1 else -1, last_turn=self.chart.turn_limit + 1)
+            handed_back = [*self._work(memory.PLAY, count, viewer)]
+            results = self._read("results", count * shape.result_size)
+            for at in reversed(handed_back):
+                del results[at * shape.result_size : (at + 1) * shape.result_size]
+            answers = self._read("answers", max(0, self._read("answered", 1)[0]))
+            return Games(results, handed_back, self._read("totals", shape.total_count), [*answers])
+
+    def _keys(
+        self, seeds: Sequence[int], seats: Sequence[str], bots: Sequence[str], viewer: str | None
+    ) -> "array[int]":
+        if not has_twister(self.chart.game):
+            return array("Q", [seed % 2**64 for seed in seeds])
+        is_random = self.chart.game.greedy is None
+        idle = {*self.chart.kit.seats} - {
+            s for s, bot in zip(seats, bots, strict=True) if is_random or bot == "random"
+        }
+        labels = dice_labels(self.chart.kit.seats)
+        keys = array("Q", bytes(8 * len(labels) * len(seeds)))
+        for die, label in enumerate(labels[: None if viewer else -1]):
+            if label[-1] not in idle:
+                keys[die :: len(labels)] = array("Q", [derive_seed(seed, *label) for seed in seeds])
+        return keys
+
+    def try_moves(
+        self,
+        run: Run,
+        moves: Sequence[str],
+        bots: Sequence[str],
+        last_turn: int,
+        worlds: range,
+    ) -> list[Sequence[int] | None]:
+        """For each world, by its seed: each move's worth and then its effort; or None.
+
+        `bots/worlds.py` has the meaning.
+        """
+        assert run.prompt is not None
+        size, found = 2 * len(moves), list[Sequence[int] | None]()
+        with self._lock, suppress(Unsupported):
+            self._load(run, bots)
+            names = [half for move in moves for half in hash_of(move)]
+            self._write(self.image.places["given"], array("i", [len(moves), *names]))
+            self._set(answered=-1, last_turn=last_turn)
+            for first in range(0, len(worlds), most := RESULTS // size):
+                count = len(worlds[first : first + most])
+                self._write(self.image.places["seeds"], array("Q", [worlds[first]]))
+                handed_back = {*self._work(memory.TRY, count, run.prompt.who)}
+                results = self._read("results", count * size)
+                found += (
+                    None if at in handed_back else results[at * size : (at + 1) * size]
+                    for at in range(count)
+                )
+        return found or [None] * len(worlds)

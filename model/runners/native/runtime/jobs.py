@@ -1,0 +1,125 @@
+"""What Python asks for: whole games, or trials of moves. Each goes on from item `s.done`.
+
+A job returns now and then before it is done, so that Python can hear Ctrl-C. After a hand-back,
+`s.done` is the item that it could not finish.
+"""
+
+from typing import Any
+
+from rulechart.model.runners.native.runtime.cards import bit_of
+from rulechart.model.runners.native.runtime.counting import add_up, start_counting
+from rulechart.model.runners.native.runtime.lists import copy_table, index_of, is_seated, op_abs
+from rulechart.model.runners.native.runtime.luck import seed_counted, seed_twister
+from rulechart.model.runners.native.runtime.memory import (
+    CHOICE,
+    LISTS,
+    NONE,
+    PLAY,
+    WORK,
+    address,
+    g,
+    inline,
+    k,
+    s,
+    t,
+)
+from rulechart.model.runners.native.runtime.menus import find_name
+from rulechart.model.runners.native.runtime.playing import (
+    ask,
+    play_out,
+    take_option,
+    team_of,
+)
+from rulechart.model.runners.native.runtime.sampling import onlooker, redeal
+
+
+def main(job: Any, count: Any, seat: Any) -> None:
+    spent = 0
+    while s.done < count and spent < 1 << 21:
+        copy_table(address(t.next), address(s.start[0]))
+        g.heap = s.heap
+        g.stack = address(s.stack[0]) + LISTS
+        g.work = WORK
+        g.events = s.events
+        g.spent = 0
+        g.gap = 0
+        g.depth = 0
+        g.order = 0
+        g.is_real = job == PLAY
+        g.last_turn = s.last_turn
+        if job == PLAY:
+            play_game(seat)
+        else:
+            try_moves(seat)
+        spent += g.spent
+        s.done += 1
+
+
+@inline
+def play_game(viewer: Any) -> None:
+    """With a viewer, what that seat cannot see is first dealt afresh, by the last die."""
+    for die in range(k.seat_count + 2):
+        if k.has_twister:
+            at = (s.done * (k.seat_count + 2) + die) * 2
+            seed_twister(die, s.seeds[at], s.seeds[at + 1])
+        else:
+            seed_counted(die, s.seeds[s.done * 2], s.seeds[s.done * 2 + 1], k.labels[die])
+    if viewer != NONE:
+        redeal(viewer, k.seat_count + 1)
+    start_counting()
+    play_out()
+    at = s.done * k.result_size
+    winner = t.live[0] if len(t.live) else 0
+    s.results[at] = winner
+    s.results[at + 1] = t.turn
+    s.results[at + 2] = g.decisions
+    s.results[at + 3] = 0
+    winners = 0
+    if winner:
+        for seat in team_of(winner):
+            winners |= bit_of(seat) if is_seated(seat) else 0
+        for place in range(len(s.seats)):
+            paid = t.live[1][place]
+            s.results[at + 3] |= not is_bare(winner, s.seats[place], paid)
+            s.results[at + 4 + place] = paid
+    for gauge in range(k.result_size - 4 - k.seat_count):
+        s.results[at + 4 + k.seat_count + gauge] = onlooker(k.summary[gauge], NONE, 0)
+    add_up(winners, index_of(k.sides, winner) + 2)
+
+
+@inline
+def is_bare(winner: Any, seat: Any, paid: Any) -> Any:
+    """Whether the payoff only says who won."""
+    if is_seated(winner):
+        return paid == (1 if seat == winner else -1)
+    return op_abs(paid) == (winner != NONE)
+
+
+def try_moves(seat: Any) -> None:
+    """In one world, each move whose name is in `s.given`. Each gives a worth and an effort."""
+    seed_counted(0, s.seeds[0] + s.done, s.seeds[1], 0)
+    redeal(seat, 0)
+    copy_table(address(s.world[0]), address(t.next))
+    assert k.kind[t.next] == CHOICE
+    rows = ask(t.next, 1)
+    assert g.seat == seat
+    kinds = g.kinds
+    names = g.names
+    heap = g.heap
+    for move in range(s.given[0]):
+        at = find_name(names, len(rows), s.given[move * 2 + 1], s.given[move * 2 + 2])
+        assert at >= 0
+        copy_table(address(t.next), address(s.world[0]))
+        for die in range(1, k.seat_count * 3 + 4):
+            seed_counted(die, s.seeds[0] + s.done, s.seeds[1], die)
+        g.heap = heap
+        g.events = s.events
+        g.steps = 0
+        take_option(kinds[at], rows[at])
+        play_out()
+        result = (s.done * s.given[0] + move) * 2
+        s.results[result + 1] = g.steps
+        if k.outlook:
+            s.results[result] = onlooker(k.outlook, seat, 0)
+        else:
+            s.results[result] = t.live[1][s.place[seat]] if len(t.live) else 0

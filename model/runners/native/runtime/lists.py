@@ -1,0 +1,272 @@
+"""Lists and numbers. Each `op_` function is that operation of the core."""
+
+from typing import Any
+
+from rulechart.events import limits
+from rulechart.model.runners.native.runtime.memory import (
+    NONE,
+    WORK,
+    g,
+    gap,
+    inline,
+    k,
+    lean,
+    raw,
+    s,
+    within,
+    words,
+)
+
+
+@inline
+def spend(work: Any) -> None:
+    g.work -= work
+    assert g.work >= 0
+
+
+@inline
+def rest() -> None:
+    """The count starts afresh. A game that has run for seconds is left to Python, and Ctrl-C."""
+    g.spent += (WORK - g.work >> 8) + 1
+    assert g.spent < 1 << 25
+    g.work = WORK
+
+
+@inline
+def invoke(slot: Any, one: Any, other: Any) -> Any:
+    """Call a function of the rulebook, by its place in the module's table."""
+    return raw("(call_indirect (param i32 i32) (result i32) {} {} {})", one, other, slot)
+
+
+@inline
+def copy_table(to: Any, source: Any) -> None:
+    raw("(memory.copy {} {} {})", to << 2, source << 2, k.table_size << 2)
+
+
+@inline
+def blank(length: Any) -> Any:
+    made = g.heap
+    words[made] = length
+    g.heap = made + length + 1
+    return made
+
+
+def sliced(items: Any, start: Any, end: Any) -> Any:
+    made = blank(end - start)
+    for at in range(end - start):
+        made[at] = items[start + at]
+    return made
+
+
+def copied(items: Any) -> Any:
+    return [each for each in items]  # noqa: C416
+
+
+@inline
+def kept(items: Any) -> Any:
+    """A zone's own list will change."""
+    return copied(items) if within(items - k.first_pile, k.all_piles) else items
+
+
+def appended(items: Any, last: Any) -> Any:
+    return [items[at] if at < len(items) else last for at in range(len(items) + 1)]
+
+
+@inline
+def is_list(value: Any) -> Any:
+    return value < -NONE
+
+
+@inline
+def same(one: Any, other: Any) -> Any:
+    return one == other or (is_list(one) and is_list(other) and op_same_items(one, other))
+
+
+@lean
+def op_same_items(one: Any, other: Any) -> Any:
+    spend(len(one))
+    return len(one) == len(other) and not any(not same(one[n], other[n]) for n in range(len(one)))
+
+
+@lean
+def index_of(items: Any, sought: Any) -> Any:
+    spend(len(items))
+    for at in range(len(items)):
+        if same(sought, items[at]):
+            return at
+    return -1
+
+
+@inline
+def has(items: Any, sought: Any) -> Any:
+    return index_of(items, sought) >= 0
+
+
+def op_distinct(items: Any) -> Any:
+    return [items[at] for at in range(len(items)) if index_of(items, items[at]) == at]
+
+
+def op_without(items: Any, less: Any) -> Any:
+    owed = copied(less)
+    return [each for each in items if not struck(owed, each)]
+
+
+@lean
+def struck(owed: Any, sought: Any) -> Any:
+    """Take one such item out of a list that is still being worked on, if it has one."""
+    at = index_of(owed, sought)
+    if at >= 0:
+        words[owed] -= 1
+        owed[at] = owed[len(owed)]
+    return at >= 0
+
+
+def in_order(pairs: Any) -> Any:
+    """`pairs` has a key and then an item, again and again. It is used up."""
+    count = len(pairs) >> 1
+    spend(count * count >> 3)
+    for first in range(1, count):
+        at = first * 2
+        key = pairs[at]
+        each = pairs[at + 1]
+        while at and pairs[at - 2] > key:
+            pairs[at] = pairs[at - 2]
+            pairs[at + 1] = pairs[at - 1]
+            at -= 2
+        pairs[at] = key
+        pairs[at + 1] = each
+    return [pairs[at * 2 + 1] for at in range(count)]
+
+
+@inline
+def op_first(items: Any) -> Any:
+    if not len(items):
+        gap()
+    return items[0]
+
+
+@inline
+def op_top(items: Any) -> Any:
+    if not len(items):
+        gap()
+    return words[items + len(items)]
+
+
+@inline
+def op_nth(items: Any, number: Any) -> Any:
+    if not within(number - 1, len(items)):
+        gap()
+    return words[items + number]
+
+
+def op_rest(items: Any) -> Any:
+    spend(len(items) >> 2)
+    return [items[at] for at in range(1, len(items))]
+
+
+@inline
+def op_position(items: Any, sought: Any) -> Any:
+    at = index_of(items, sought)
+    if at < 0:
+        gap()
+    return at + 1
+
+
+@inline
+def op_from(items: Any, first: Any) -> Any:
+    return turned(items, op_position(items, first) - 1)
+
+
+def turned(items: Any, by: Any) -> Any:
+    count = len(items)
+    return [items[at if at < count else at - count] for at in range(by, by + count)]
+
+
+@inline
+def is_seated(seat: Any) -> Any:
+    return within(seat - k.first_seat, k.seat_count) and (k.is_full or s.place[seat] >= 0)
+
+
+@inline
+def seated(seat: Any) -> Any:
+    if not is_seated(seat):
+        gap()
+    return seat
+
+
+@inline
+def op_next(seat: Any, steps: Any) -> Any:
+    seats = s.seats
+    at = s.place[seated(seat)] + steps
+    if steps == 1:
+        return seats[at if at < len(seats) else 0]
+    return seats[op_mod(at, len(seats))]
+
+
+@inline
+def op_plus(one: Any, other: Any) -> Any:
+    """Python lets a sum run past the limit for a while, so that is left to Python."""
+    sum = one + other
+    assert within(sum + limits.NUMBER, 2 * limits.NUMBER + 1)
+    return sum
+
+
+@inline
+def op_minus(one: Any, other: Any) -> Any:
+    return op_plus(one, -other)
+
+
+@inline
+def op_one_less(number: Any) -> Any:
+    return number - 1
+
+
+@inline
+def op_abs(number: Any) -> Any:
+    return -number if number < 0 else number
+
+
+@inline
+def op_times(one: Any, other: Any) -> Any:
+    if raw(
+        "(i64.gt_u (i64.mul (i64.extend_i32_u {}) (i64.extend_i32_u {})) (i64.extend_i32_u {}))",
+        op_abs(one),
+        op_abs(other),
+        limits.NUMBER,
+    ):
+        gap()
+    return one * other
+
+
+@inline
+def op_mod(one: Any, other: Any) -> Any:
+    """The machine's own `%` and `//` round towards 0."""
+    if not other:
+        gap()
+    left = one % other
+    return left + other if left and left ^ other < 0 else left
+
+
+@inline
+def op_over(one: Any, other: Any) -> Any:
+    return (one - op_mod(one, other)) // other
+
+
+@inline
+def op_pips(face: Any) -> Any:
+    return k.pips[face]
+
+
+@inline
+def op_has_symbol(face: Any, symbol: Any) -> Any:
+    return any(each == symbol for each in k.symbols[face])
+
+
+@inline
+def rank_of_card(card: Any) -> Any:
+    return NONE + k.room if card == NONE else card
+
+
+@inline
+def rank_of_seat(seat: Any) -> Any:
+    return s.place[seat] if is_seated(seat) else k.seat_count

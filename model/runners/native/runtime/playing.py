@@ -1,0 +1,180 @@
+"""The runner's loop, and the greedy bot."""
+
+from typing import Any
+
+from rulechart.events import limits
+from rulechart.model.runners.native.runtime.counting import note_act, note_move
+from rulechart.model.runners.native.runtime.lists import copy_table, has, invoke, is_seated, rest
+from rulechart.model.runners.native.runtime.luck import roll
+from rulechart.model.runners.native.runtime.memory import (
+    AUTOMATIC,
+    CHOICE,
+    GREEDY,
+    MIDDLE,
+    NONE,
+    ROLL,
+    address,
+    g,
+    inline,
+    k,
+    s,
+    t,
+    words,
+)
+from rulechart.model.runners.native.runtime.menus import find_name
+from rulechart.model.runners.native.runtime.sampling import make, onlooker, redeal
+
+
+def finish(won: Any, paid: Any) -> None:
+    """With no payoffs, winners get 1 and the others -1. With no winner, the best paid seat wins."""
+    g.logged = 1
+    if won == NONE:
+        best = [at for at in range(len(paid)) if not any(each > paid[at] for each in paid)]
+        t.live = s.seats[best[0]] if len(best) == 1 else NONE, paid
+    else:
+        team = team_of(won[0])
+        plain = [0 if won[0] == NONE else 1 if has(team, seat) else -1 for seat in s.seats]
+        t.live = won[0], plain if paid == NONE else paid
+
+
+def team_of(winner: Any) -> Any:
+    if k.team[winner]:
+        return invoke(k.team[winner], 0, 0)
+    assert winner == NONE or is_seated(winner)
+    return (winner,)
+
+
+@inline
+def take(point: Any, kind: Any, row: Any) -> None:
+    """One transition, and the one after it that only says where the code came to.
+
+    Past the turn limit, play goes to the end with no result.
+    """
+    g.logged = k.kind[point] != AUTOMATIC
+    code = invoke(k.step[point], kind, row)
+    if g.logged and k.rule_at[point]:
+        note_act(k.rule_at[point])
+    ways = k.ways[point][kind] if k.kind[point] == CHOICE else k.ways[point][0]
+    s.counts[ways[0]] += 1
+    t.next = code
+    t.fuel -= 2
+    g.steps += 1
+    assert t.fuel > 0 and g.events < limits.EVENTS // 4
+    if len(ways) > 1:
+        at = ways + 2
+        while words[at] != code:
+            at += 2
+            assert at <= ways + len(ways)
+        if code < 0:
+            if t.turn >= k.turn_limit:
+                t.next = 0
+                t.live = ()
+                return
+            t.next = -code
+            t.turn += 1
+            t.fuel = limits.STEPS_IN_A_TURN - 2
+        s.counts[words[at + 1]] += 1
+        g.steps += 1
+
+
+def take_option(kind: Any, row: Any) -> None:
+    take(t.next, kind, row)
+
+
+@inline
+def ask(point: Any, wants_names: Any) -> Any:
+    rest()
+    options = invoke(k.question[point], wants_names, 0)
+    assert len(options)
+    return options
+
+
+def play_out() -> None:
+    """To the end, or to the first question after `g.last_turn`.
+
+    A real game has one die for chance and then one for each seat. A trial has three for each seat,
+    for its moves, draws and rolls, so that one more draw does not shift the others.
+    """
+    while t.next:
+        point = t.next
+        kind = k.kind[point]
+        one = 0
+        other = 0
+        if kind != AUTOMATIC:
+            options = ask(point, k.peeks)
+            if t.turn > g.last_turn:
+                return
+            seat = g.seat
+            place = seat - k.first_seat if is_seated(seat) else k.seat_count
+            if kind == CHOICE:
+                kinds = g.kinds
+                if k.has_strategy and s.bots[seat] == GREEDY:
+                    at = greedy(point, options) if len(options) > 1 else 0
+                else:
+                    at = roll(place + 1 if g.is_real else place * 3 + 1, len(options))
+                one = kinds[at]
+                other = options[at]
+                if g.is_real:
+                    g.decisions += len(options) > 1
+                    note_move(seat, k.moves_of[k.menu[point]][one], other)
+            else:
+                at = roll(0 if g.is_real else place * 3 + 2 + (kind == ROLL), len(options))
+                one = at
+                other = options[at]
+            if s.answered >= 0:
+                s.answers[s.answered] = at
+                s.answered += 1
+        take(point, one, other)
+
+
+def greedy(point: Any, rows: Any) -> Any:
+    heap = g.heap
+    is_real = g.is_real
+    g.is_real = 0
+    scores = scores_unseen(point, len(rows)) if k.peeks else scores_of(point, rows)
+    best = 0
+    for at in range(1, len(rows)):
+        best = at if scores[at] > scores[best] else best
+    g.is_real = is_real
+    g.heap = heap
+    return best
+
+
+def scores_unseen(point: Any, count: Any) -> Any:
+    """Any one deal that fits the seat's view will do: it owes nothing to the true one."""
+    names = g.names
+    copy_table(address(s.real[0]), address(t.next))
+    redeal(g.seat, MIDDLE)
+    rows = ask(point, 1)
+    others = g.names
+    scores = scores_of(point, rows)
+    copy_table(address(t.next), address(s.real[0]))
+    places = [
+        find_name(others, len(rows), words[names + at * 2], words[names + at * 2 + 1])
+        for at in range(count)
+    ]
+    return [scores[at] if at >= 0 else 0 for at in places]
+
+
+def scores_of(point: Any, rows: Any) -> Any:
+    if k.looks_ahead:
+        copy_table(address(s.before[0]), address(t.next))
+    moves = k.moves_of[k.menu[point]]
+    return [score(moves[g.kinds[at]], g.kinds[at], rows[at]) for at in range(len(rows))]
+
+
+@inline
+def score(move: Any, kind: Any, row: Any) -> Any:
+    if not k.score[move]:
+        return 0
+    g.kind = kind
+    g.row = row
+    return onlooker(k.score[move], g.seat, row)
+
+
+def look_ahead() -> None:
+    make(g.kind, g.row)
+
+
+def come_back() -> None:
+    copy_table(address(t.next), address(s.before[0]))

@@ -1,0 +1,185 @@
+"""WebAssembly as text. Every value is a 32-bit word, and whatever is constant is folded.
+
+A number stands for itself. A name, such as a card or a seat, is `NONE` plus its number. A list is
+`LISTS` plus the address of its length, which its items follow. An address counts words, so the
+shift that turns it into bytes also drops those two marks.
+"""
+
+import operator
+from collections.abc import Callable, Sequence
+from typing import TypeAlias
+
+Code: TypeAlias = int | str
+"""A constant, or the text that works a value out."""
+
+NONE, LISTS = 1 << 30, -(1 << 31)
+HAND_BACK = "(unreachable)"
+
+
+class Unsupported(Exception):
+    """Python must play these rules."""
+
+
+def wrapped(number: int) -> int:
+    return (number + 2**31) % 2**32 - 2**31
+
+
+_FOLDS: dict[str, Callable[[int, int], int]] = {
+    "add": operator.add,
+    "sub": operator.sub,
+    "mul": operator.mul,
+    "and": operator.and_,
+    "or": operator.or_,
+    "xor": operator.xor,
+    "eq": operator.eq,
+    "ne": operator.ne,
+    "lt_s": operator.lt,
+    "le_s": operator.le,
+    "gt_s": operator.gt,
+    "ge_s": operator.ge,
+    "lt_u": lambda one, other: one % 2**32 < other % 2**32,
+    "shl": lambda one, other: one << other % 32,
+    "shr_u": lambda one, other: one % 2**32 >> other % 32,
+}
+
+
+def text(code: Code) -> str:
+    return code if isinstance(code, str) else f"(i32.const {code:d})"
+
+
+def binary(name: str, one: Code, other: Code) -> Code:
+    if isinstance(one, int) and isinstance(other, int) and name in _FOLDS:
+        return wrapped(_FOLDS[name](one, other))
+    if other == 0 and name in ("add", "sub", "or"):
+        return one
+    return f"(i32.{name} {text(one)} {text(other)})"
+
+
+def negated(test: Code) -> Code:
+    return int(not test) if isinstance(test, int) else f"(i32.eqz {test})"
+
+
+def _address(at: Code, offset: int) -> str:
+    if isinstance(at, int):
+        return f"(i32.const {(at + offset) % NONE * 4})"
+    return f"offset={offset % NONE * 4} (i32.shl {at} (i32.const 2))"
+
+
+def load(at: Code, offset: int = 0) -> str:
+    return f"(i32.load {_address(at, offset)})"
+
+
+def store(at: Code, offset: int, value: Code) -> str:
+    return f"(i32.store {_address(at, offset)} {text(value)})"
+
+
+def item(items: Code, at: Code) -> str:
+    if isinstance(items, int):
+        return load(at, items + 1)
+    return load(items, at + 1) if isinstance(at, int) else load(binary("add", items, at), 1)
+
+
+def put(variable: str, value: Code) -> str:
+    """`variable` is the code that reads it."""
+    return f"{variable[:-1].replace('.get', '.set')} {text(value)})"
+
+
+def add_to(variable: str, value: Code) -> str:
+    return put(variable, binary("add", variable, value))
+
+
+def when(test: Code, yes: str, no: str = "") -> str:
+    if isinstance(test, int):
+        return yes if test else no
+    return f"(if {test} (then {yes}){f' (else {no})' if no else ''})"
+
+
+def either(test: Code, yes: Code, no: Code) -> Code:
+    if isinstance(test, int):
+        return yes if test else no
+    return f"(if (result i32) {test} (then {text(yes)}) (else {text(no)}))"
+
+
+def after(statements: str, value: Code) -> Code:
+    return f"(block (result i32) {statements} {text(value)})" if statements else value
+
+
+def dropped(value: Code) -> str:
+    return "" if isinstance(value, int) else f"(drop {value})"
+
+
+def call(name: str, args: Sequence[Code]) -> str:
+    return f"(call ${name} {' '.join(map(text, args))})"
+
+
+HEAP, STACK = "(global.get $heap)", "(global.get $stack)"
+
+
+class Function:
+    """One that is being written. `gap` is what it does, just here, where the rules have no answer.
+
+    `allocations` goes up with each piece of code that may use the heap or the stack.
+    """
+
+    def __init__(self, name: str, arity: int) -> None:
+        self.name, self.parameters = name, [f"(local.get {at})" for at in range(arity)]
+        self.gap, self.allocations = HAND_BACK, 0
+        self._locals, self._labels = arity, 0
+
+    def local(self) -> str:
+        self._locals += 1
+        return f"(local.get {self._locals - 1})"
+
+    def label(self) -> str:
+        self._labels += 1
+        return f"${self._labels}"
+
+    def hold(self, value: Code) -> tuple[str, Code]:
+        """A statement, and then the value in a form that can be read again and again."""
+        if isinstance(value, int) or value.startswith("(local.get"):
+            return "", value
+        return put(local := self.local(), value), local
+
+    def loop(self, test: Code, body: str) -> str:
+        again = self.label()
+        return f"(loop {again} {when(test, f'{body} (br {again})')})"
+
+    def each(self, items: Code, each: str, body: str) -> str:
+        """With each item of a list in the local `each`."""
+        at, end = self.local(), self.local()
+        start = put(at, binary("shl", items, 2))
+        start += put(end, binary("add", at, binary("shl", f"(i32.load {at})", 2)))
+        step = add_to(at, 4) + put(each, f"(i32.load {at})")
+        return start + self.loop(binary("ne", at, end), step + body)
+
+    def row(self, items: Sequence[Code]) -> Code:
+        self.allocations += 1
+        held, made = [self.hold(each) for each in items], self.local()
+        lines = [first for first, _ in held] + [put(made, HEAP), store(made, 0, len(items))]
+        lines += [store(made, at, value) for at, (_, value) in enumerate(held, 1)]
+        return after("".join(lines) + put(HEAP, binary("add", made, len(items) + 1)), made)
+
+    def gathered(self, fill: Callable[[Callable[[Code], str]], str]) -> Code:
+        """A new list. `fill` is given a function that makes the code to add an item.
+
+        The list grows on the heap itself, unless the code that fills it needs the heap too.
+        """
+        start, at, before = self.local(), self.local(), self.allocations
+        top = f"(;{at[11:-1]};)"
+        lines = fill(lambda value: store(at, 1, value) + add_to(at, 1) + top)
+        is_alone, self.allocations = self.allocations == before, self.allocations + 1
+        base = HEAP if is_alone else STACK
+        moved = put(base, binary("add", at, 1))
+        lines = lines if is_alone else moved + lines.replace(top, moved)
+        lines = (
+            put(start, base) + put(at, start) + lines + store(start, 0, binary("sub", at, start))
+        )
+        if is_alone:
+            return after(lines + moved, start)
+        return after(lines + put(STACK, start), call("copied", [start]))
+
+    def written(self, body: str) -> str:
+        """It gives 0 if it runs off its end."""
+        arity = len(self.parameters)
+        heading = f"(param{' i32' * arity}) (result i32) (local{' i32' * (self._locals - arity)})"
+        return f"(func ${self.name} {heading} (local $wide i64) {body} (i32.const 0))"

@@ -1,0 +1,99 @@
+"""The native runner plays the games that Python does. `tools/native.py` tries many more."""
+
+from collections import Counter
+from pathlib import Path
+
+import pytest
+from any_rulebook import book_of
+from natively import check_all, check_games
+from ports import rulebook_of
+from rulebook_texts import chart_from
+
+import rulechart as rc
+from rulechart.bots import series
+from rulechart.model.editions.catalog import shipped_games
+from rulechart.model.editions.loading import load
+from rulechart.model.runners.native import loading
+
+TESTS = Path(__file__).parent.parent
+EXAMPLES = ["model/language/bazaar/bazaar", "support/siege"]
+EXAMPLES += [f"support/secrets/{name}" for name in ("auction", "gear", "spies")]
+
+
+def figures(simulation):
+    return simulation.report() | {"seconds": 0}
+
+
+@pytest.mark.parametrize("game", shipped_games())
+def test_each_shipped_game_is_played_natively_and_alike(game):
+    chart = load(rulebook_of(game))
+    assert check_all(chart, 0, 3, chart.player_counts[-1]).keys() == {"native"}
+
+
+@pytest.mark.parametrize("name", EXAMPLES)
+def test_each_example_is_played_natively_and_alike(name):
+    played = check_all(load(TESTS / f"{name}.rules"), 0, 5)
+    assert played["native"] and not played["handed back"]
+
+
+def test_generated_rulebooks_are_played_alike_and_natively_unless_they_halt():
+    books = [book_of(seed) for seed in range(10)]
+    charts = (chart_from(book.text, None, book.strategy) for book in books)
+    played = sum((check_all(chart, 0, 4) for chart in charts), Counter())
+    assert played["native"] > 30 and played["halted"] > 10
+    assert played["handed back"] <= played["native"] // 20
+
+
+EDGES = """game edges
+seats a
+variable n = 0
+value huge = sum(1000000000 for each in 1 to 5) - sum(1000000000 for each in 1 to 5) + 7
+turn round until n > 0
+  rule r "Each face meets another limit."
+    let face = roll 1 to 8
+    if face is 1: finish paying huge
+    if face is 2: finish paying 65536 * 65536 * face
+    if face is 3: finish paying (65536 * 65536 * face otherwise 3)
+    if face is 4: finish paying (0 - 7) / (face - 2) * 10 + mod(0 - 7, face)
+    if face is 5: finish paying count(1 to 2000 * face + 1)
+    if face is 6: repeat until n > 0: nothing
+    if face is 7: repeat 3000: repeat 3000: nothing
+"""
+
+
+def test_no_limit_of_the_language_gives_another_result():
+    chart = load(chart_from(EDGES).game, set={"turn_limit": 1})
+    played = check_games(chart, range(24), "random")
+    assert played.keys() == {"native", "handed back", "halted"}
+    paid = rc.simulate(chart, 32, engine="native").figures.spread("a payoff")
+    assert paid.keys() == {7, 3, -4 * 10 + 1}
+
+
+def test_a_comparison_is_the_same_by_any_engine_and_any_number_of_jobs(monkeypatch):
+    edited = load("eights", set={"turn_limit": 30})
+
+    def compared(**how):
+        return figures(rc.simulate(edited, 30, first=3, against="default", **how))
+
+    expected = compared(engine="fast")
+    assert expected["unfinished"]
+    monkeypatch.setattr(series, "play_run", None)
+    assert compared(engine="native") == expected
+    assert figures(rc.simulate("kuhn", 500, jobs=2)) == figures(rc.simulate("kuhn", 500, jobs=1))
+
+
+def test_logs_are_rebuilt_from_the_native_answers(tmp_path):
+    for engine in ("native", "fast"):
+        rc.simulate("hearts", 2, logs=tmp_path / engine, engine=engine)
+    native, fast = ([f.read_bytes() for f in sorted(d.iterdir())] for d in tmp_path.iterdir())
+    assert native == fast != []
+
+
+def test_without_wasmtime_python_plays_unless_it_was_asked_for(monkeypatch):
+    expected = figures(rc.simulate("kuhn", 200))
+    monkeypatch.setattr(loading, "_engine", lambda: None)
+    assert figures(rc.simulate("kuhn", 200)) == expected
+    with pytest.raises(rc.InputError, match="wasmtime is not installed"):
+        rc.simulate("kuhn", 200, engine="native")
+    with pytest.raises(rc.InputError, match="no engine"):
+        rc.simulate("kuhn", 200, engine="wasm")
