@@ -124,8 +124,8 @@ class Move(Struct):
     written: list[Pattern] = []
     is_unwritten: bool = False
     score: int | None = None
-    explained: list[tuple[str, str, int]] = []
-    """A rule, its phase, and what gives its reason for refusing a move that is not on offer."""
+    explained: list[tuple[str, str, bool, int]] = []
+    """A rule, its phase, whether it has a test, and what gives its reason for a refusal."""
     guess: int | None = None
     """Whether a seat is to be imagined as having made such moves in secret."""
 

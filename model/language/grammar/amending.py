@@ -1,6 +1,7 @@
 """Amendments, made to a rulebook's tree before anything reads its names."""
 
 from collections.abc import Iterator
+from typing import Any
 
 from rulechart.events.errors import quoted, suggest
 from rulechart.model.language.grammar.syntax import Node
@@ -41,6 +42,23 @@ def amend(tree: list[Node], amendment: list[Node], mistakes: Mistakes) -> None:
                 siblings[at:at] = node.body
             else:
                 tree.append(node)
+
+
+def keep_strategy_apart(tree: list[Node]) -> None:
+    """A strategy's own values are renamed where the rules have such a word, as amended ones may."""
+    files = {node.file for node in tree if node.kind == "score"}
+    strategy = [node for node in tree if node.file in files]
+    taken = {name.text for name in _names([node for node in tree if node.file not in files])}
+    own = {node.name for node in strategy if node.kind == "value"} & taken
+    for name in _names(strategy):
+        name.text += "_of_the_strategy" * (name.text in own)
+
+
+def _names(nodes: list[Any]) -> Iterator[Node]:
+    """Less those that follow a dot, and the move that a line scores."""
+    for node in (each for each in nodes if isinstance(each, Node)):
+        parts = {"attribute": node.parts[:1], "score": node.parts[1:]}.get(node.kind, node.parts)
+        yield from [node] if node.kind == "NAME" else _names([*parts, *node.body])
 
 
 def _word(node: Node) -> str:

@@ -256,7 +256,8 @@ def lower_explanations(context: Context) -> None:
                     scope = Scope(rule.phase, names, me)
                     said = read.test(line.parts[1], scope), read.words(line.parts[2], scope)
                     function = core.Function((me, *names.values()), first_of([said]))
-                    move.explained.append((rule.id, rule.phase.id, program.function(function)))
+                    where = rule.id, rule.phase.id, line.parts[1] is not None
+                    move.explained.append((*where, program.function(function)))
 
 
 def check_bans(context: Context) -> None:

@@ -3,6 +3,7 @@
 from msgspec.structs import replace
 
 from rulechart.model.language import core, plan
+from rulechart.model.language.grammar.amending import keep_strategy_apart
 from rulechart.model.language.grammar.syntax import Node
 from rulechart.model.language.lowering import abilities, beside, checks, choices, moves, standing
 from rulechart.model.language.lowering.context import Context
@@ -18,6 +19,7 @@ from rulechart.model.language.names.scope import Scope
 def lower(tree: list[Node], files: list[str], mistakes: Mistakes) -> Context:
     """Which phases need a flag shows only once all is lowered, so that may take a second pass."""
     flagged: set[str] = set()
+    keep_strategy_apart(tree)
     while True:
         context = Context(declare(tree, files, mistakes), flagged)
         _lower(context, tree)

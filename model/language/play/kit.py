@@ -282,14 +282,14 @@ class Kit:
         starts = self._starts[seats] = {}
         table = Tabletop(rules=self.rules, seats=seats, piles=piles, values={})
         table.kit = self
-        placed: set[str] = set()
+        placed, doubled = set[str](), list[Problem]()
         for key, pile in piles.items():
             spot, zone = self.zones[key], self.plan.zones[self.zones[key].name]
             if zone.starts is not None:
                 cards = dict.fromkeys(self._needed(table, zone.starts, zone.place, spot.seat))
                 if twice := next((card for card in cards if card in placed or not card), None):
                     cause = f"{self.names[twice]} starts in another zone too"
-                    raise InputError.of([self.compiled.problem(cause, zone.place)])
+                    doubled.append(self.compiled.problem(cause, zone.place))
                 pile += (
                     filter(None, cards)
                     if spot.ordered
@@ -308,6 +308,8 @@ class Kit:
                     raise InputError.of([self.compiled.problem(cause, variable.place)])
                 if variable.of != "card":
                     table.values[key] = start
+        if doubled:
+            raise InputError.of(self._faults(table) or doubled[:1])
         return table
 
     def _needed(self, table: Tabletop, function: int, place: Place, *seat: str) -> Any:
@@ -324,9 +326,12 @@ class Kit:
         if len(self.seats) < max(fewest, 1):
             raise InputError(f"the cards have too few decks to seat {max(fewest, 1)}", self.file)
         table = self.lay(self.seats[:most] if self.plan.seats else self.seats)
+        if faults := self._faults(table):
+            raise InputError.of(faults)
+
+    def _faults(self, table: Tabletop) -> list[Problem]:
         faults = [(c, at) for check, at in self.plan.checks for c in self._needed(table, check, at)]
-        if faults:
-            raise InputError.of(self.compiled.problem(*each) for each in faults[: limits.PROBLEMS])
+        return [self.compiled.problem(*each) for each in faults[: limits.PROBLEMS]]
 
 
 class _SheetKit(Kit):

@@ -57,6 +57,12 @@ class Phrasebook:
         ]
 
     def _compiled(self, phrase: plan.Phrase, pattern: plan.Pattern) -> re.Pattern[str]:
+        if not phrase.slots:
+            # With nothing to fill in, spaces and punctuation do not matter.
+            words = map(_either_number, re.findall(r"[^\W_]+", str(pattern[0]).lower()))
+            bare = r"[\W_]*".join(map(re.escape, loose(str(pattern[0]))))
+            spaced = r"[\W_]*".join(words)
+            return re.compile(rf"[\W_]*(?:{spaced}|{bare})[\W_]*", re.IGNORECASE)
         pieces = [
             (_NUMBER if phrase.slots[piece].type == "number" else "(.+?)")
             if isinstance(piece, int)

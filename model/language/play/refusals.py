@@ -36,10 +36,9 @@ def barred(table: Tabletop, name: str, state: plan.State) -> Reason | None:
             given = [
                 _copy(table, seat, *each) if each[0].type == "card" else each[1] for each in pairs
             ]
-            for rule, phase, function in move.explained:
-                if phase in phases and (
-                    said := "".join(kit.evaluate(table, function, seat, *given))
-                ):
+            for rule, phase, has_test, function in move.explained:
+                holds = phase in phases or (has_test and id in offered)
+                if holds and (said := "".join(kit.evaluate(table, function, seat, *given))):
                     return said, rule
             if want := next(filter(None, wants), None):
                 return want[0], ""

@@ -2,10 +2,11 @@
 
 import pytest
 from ports import rulebook_of
-from small_decks import EXAMPLES, Game, duel, fight, into_battle, team
+from small_decks import EXAMPLES, Game, chart_of, duel, fight, into_battle, team
 
 import rulechart as rc
 
+SHEET = "deck,name,type,force\ngood,Elf,hero,1\ngood,Ogre,hero,5\nevil,Imp,hero,1"
 GUARDS = [f"Guard {letter},creature,1" for letter in "ABCDEFG"]
 
 
@@ -77,7 +78,7 @@ def test_any_two_decks_play(good, evil, leaders):
     assert held == {("good", good), ("evil", evil)}
 
 
-@pytest.mark.parametrize(("deck", "cause"), [("good", "another zone too"), ("tyde", '"tide"')])
+@pytest.mark.parametrize(("deck", "cause"), [("good", "different decks"), ("tyde", '"tide"')])
 def test_a_deck_must_be_known_and_free(deck, cause):
     with pytest.raises(rc.InputError, match=cause):
         third_deck(evil_deck=deck)
@@ -150,3 +151,10 @@ def test_bots_play_every_amendment_at_once_and_the_log_replays(tmp_path, game):
     record = rc.play(chart, seed=3)
     record.log.save(tmp_path / "game.jsonl")
     assert rc.replay(tmp_path / "game.jsonl").winner == record.log.events[-1].winner
+
+
+def test_an_amendment_may_use_a_name_that_the_strategy_has(tmp_path):
+    (path := tmp_path / "worth.rules").write_text("amends motu\nvalue worth = 1\n")
+    chart = chart_of("motu", tmp_path, SHEET, [path], redraw_limit=0, max_fighters=1, turn_limit=1)
+    shown = [event.play for event in rc.play(chart).log.events if event.type == "shown"]
+    assert shown == [(("Ogre",),), (("Imp",),)]

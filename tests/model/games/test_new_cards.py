@@ -139,6 +139,11 @@ def test_a_face_with_both_symbols_frees_and_then_brings_sunrise(tmp_path):
     ]
 
 
+def test_an_effect_is_read_however_it_is_spelt(tmp_path):
+    cards = team(tmp_path, "Hold-Ring", "re roll", "Rescue!", "BOOST+02").run.table.rules.cards
+    assert [c.effect for c in cards if c.effect] == ["hold ring", "reroll", "rescue", "boost 2"]
+
+
 @pytest.mark.parametrize("face", ["ring", "4 rign", "4 5", "4 ring ring"])
 def test_a_face_that_the_rules_cannot_read_is_refused(face):
     with pytest.raises(rc.InputError, match="a die face is like"):
