@@ -170,12 +170,12 @@ def write_games(game: str, folder: Path, round: int) -> None:
     notes.unlink()
     rc.replay(FROZEN / f"{game}-notation-1.txt").record.save(place("inferred", "stated"))
 
-    ruled = next(event for event in whole.log.events if event.type == "ruled")
+    ruled: Any = next(event for event in whole.log.events if event.type == "ruled")
     edits = {"same": [], "hand": ["hand_size=7"], "settled": [f"{ruled.ruling}={ruled.option}"]}
     for name, changes in edits.items():
         sets = [word for each in (*changes, "turn_limit=9") for word in ("--set", each)]
-        at = ("--from", source, "--at", ruled.seq - 1)
-        command("play", *at, *sets, "--seed", round, "--log", place("forks", name))
+        origin = ("--from", source, "--at", ruled.seq - 1)
+        command("play", *origin, *sets, "--seed", round, "--log", place("forks", name))
 
 
 def main() -> None:

@@ -8,6 +8,7 @@ import msgspec
 from rulechart.events.errors import quoted
 from rulechart.events.header import Position
 from rulechart.model.chart.chart import Chart
+from rulechart.model.chart.clauses import OPEN
 from rulechart.model.language.play.copies import name_of
 from rulechart.model.released.tables import Side
 from rulechart.model.released.walking import Walk
@@ -18,8 +19,6 @@ _PHASES = {
     "turn.battle.playing.opening": "playing",
     "turn.battle.shown": "force",
     "turn.battle.counted": "bonuses",
-    "turn.discard.loser": "discard",
-    "turn.discard.tie": "discard",
 }
 _LOSERS = {"good_wins": ["evil"], "evil_wins": ["good"], "drawn_game": ["good", "evil"]}
 
@@ -37,6 +36,7 @@ class _Table(msgspec.Struct):
     actor: str = "good"
     whips: list[tuple[str, str]] = []
     whipped: str = ""
+    counted: bool = False
 
 
 def position(chart: Chart, seats: tuple[str, ...], start: Position) -> Position:
@@ -46,6 +46,7 @@ def position(chart: Chart, seats: tuple[str, ...], start: Position) -> Position:
     walk, state = Walk(chart, seats, old.turn, old.picks), start.state
     for seat, side in old.sides.items():
         _lay(walk, seat, side)
+    walk.table.values["counted"] = old.counted
     if state in _PHASES:
         walk.begin(_PHASES[state])
     elif state in ("turn.draw.fill.drawing", "turn.redraw.refill.drawing"):
@@ -63,11 +64,14 @@ def position(chart: Chart, seats: tuple[str, ...], start: Position) -> Position:
         _whipping(walk, old)
     elif state.removeprefix("turn.battle.bonuses.") in _BONUSES:
         _awarding(walk, state.split(".")[-1])
+    elif state in ("turn.discard.loser", "turn.discard.tie"):
+        winner = max(seats, key=lambda seat: old.sides[seat].total) if "loser" in state else None
+        walk.begin("discard").values |= {"winner": winner, "compared": True}
     elif state == "leaders" or state in _LOSERS:
         _ending(walk, state)
     else:
         raise ValueError(f"play never waits at {quoted(state)}")
-    return walk.arrive(*(f"{seat}.battle_total" for seat in seats))
+    return walk.arrive("counted", *(f"{seat}.battle_total" for seat in seats))
 
 
 def _lay(walk: Walk, seat: str, side: _Side) -> None:
@@ -114,7 +118,8 @@ def _redrawing(walk: Walk, step: str, seat: str) -> None:
 
 def _whipping(walk: Walk, old: _Table) -> None:
     """Cards that have struck already strike again, and what they knock down is picked up."""
-    table, rows = walk.begin("force"), walk.table.kit.rows
+    is_asked = walk.table.option("whip_chooser") == OPEN and not old.whipped
+    table, rows = walk.begin("force", "whip_chooser" * is_asked), walk.table.kit.rows
     spent = 0
     for seat, rival in (walk.seats, walk.seats[::-1]):
         play = table.piles[f"{seat}.play"]
@@ -122,10 +127,11 @@ def _whipping(walk: Walk, old: _Table) -> None:
         dropped = [c for c in table.piles[f"{seat}.reserve"] if "disarm" in rows[c].ability]
         held = [name_of(c) for c in table.with_loads(play) if "disarm" in rows[c].ability]
         for name in (due - Counter(held)).elements():
-            play.append(dropped.pop([*map(name_of, dropped)].index(name)))
+            card = dropped.pop([*map(name_of, dropped)].index(name))
+            play.insert(0 if name == next(iter(due)) else len(old.sides[seat].fighters), card)
         struck = (Counter(held) - due).total()
         if old.whipped and seat == old.actor:
-            play += dropped[: not struck]
+            play[:0] = dropped[: not struck]
             struck = max(0, struck - 1)
         arms = table.with_loads(table.piles[f"{rival}.play"])
         spent += struck * any(rows[c].type == "weapon" and table.carrier(c) for c in arms)
@@ -151,7 +157,7 @@ def _awarding(walk: Walk, bonus: str) -> None:
 
 def _ending(walk: Walk, state: str) -> None:
     table = walk.begin("discard", "leaders_lost" * (state == "leaders"), both_lose="draw")
-    table.piles = {key: [] for key in table.piles}
+    table.piles, table.values["compared"] = {key: [] for key in table.piles}, True
     for seat in _LOSERS.get(state, ()):
         table.piles[f"{seat}.casualty"] = [c for c in table.kit.cards if table.owners[c] == seat]
     walk.play()
