@@ -3,6 +3,7 @@ only if the cache does not have it."""
 
 from functools import lru_cache
 from pathlib import Path
+from typing import Any
 
 from msgspec.structs import replace
 
@@ -29,8 +30,7 @@ def game_of(rulebook: Rulebook, folder: Path | None = None, strategy: Text | Non
 
 @lru_cache(maxsize=64)
 def _game(compiled: Artifact, rulebook: Rulebook, folder: Path | None, stat: object) -> Game:
-    game = game_from(Artifact(compiled.plan, compiled.code, compiled.files), rulebook, folder)
-    return replace(game, notation=_dialect)
+    return replace(game_from(compiled, rulebook, folder), notation=_dialect)
 
 
 def _dialect(chart: Chart) -> object:
@@ -61,4 +61,11 @@ def _compiled(rulebook: Rulebook, strategy: Text | None) -> Artifact:
         from rulechart.model.language.compiler import compile_texts
 
         cache.keep(key, *(found := compile_texts(texts, strategy)))
-    return Artifact(*found, [text.name for text in (*texts, *filter(None, [strategy]))])
+    files = [text.name for text in (*texts, *filter(None, [strategy]))]
+    return Artifact(*found, files, _event_classes(key))
+
+
+@lru_cache(maxsize=256)
+def _event_classes(key: object) -> dict[str, Any]:
+    """One set for each text, so that an event read from a log equals the one that was played."""
+    return {}

@@ -40,7 +40,8 @@ from rulechart.model.sheets.reading import read_sheet
 def game_from(compiled: Artifact, rulebook: Rulebook, folder: Path | None) -> Game:
     """With no `folder`, the rulebook's sheet is not read: the cards come from elsewhere."""
     made = compiled.plan
-    compiled.events.update(events_of(made, compiled.namespace()))
+    if not compiled.events:
+        compiled.events.update(events_of(made, compiled.namespace()))
     sheet = sheet_for(
         made, (folder or Path()) / (made.sheet or "cards.csv"), partial(card_faults, compiled)
     )
