@@ -2,7 +2,8 @@
 
 import json
 import re
-from collections.abc import Iterator, Sequence
+from bisect import bisect_left
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from itertools import groupby
 
 import msgspec
@@ -47,20 +48,54 @@ def write_notation(chart: Chart, log: Log, seat: str | None = None) -> str:
     end = events[-1] if events and isinstance(events[-1], Ended) else None
     if isinstance(dialect, RulebookDialect):
         first = chart.table(header.seat_names, header.start).turn
-        steps = steps_noted(events, dialect, seat, first)
+        menus = dict(_menus(chart, log)) if dialect.passes else {}
+        asked: list[Asked] = [
+            (step, step.others) for step in steps_noted(events, dialect, seat, first, menus)
+        ]
     else:
         asked = list(_steps(chart, log, dialect, seat))
-        steps = _needed(asked, dialect, is_whole=bool(end or seat))
-    lines = list(_heading(chart, (log.stored or log).header, is_private=seat is not None))
+    steps = _needed(asked, dialect, is_whole=bool(end or seat))
+    comments = {} if seat else dict(header.comments)
+    texts = [*_comment(comments.pop(0, "")), *map(_tidied, _heading(chart, (log.stored or log).header, seat))]
+    remarks = _by_step(comments, steps)
     for turn, in_turn in groupby(steps, lambda step: step.turn):
-        lines += ["", f"turn {turn}"] if turn else [""]
-        for (who, _), group in groupby(in_turn, lambda step: (step.seat, step.kind)):
-            written = list(group)
-            texts = (step.text for step in written) if who == REFEREE else dialect.write(written)
-            lines += [f"{_subject(who, header.seat_names)} {text}" for text in texts]
+        texts += ["", f"turn {turn}"] if turn else [""]
+        for group in _lines(in_turn, remarks):
+            who, remark = group[0].seat, _comment(remarks.get(group[0].line, ""))
+            words = (step.text for step in group) if who == REFEREE else dialect.write(group)
+            lines = [_tidied(f"{_subject(who, header.seat_names)} {text}") for text in words]
+            is_beside = len(remark) == 1 and not any("#" in c.name for c in chart.rules.cards)
+            texts += [f"{lines[0]}  {remark[0]}", *lines[1:]] if is_beside else [*remark, *lines]
     closing = "unfinished" if end is None else f"{end.winner} wins" if end.winner else "draw"
-    lines += ["", closing]
-    return "".join(printable(" ".join(line.split())).replace("#", "\\#") + "\n" for line in lines)
+    return "\n".join([*texts, "", _tidied(closing), *_comment(remarks.get(0, "")), ""])
+
+
+def _tidied(line: str) -> str:
+    return printable(" ".join(line.split())).replace("#", "\\#")
+
+
+def _comment(text: str) -> list[str]:
+    return [f"# {printable(' '.join(line.split()))}" for line in text.split("\n") if line]
+
+
+def _by_step(comments: Mapping[int, str], steps: Sequence[Step]) -> dict[int, str]:
+    """Each comment goes with the first step from its event on, or under 0 if there is none."""
+    places, found = sorted(step.line for step in steps), dict[int, str]()
+    for seq, text in sorted(comments.items()):
+        place = next(iter(places[bisect_left(places, seq) :][:1]), 0)
+        found[place] = f"{found.get(place, '')}\n{text}"
+    return found
+
+
+def _lines(steps: Iterable[Step], remarks: Container[int]) -> list[list[Step]]:
+    """Runs of one seat's steps of one kind. A comment starts a new one."""
+    groups: list[list[Step]] = []
+    for step in steps:
+        last = groups[-1][-1] if groups else None
+        if last is None or (last.seat, last.kind) != (step.seat, step.kind) or step.line in remarks:
+            groups.append([])
+        groups[-1].append(step)
+    return groups
 
 
 def _subject(who: str, seats: Sequence[str]) -> str:
@@ -71,7 +106,7 @@ def _subject(who: str, seats: Sequence[str]) -> str:
     return in_quotes(who) if who in seats and (is_word or is_shared) else who
 
 
-def _heading(chart: Chart, header: Header, *, is_private: bool) -> Iterator[str]:
+def _heading(chart: Chart, header: Header, seat: str | None) -> Iterator[str]:
     usual = base_rules(chart.game)
     yield from _game(chart)
     if chart.game.players is not None:
@@ -83,7 +118,7 @@ def _heading(chart: Chart, header: Header, *, is_private: bool) -> Iterator[str]
             yield f"{key}: {value if is_word else json.dumps(value)}"
     if chart.rules.cards != usual.cards:
         yield from _cards(chart)
-    if not is_private:
+    if seat is None:
         yield from [f"seed: {header.seed}"] * (header.seed is not None)
         yield from [f"note: {header.note}"] * bool(header.note)
         if header.start is not None:
@@ -114,6 +149,19 @@ def _cards(chart: Chart) -> Iterator[str]:
             yield f"card: {json.dumps({'deck': card.deck, 'name': card.name, **changed})}"
 
 
+def _menus(chart: Chart, log: Log) -> Iterator[tuple[int, Sequence[str]]]:
+    """The options that each answer was picked from, by its place in the log."""
+    run = start_run(chart, log.header.seat_names, log.header.start)
+    for at, event in enumerate(log.events):
+        if isinstance(event, Overruled):
+            run.overrule(event.transition)
+        elif answer := answer_in(event):
+            if run.prompt is None or answer[1] not in run.prompt.options:
+                return
+            yield at, run.prompt.options * isinstance(event, Decision)
+            run.answer(answer[1])
+
+
 def _steps(chart: Chart, log: Log, dialect: Dialect, seat: str | None) -> Iterator[Asked]:
     seats, start = log.header.seat_names, log.header.start
     run, events, turn = start_run(chart, seats, start), log.events, chart.table(seats, start).turn
@@ -121,7 +169,10 @@ def _steps(chart: Chart, log: Log, dialect: Dialect, seat: str | None) -> Iterat
         prompt, answer = run.prompt, answer_in(event)
         turn = event.turn if isinstance(event, TurnBegan) else turn
         if isinstance(event, Overruled):
-            yield Step("overrule", REFEREE, f"follows {event.transition}", turn=turn), ()
+            yield (
+                Step("overrule", REFEREE, f"follows {event.transition}", line=event.seq, turn=turn),
+                (),
+            )
             run.overrule(event.transition)
         elif answer is None or prompt is None:
             shown = dialect.shown(event) if seat is not None else []
@@ -129,7 +180,7 @@ def _steps(chart: Chart, log: Log, dialect: Dialect, seat: str | None) -> Iterat
         else:
             if seat is None or _is_known(event, events, dialect, seat):
                 step = _step(event, run.table, dialect, run.seats)
-                yield replace(step, turn=turn), prompt.options
+                yield replace(step, turn=turn, line=event.seq), prompt.options
             run.answer(answer[1])
 
 

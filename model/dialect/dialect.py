@@ -13,6 +13,7 @@ from rulechart.model.chart.cards import distinct, loose
 from rulechart.model.chart.chart import Chart
 from rulechart.model.chart.outline import outline_of
 from rulechart.model.dialect.card_movement import Flow, Goal, Pile
+from rulechart.model.dialect.lists import items_in
 from rulechart.model.dialect.quoting import NotedNames, unsealed, written
 from rulechart.model.dialect.spelling import Lexicon, Misread, stems
 
@@ -23,6 +24,8 @@ class Step(Struct, frozen=True):
     `card` is the card that it needs in hand, or that a roll is for. `guessed` marks one that an
     earlier reading inferred. `turn` is that of the `turn` line above it, if there is one.
     `zone` is where a draw is said to go, and `others` are more moves that the words could be.
+    With a `joint`, the card is one of a group such as `A + B`: `text` plays it alone, and `others`
+    attach it to each of the rest. `doubt` says why the line is ambiguous, if several are legal.
     """
 
     kind: Literal["draw", "roll", "move", "show", "overrule"]
@@ -34,6 +37,10 @@ class Step(Struct, frozen=True):
     turn: int | None = None
     zone: str = ""
     others: tuple[str, ...] = ()
+    joint: Literal["", "first", "+", "and"] = ""
+    doubt: str = ""
+    earliest: int = 0
+    """The first turn that it can be in."""
 
     @property
     def verb(self) -> str:
@@ -49,6 +56,8 @@ class Dialect:
 
     mixed = False
     """Whether the seats' lines may come in any order."""
+    shares_cards = False
+    """Whether a seat may come by the cards of another's deck."""
     keeps_seating = False
     """Whether the seats keep their order, whoever acts first."""
     passes: tuple[str, ...] = ()
@@ -69,6 +78,8 @@ class Dialect:
     def __init__(self, chart: Chart) -> None:
         self.chart = chart
         self.sides = chart.game.sides
+        self.slips: dict[str, str] = {}
+        """The near misses that were looked up since this was last cleared."""
         self._decks: dict[str, Lexicon] = {}
 
     def cards(self, seat: str) -> Lexicon:
@@ -77,7 +88,9 @@ class Dialect:
             rules = self.chart.rules
             own = [card.name for card in rules.cards if card.deck == seat]
             kind = f"card in {titled(seat)}'s deck" if own else "card in this game"
-            self._decks[seat] = NotedNames(own or (card.name for card in rules.cards), kind)
+            wider = self.cards("") if own and self.shares_cards else None
+            names = own or (card.name for card in rules.cards)
+            self._decks[seat] = NotedNames(names, kind, self.slips, wider)
         return self._decks[seat]
 
     @cached_property
@@ -101,10 +114,19 @@ class Dialect:
             return [Step("roll", seat, face.strip()) for face in rest.split(",")]
         raise self.no_verb(first, [*self.verbs.values(), "draws", "rolls"])
 
+    def is_verb(self, word: str) -> bool:
+        return any(stem in (*self.verbs, "draw", "roll") for stem in stems(word))
+
+    def can_do_without(self, step: Step, options: Sequence[str]) -> bool:
+        """Whether play goes on from here if the step is not made, and nothing else is."""
+        return step.kind == "move" and any(move in options for move in self.passes)
+
     def option_meant(self, step: Step, options: Sequence[str]) -> str | None:
         """The one option that a step spells. It is never another card's, as Sword is to Sword+."""
         if step.text in options:
             return step.text
+        if step.text == UNKNOWN:
+            return options[0]
         spelt = loose(step.text)
         is_close = any(name in spelt for name in self.cards(step.seat).lookalikes)
         for spelling in (distinct,) if is_close else (distinct, loose):
@@ -131,7 +153,7 @@ class Dialect:
         if self.is_nothing(seat, text):
             return []
         found = []
-        for piece in cards.split(text) or [""]:
+        for piece in items_in(text, cards) or [""]:
             if piece and not piece.strip("? "):
                 found += [(UNKNOWN, False)] * piece.count("?")
             else:

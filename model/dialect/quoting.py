@@ -5,6 +5,7 @@ While a line is read, such a name is sealed into one word that has no mark of no
 
 import json
 import re
+from collections.abc import Iterable
 
 from rulechart.model.dialect.spelling import Lexicon
 
@@ -32,7 +33,20 @@ def unsealed(text: str) -> str:
 
 
 class NotedNames(Lexicon):
-    """A lexicon that also knows its names when they are sealed."""
+    """A lexicon that also knows its names when they are sealed, and takes a near miss.
+
+    Each near miss is added to `slips`, as typed and as taken.
+    """
+
+    def __init__(
+        self,
+        names: Iterable[str],
+        kind: str,
+        slips: dict[str, str] | None = None,
+        wider: Lexicon | None = None,
+    ) -> None:
+        super().__init__(names, kind)
+        self.slips, self.wider = slips, wider
 
     def exactly(self, typed: str) -> str:
         found = _SEALED.fullmatch(typed.strip(" .?"))
@@ -40,5 +54,18 @@ class NotedNames(Lexicon):
             return name
         return "" if _SEALED.search(typed) and not found else super().exactly(unsealed(typed))
 
+    def fits(self, typed: str) -> list[str]:
+        found = [name] if (name := self.exactly(typed)) else super().fits(unsealed(typed))
+        return found or [*filter(None, [self.wider.exactly(typed) if self.wider else ""])]
+
+    def near(self, typed: str) -> str:
+        if self.slips is None or _SEALED.search(typed) or not (name := super().near(typed)):
+            return ""
+        self.slips[typed.strip(" .?")] = name
+        return name
+
     def find(self, typed: str) -> str:
-        return self.exactly(typed) or super().find(unsealed(typed))
+        fits = self.fits(typed) or [*filter(None, [self.near(typed)])]
+        if len(fits) != 1:
+            raise self.misread(unsealed(typed), fits)
+        return fits[0]

@@ -2,15 +2,20 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from functools import cached_property
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property, lru_cache
 from typing import Literal
 
+from rulechart.events import limits
 from rulechart.events.errors import quoted, suggest
 from rulechart.model.chart.cards import Names, loose
 
 MOST_PIECES = 6
 """How many commas or plus signs one card's name may hold, plus one."""
+_ENDINGS = (("", ""), ("s", ""), ("es", ""), ("ies", "y"), ("ed", ""), ("ed", "e"), ("ied", "y"))
+_PAST = {"drew": "draw", "dealt": "deal", "lent": "lend", "laid": "lay", "led": "lead"}
+_PAST |= {"took": "take", "gave": "give", "kept": "keep", "held": "hold", "threw": "throw"}
+_PAST |= {"bought": "buy", "sold": "sell", "paid": "pay", "chose": "choose"}
 
 
 class Misread(ValueError):
@@ -22,7 +27,9 @@ class Misread(ValueError):
 
 
 class Lexicon:
-    """Names of one kind, such as `card in Good's deck`."""
+    """Names of one kind, such as `card in Good's deck`. `wider` has names to fall back on."""
+
+    wider: "Lexicon | None" = None
 
     def __init__(self, names: Iterable[str], kind: str) -> None:
         self.names = list(dict.fromkeys(names))
@@ -38,20 +45,44 @@ class Lexicon:
         """The name that differs from this in case, spaces and punctuation at most; or empty."""
         return self._exact.find(typed)
 
+    def fits(self, typed: str) -> list[str]:
+        """The name that this spells, or else each that it is a part of."""
+        if found := self.exactly(typed):
+            return [found]
+        spelt = loose(typed)
+        return [name for name in self.names if _is_part(spelt, name)]
+
+    def near(self, typed: str) -> str:
+        """The one name that this misses by a letter, or by two of many; or empty."""
+        spelt = loose(typed)
+        most = (len(spelt) >= 4) + (len(spelt) >= 9)
+        digits = re.findall(r"\d+", spelt)
+        slips = {
+            name: min(_slips(spelt, tail, most + 1) for tail in _tails(name))
+            for name in (self.names if most and len(spelt) <= limits.NAME_LENGTH else ())
+            if re.findall(r"\d+", name) == digits
+        }
+        close = [name for name, count in slips.items() if count <= most]
+        return close[0] if len(close) == 1 else ""
+
     def find(self, typed: str) -> str:
         """The one name that this spells, or is a part of."""
-        if found := self.exactly(typed):
-            return found
-        fits = [name for name in self.names if _is_part(loose(typed), name)]
-        if len(fits) == 1:
+        if len(fits := self.fits(typed)) == 1:
             return fits[0]
+        raise self.misread(typed, fits)
+
+    def misread(self, typed: str, fits: Sequence[str] = ()) -> Misread:
         shown = quoted(typed.strip())
         if fits:
-            raise Misread(f"{shown} could be {either(fits)}", "ambiguous")
+            return Misread(f"{shown} could be {either(fits)}", "ambiguous")
         if not loose(typed):
-            raise Misread(f"the name of a {self.kind} is missing")
+            return Misread(f"the name of a {self.kind} is missing")
         hint = self._exact.suggest(typed) if len(self.names) > 12 else suggest(typed, self.names)
-        raise Misread(f"{shown} is not a {self.kind}{hint}")
+        # A name with more words beside it is no slip, and to write it alone would drop them.
+        within = (name for name in self.names if loose(name) in loose(typed))
+        if any(f'"{name}"' in hint and len(loose(typed)) > len(loose(name)) + 2 for name in within):
+            hint = "; put a comma or a + between two cards"
+        return Misread(f"{shown} is not a {self.kind}{hint}")
 
     def split(self, text: str, separators: str = ",;") -> list[str]:
         """The pieces of a list. A name that has a separator in it stays whole."""
@@ -78,9 +109,23 @@ class Lexicon:
 
 def _is_part(spelling: str, name: str) -> bool:
     """A part starts where a word does, so `cat` fits Battle Cat and `at` does not."""
+    return bool(spelling) and any(tail.startswith(spelling) for tail in _tails(name))
+
+
+@lru_cache(maxsize=4096)
+def _tails(name: str) -> list[str]:
     words = [loose(word) for word in re.split(r"[\W_]+", name)]
-    tails = ("".join(words[at:]) for at in range(len(words)))
-    return bool(spelling) and any(tail.startswith(spelling) for tail in tails)
+    return ["".join(words[at:]) for at in range(len(words))]
+
+
+def _slips(one: str, other: str, most: int) -> int:
+    """How many letters are wrong, missing, extra or swapped, up to `most`."""
+    while one and one[0] == other[:1]:
+        one, other = one[1:], other[1:]
+    if not (one and other and most) or abs(len(one) - len(other)) >= most:
+        return min(max(len(one), len(other)), most)
+    cuts = [(1, 1), (1, 0), (0, 1)] + [(2, 2)] * (one[:2] == other[1::-1])
+    return 1 + min(_slips(one[a:], other[b:], most - 1) for a, b in cuts)
 
 
 def either(names: Iterable[str], most: int = 8) -> str:
@@ -97,7 +142,8 @@ def halves(text: str, *joints: str) -> Iterator[tuple[str, str]]:
 
 
 def stems(verb: str) -> list[str]:
-    """What `plays`, `passes` or `parries` may be a form of, the word itself first."""
+    """What `plays`, `parries` or `dropped` may be a form of, the word itself first."""
     word = loose(verb)
-    endings = (("", ""), ("s", ""), ("es", ""), ("ies", "y"))
-    return [word.removesuffix(end) + stem for end, stem in endings if word.endswith(end)]
+    found = [word.removesuffix(end) + stem for end, stem in _ENDINGS if word.endswith(end)]
+    found += [word[:-3]] * bool(re.search(r"(.)\1ed$", word))
+    return [*found, _PAST[word]] if word in _PAST else found

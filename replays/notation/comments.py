@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 
 from rulechart.model.chart.chart import Chart
-from rulechart.model.dialect.quoting import QUOTED, sealed
+from rulechart.model.dialect.quoting import QUOTED, sealed, unsealed
 
 _HASH = re.compile(r"(?<!\\)#")
 _NEAR = 40
@@ -16,6 +16,12 @@ _NAME_MAY_START = re.compile(r"(?:^\S+(?: \S+)?|[,;+:]|\b(?:on|onto|to|for|as))\
 
 def before_comment(text: str) -> str:
     return _HASH.split(text, maxsplit=1)[0]
+
+
+def comment_in(text: str) -> str:
+    """The words of a comment, from its # on."""
+    words = " ".join(unsealed(text).lstrip("#").split())
+    return words if re.search(r"[^-=*#_~ ]", words) else ""
 
 
 def free_text(text: str) -> str:
@@ -48,11 +54,18 @@ class KnownNames:
 
     def text(self, raw: str) -> str:
         """A line without its comment, and with each name that is in quotes sealed."""
+        return self._parts(raw)[0]
+
+    def comment(self, raw: str) -> str:
+        rest = self._parts(raw)[1]
+        return comment_in(re.sub("\ue000\\w+\ue001", lambda name: f'"{name[0]}"', rest))
+
+    def _parts(self, raw: str) -> tuple[str, str]:
         text = QUOTED.sub(self._sealed, raw)
         for found in _HASH.finditer(text):
             if not self._continues(text, found.start()):
-                return text[: found.start()]
-        return text
+                return text[: found.start()], text[found.start() :]
+        return text, ""
 
     def _sealed(self, found: re.Match[str]) -> str:
         with suppress(ValueError):

@@ -5,14 +5,15 @@ from collections.abc import Iterator, Sequence
 from msgspec.structs import replace
 
 from rulechart.events.errors import quoted, suggest
-from rulechart.events.event import titled
+from rulechart.events.event import Battle, titled
 from rulechart.model.chart.cards import loose
-from rulechart.model.chart.table import Table
 from rulechart.model.dialect.dialect import Step
+from rulechart.model.dialect.spelling import Lexicon
 from rulechart.replays.disagreement import Disagreement
 from rulechart.replays.notation.lines import NotationError
-from rulechart.replays.notation.notes import Expectation, Notes
+from rulechart.replays.notation.notes import Notes
 from rulechart.replays.notation.refusing import Refused
+from rulechart.replays.notation.results import Expectation, figures_on
 from rulechart.replays.record import Record
 from rulechart.replays.turns import battles_in
 from rulechart.replays.wording import totals
@@ -38,6 +39,7 @@ def unmet(
 ) -> Iterator[Disagreement]:
     """Each is judged once the lines above it are played, and before any line below it is."""
     log = record.log
+    told = set()
     for expected in notes.expectations:
         seq = min((at for step, at in given if step.line > expected.line), default=len(log.events))
         seq = max([seq, *(at + 1 for step, at in given if step.line < expected.line)])
@@ -47,7 +49,8 @@ def unmet(
             truth = "play stops above it" if is_expected(refused, notes) else ""
         else:
             truth = _truth(expected, Record(record.chart, replace(log, events=log.events[:seq])))
-        if truth:
+        if truth and expected.line not in told:
+            told.add(expected.line)
             message = f"{quoted(expected.text)} is not met: {truth}"
             yield Disagreement("unmet", message, log.file, expected.line, min(seq, len(log.events)))
 
@@ -62,26 +65,25 @@ def _legality(expected: Expectation, refused: Refused | None, notes: Notes) -> s
 
 def _truth(expected: Expectation, record: Record) -> str:
     """What is so instead; empty if the expectation is met."""
-    if expected.subject in ("totals", "winner"):
+    if expected.subject in ("totals", "any order", "winner") or " of " in expected.subject:
         battles = battles_in(record.log.events)
-        if not battles:
-            return "no battle has been fought"
-        battle = battles[-1]
-        if expected.subject == "totals":
-            is_met = totals(battle) == "-".join(str(int(n)) for n in expected.value.split("-"))
-            return "" if is_met else f"the totals are {totals(battle)}"
-        names = [loose(battle.winner)] if battle.winner else ["nobody", "none", "tie"]
-        winner = titled(battle.winner or "nobody")
-        return "" if loose(expected.value) in names else f"{winner} wins, {totals(battle)}"
-    figures = _figures(record.table_after(len(record.log.events)))
-    for name, value in figures.items():
-        if loose(name) == expected.subject:
-            return "" if str(value) == expected.value else f"it is {value}"
+        return _of_a_battle(expected, battles[-1]) if battles else "no battle has been fought"
+    figures = figures_on(record.table_after(len(record.log.events)))
+    if len(names := Lexicon(figures, "figure").fits(expected.subject)) == 1:
+        return "" if str(figures[names[0]]) == expected.value else f"it is {figures[names[0]]}"
     hint = suggest(expected.subject, ["totals", "winner", "illegal", *figures])
     cause = f"unreadable: this game has no figure {quoted(expected.subject)} to expect{hint}"
     raise NotationError(cause, record.log.file, expected.line)
 
 
-def _figures(table: Table) -> dict[str, int]:
-    gauges = {f"{gauge.seat} {gauge.name}".strip().lower(): gauge.value for gauge in table.gauges()}
-    return {**table.summary(), **gauges}
+def _of_a_battle(expected: Expectation, battle: Battle) -> str:
+    if expected.subject == "winner":
+        names = [loose(battle.winner)] if battle.winner else ["nobody", "none", "tie"]
+        winner = titled(battle.winner or "nobody")
+        return "" if loose(expected.value) in names else f"{winner} wins, {totals(battle)}"
+    if side := expected.subject.partition(" of ")[2]:
+        true = str(battle.totals.get(side, next(iter(battle.totals.values()))))
+        return "" if true == expected.value else f"the totals are {totals(battle)}"
+    noted = [str(int(number)) for number in expected.value.split("-")]
+    orders = [noted, noted[::-1]] if expected.subject == "any order" else [noted]
+    return "" if totals(battle) in map("-".join, orders) else f"the totals are {totals(battle)}"

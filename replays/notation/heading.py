@@ -21,8 +21,17 @@ from rulechart.model.editions.editing import AMEND, BASES, Edit, path_in, rules_
 from rulechart.model.editions.typed_edits import game_under, load_rules, read_value
 from rulechart.model.released.positions import position_of
 from rulechart.replays.notation.comments import KnownNames, free_text, json_text
-from rulechart.replays.notation.lines import TURN, Faults, Line, NotationError, within_limit
+from rulechart.replays.notation.lines import (
+    ROUND,
+    Faults,
+    Line,
+    NotationError,
+    turn_of,
+    within_limit,
+)
 from rulechart.replays.notation.notes import is_play
+from rulechart.replays.notation.seating import Seating
+from rulechart.replays.notation.speakers import Speakers
 from rulechart.replays.record import GameSpec
 
 OWN_KEYS = ("game", "rules", "base", "card", "players", "seed", "position", "title", "note")
@@ -38,6 +47,7 @@ class Heading:
         self.faults = Faults(file)
         self.game = game_of_notes(lines, file, game)
         self.remarks: list[str] = []
+        self.slips: list[tuple[int, str, str]] = []
         self.entries: list[Line] = []
         self.body = list(lines)
         self._first = lines[0] if lines else None
@@ -52,7 +62,7 @@ class Heading:
 
     def _take_title(self, line: Line) -> None:
         chart = self.chart
-        if is_play(line.cut(KnownNames.of(chart).text), dialect_of(chart), chart.seats_on_offer):
+        if is_play(line.cut(KnownNames.of(chart).text), dialect_of(chart), _anyone(chart)):
             cause = f"{quoted(line.text)} is above the heading; move it below the last key: value"
             self.faults.add(Misread(cause), line)
         self.remarks.append(line.cut(free_text).text)
@@ -60,7 +70,7 @@ class Heading:
     def _take_entries(self) -> Line | None:
         """It gives the line above them, if there is one."""
         has_title = self.body[1:] and not self.body[0].key and self.body[1].key
-        title = self.body.pop(0) if has_title and not TURN.fullmatch(self.body[0].text) else None
+        title = self.body.pop(0) if has_title and not turn_of(self.body[0], False) else None
         count = next((at for at, line in enumerate(self.body) if not line.key), len(self.body))
         self.entries, self.body = self.body[:count], self.body[count:]
         return title
@@ -68,7 +78,9 @@ class Heading:
     def _is_action(self, line: Line) -> bool:
         first = loose(line.text.partition(" ")[0])
         words = (*self.chart.seats_on_offer, *dialect_of(self.chart).sides, "chance", "expect")
-        return first.startswith("turn") or first in map(loose, words)
+        return (
+            first.startswith("turn") or bool(ROUND.match(line.text)) or first in map(loose, words)
+        )
 
     def _pop(self, *keys: str, many: bool = False) -> list[Line]:
         found = [line for line in self.entries if _spelt(line.key) in keys]
@@ -145,66 +157,33 @@ class Heading:
     def header(self, chart: Chart) -> Header:
         """The header for a log of this game under a chart. Call it once."""
         self.remarks += [line.cut(free_text).value for line in self._pop(*REMARKS, many=True)]
-        self._return_actions()
+        listed = self._once(self._pop("players", "seats", many=True), lambda key: "seats")[:1]
+        seating = Seating(chart, listed, self.faults)
+        seating.players |= {seat: n for seat in chart.seats_on_offer if (n := self._player(seat))}
+        self._return_actions(seating.speakers())
         names = KnownNames.of(chart)
         self.body = [line.cut(names.text) for line in self.body]
-        seats = self._seats(chart)
-        named = [Seat(seat, self._player(seat, seats) or PERSON) for seat in seats]
+        seats = seating.seats([*self.body, *self.entries])
         seed = next((whole_number(line.value) for line in self._pop("seed")), None)
-        start = self._position(chart, seats)
-        return chart.header(named, seed=seed, start=start, note=" ".join(self.remarks))
+        start = self._position(chart, tuple(seat.name for seat in seats))
+        return chart.header(seats, seed=seed, start=start, note=" ".join(self.remarks))
 
-    def _player(self, seat: str, seats: Sequence[str]) -> str:
+    def _player(self, seat: str) -> str:
         """Seats such as `a-b` and `a_b` are spelt alike, and each has its own line."""
-        others = {f"{each.lower()} player" for each in seats if each != seat}
+        others = {f"{each.lower()} player" for each in self.chart.seats_on_offer if each != seat}
         theirs = [line for line in self.entries if line.key in others]
         self.entries = [line for line in self.entries if line.key not in others]
         own = self._pop(_spelt(f"{seat.lower()} player"))
-        self.entries += theirs
+        self.entries = sorted([*self.entries, *theirs], key=lambda line: line.number)
         return own[0].cut(free_text).value if own else ""
 
-    def _return_actions(self) -> None:
-        """`good: plays Teela` looks like an entry."""
-        seats = [loose(seat) for seat in self.chart.seats_on_offer]
+    def _return_actions(self, speakers: Speakers) -> None:
+        """`good: plays Teela` and `Ann's turn:` look like entries."""
         for at, line in enumerate(self.entries):
-            if loose(line.key) in seats and line.key not in OWN_KEYS:
+            seat, rest = speakers.first_in(line.key)
+            if seat in speakers.seats and rest in ("", "turn") and line.key not in OWN_KEYS:
                 self.entries, self.body = self.entries[:at], self.entries[at:] + self.body
                 return
-
-    def _seats(self, chart: Chart) -> tuple[str, ...]:
-        offered = {loose(seat): seat for seat in chart.seats_on_offer}
-        for line in self._once(self._pop("players", "seats", many=True), lambda key: "seats")[:1]:
-            words = re.split(r"[,;]| and |\s", line.value)
-            names = [each for each in words if loose(each) or each in chart.seats_on_offer]
-            names = [n if n in chart.seats_on_offer else offered.get(loose(n), n) for n in names]
-            try:
-                count = whole_number(line.value)
-                return chart.seats(names if count is None or len(names) > 1 else count)
-            except InputError as error:
-                self.faults.add(Misread(str(error)), line)
-                self.faults.refuse()
-        return chart.seats() if chart.game.players is None else self._seats_named(chart, offered)
-
-    def _seats_named(self, chart: Chart, offered: dict[str, str]) -> tuple[str, ...]:
-        """Those who act, in the order of their turns, and then as many more as the game needs."""
-        turns: list[str] = []
-        others: list[str] = []
-        first_turn = 1
-        for line in (*self.body, *self.entries):
-            subject, verb, *_ = (*line.text.split(" ", 2), "")
-            if not turns and (turn := TURN.fullmatch(line.text)):
-                first_turn = int(turn[1])
-            elif seat := offered.get(loose(subject)):
-                is_own_turn = not line.key and loose(verb) not in dialect_of(chart).any_time
-                (turns if is_own_turn else others).append(seat)
-        if dialect_of(chart).keeps_seating:
-            last = max(map(chart.seats_on_offer.index, turns + others), default=0)
-            return chart.seats(min(max(last + 1, chart.player_counts[0]), chart.player_counts[-1]))
-        seats = list(dict.fromkeys(turns + others))
-        seats += [seat for seat in offered.values() if seat not in seats]
-        seats = seats[: max(len({*turns, *others}), chart.player_counts[0])]
-        seats = seats if first_turn <= 1 else [seat for seat in offered.values() if seat in seats]
-        return chart.seats(seats[: chart.player_counts[-1]])
 
     def _position(self, chart: Chart, seats: tuple[str, ...]) -> Position | None:
         start, place = None, self.entries[:1]
@@ -230,7 +209,9 @@ class Heading:
         names = KnownNames.of(chart)
         for line in self._once(self.entries, dialect.figure):
             try:
+                dialect.slips.clear()
                 dialect.arrange(table, line.key, within_limit(line.cut(names.text).value))
+                self.slips += [(line.number, *slip) for slip in dialect.slips.items()]
                 laid = True
             except Misread as error:
                 if self._is_title(line):
@@ -239,8 +220,7 @@ class Heading:
                     self.faults.add(error, line)
         if not laid:
             return None
-        turns = (TURN.fullmatch(line.text) for line in self.body[:1])
-        table.turn = max(0, next((int(turn[1]) for turn in turns if turn), 1) - 1)
+        table.turn = max([0, *((turn_of(line, dialect.mixed) or 1) - 1 for line in self.body[:1])])
         state = dialect.opening(table)
         return Position(state, table.saved())
 
@@ -250,6 +230,10 @@ class Heading:
         is_seat = loose(line.key.partition(" ")[0]) in map(loose, self.chart.seats_on_offer)
         is_near = get_close_matches(_spelt(line.key), keys, 1, 0.75)
         return line is self._first and not is_seat and not is_near
+
+
+def _anyone(chart: Chart) -> list[Seat]:
+    return [Seat(seat, PERSON) for seat in chart.seats(chart.player_counts[-1])]
 
 
 def _spelt(key: str) -> str:

@@ -5,57 +5,23 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import dropwhile, islice, takewhile
 from typing import Any
 
-from msgspec import Struct
 from msgspec.structs import replace
 
 from rulechart.events.errors import quoted
 from rulechart.events.event import UNKNOWN, titled
 from rulechart.model.chart.prompt import CHANCE, Prompt
-from rulechart.model.chart.table import Random
 from rulechart.model.dialect.dialect import Step
 from rulechart.model.dialect.spelling import either
 from rulechart.model.language.notation.dialect import RulebookDialect
+from rulechart.model.language.notation.wordings import Said
 from rulechart.model.language.play import events as kinds
 from rulechart.model.language.play.copies import name_of
 from rulechart.model.runners.run import Run
+from rulechart.replays.notation.groundwork import Extras, Groundwork, Hunch, Spot
 from rulechart.replays.notation.guessing import LOOKAHEAD
-from rulechart.replays.notation.notes import Notes
+from rulechart.replays.notation.meaning import move_refused, moves_if_held, moves_meant
 from rulechart.replays.notation.referee import Referee
 from rulechart.replays.notation.refusing import Refused
-
-Spot = tuple[str, int, int]
-"""Where a hunch belongs: the zone drawn to or who is asked, the turn, and how many came before."""
-
-
-class Hunch(Struct, frozen=True):
-    """`cards` are those that the answer names. It `is_open` if all would have seen it."""
-
-    answer: str
-    cards: tuple[str, ...]
-    options: Sequence[str]
-    is_draw: bool = False
-    is_open: bool = False
-
-
-class Groundwork:
-    """What holds for every reading of one set of notes.
-
-    `needs` has each card that a step names, and its zone: none for one that is yet to be drawn.
-    """
-
-    def __init__(self, notes: Notes, dialect: RulebookDialect, luck: Random) -> None:
-        self.notes, self.dialect, self.luck = notes, dialect, luck
-        self.needs = {id(step): [*self._needs(step)] for step in notes.steps}
-        self.secrecy: dict[tuple[str, ...], tuple[bool, bool]] = {}
-
-    def _needs(self, step: Step) -> Iterator[tuple[str, str]]:
-        if step.kind == "move":
-            yield from ((c, z) for c, z in self.dialect.cards_in(step.seat, step.text) if z)
-        elif step.kind in ("draw", "show") and step.text != UNKNOWN:
-            yield step.text, "" if step.kind == "draw" else f"{step.seat}."
-
-    def any(self, among: Sequence[Any]) -> Any:
-        return among[int(self.luck() * len(among))]
 
 
 class Reading(Referee):
@@ -70,6 +36,12 @@ class Reading(Referee):
         self.hunches: dict[Spot, Hunch] = {}
         self._counts: Counter[tuple[str, int]] = Counter()
         self._last_move = 0
+        self.extras: Extras = {}
+        """Each chance that a seat had of unwritten moves, and how many it made."""
+        self.accounted: set[tuple[str, int]] = set()
+        """Those chances after which the seat's next draws are noted."""
+        self._last_extra: dict[str, tuple[str, int]] = {}
+        self._noted_extras: set[tuple[str, int]] = set()
 
     def wanted(self) -> Iterator[tuple[str, str]]:
         """The cards that the coming lines name, with their zones."""
@@ -104,24 +76,31 @@ class Reading(Referee):
             return super()._answer(prompt)
         edge = self.run.chart.nodes[self.run.state].edges[0]
         made = next(iter(self.run.preview(edge, prompt.options[0])), None)
-        return self._deal(prompt, made) if isinstance(made, kinds.CardDrawn) else self._roll(prompt)
+        if isinstance(made, kinds.CardDrawn):
+            return self._deal(prompt, made)
+        return self._throw(prompt, made.card if isinstance(made, kinds.DieRolled) else "")
 
     # Chance
 
     def _deal(self, prompt: Prompt, draw: kinds.CardDrawn) -> bool | Refused:
         goal = self.table.kit.zones[draw.to]
         seats = (draw.seat, CHANCE) if not goal.seat else (draw.seat,)
-        steps = takewhile(lambda step: step.kind == "draw", self._available())
-        fits = (s for s in steps if (s.zone == draw.to if s.zone else s.seat in seats))
-        step = next(fits, None)
+        steps = self._next_for(draw.seat if self.dialect.mixed else None, "draw")
+        step = next((s for s in steps if (s.zone == draw.to if s.zone else s.seat in seats)), None)
+        last = self._last_extra.pop(draw.seat, None)
+        self.accounted.update([last] if last and step else [])
         if step is not None and step.text != UNKNOWN:
-            return self._as_noted(prompt, step)
+            return self._fetch(step.text, draw.source) or self._as_noted(prompt, step)
         if step is None and not self._may_guess():
             return False
         spot = self._spot(draw.to)
         card = self.earlier[spot].answer if spot in self.earlier else ""
         card = card if card in prompt.options else self._likeliest(prompt.options, draw.to)
         return self._guess(spot, Hunch(card, (card,), prompt.options, True, goal.is_open), step)
+
+    def _fetch(self, card: str, zone: str) -> bool:
+        """Whether the card was brought to where a line needs it, which is cheating."""
+        return False
 
     def _likeliest(self, deck: Sequence[str], to: str) -> str:
         """The card that is needed there soonest; or else one that is needed nowhere, or last."""
@@ -141,13 +120,16 @@ class Reading(Referee):
                 spoken_for.append(card)
         return str(self.ground.any([*free.elements()] or spoken_for[-1:]))
 
-    def _roll(self, prompt: Prompt) -> bool | Refused:
-        step = next(self._available(), None)
-        is_own = step and (step.seat in (CHANCE, prompt.seat) or prompt.seat in ("", CHANCE))
-        step = step if step is not None and step.kind == "roll" and is_own else None
+    def _throw(self, prompt: Prompt, card: str) -> bool | Refused:
+        """A player's own roll is never made up, unless it is for a card that may be a guess."""
+        is_shared = prompt.seat in ("", CHANCE)
+        rolls = self._next_for(
+            prompt.seat if self.dialect.mixed and not is_shared else None, "roll"
+        )
+        step = next((each for each in rolls if each.card in ("", card)), None)
         if step is not None and step.text != UNKNOWN:
             return self._as_noted(prompt, step)
-        if step is None and not self._may_guess():
+        if step is None and not (self._may_guess() and (is_shared or card)):
             return False
         spot = self._spot(CHANCE)
         face = self.earlier[spot].answer if spot in self.earlier else ""
@@ -164,43 +146,123 @@ class Reading(Referee):
 
     def _move(self, prompt: Prompt) -> bool | Refused:
         step = self._own_move(prompt)
+        if step is not None and step.doubt and (settled := self._settled(step)):
+            return settled
+        for each in self._candidates_for(step):
+            if moves := moves_meant(each, self.run, self.dialect):
+                return self._make(prompt, moves, each)
         if step is not None and step.kind == "move":
-            moves = self.dialect.options_meant(step, prompt.options)
-            if moves and step.card == UNKNOWN:
-                return self._choose(prompt, moves, step)
-            if len(moves) == 1:
-                self._give(moves[0], step, inferred=step.guessed)
-                return True
-            if moves:
-                reason = f"the line could mean {either(map(quoted, moves))}"
-                return Refused(step.line, self.run.seq + 1, reason, step=step)
-            if self._asks_for(step.verb):
-                return self._refuse(step, now=True)
+            if refused := self._barred(step):
+                return refused
         elif step is not None and step.kind in ("draw", "roll"):
             if step.kind in prompt.options:
                 self._give(step.kind)
                 return True
-            if self._asks_for(step.kind) and len(prompt.options) > 1:
+            is_move = self._asks_for(step.kind) and step.kind not in self.dialect.waits
+            if is_move and len(prompt.options) > 1:
                 return self._refuse(replace(step, kind="move", text=step.kind), now=True)
+        return self._unnoted(prompt, step)
+
+    def _candidates_for(self, step: Step | None) -> Iterator[Step]:
+        """The cards of a whole play may be laid in any order.
+
+        Where the seats' lines mix, a choice about something that the rules point to may be
+        written under any seat, since rulings can differ on whose it is.
+        """
+        if step is not None and step.kind == "move":
+            yield step
+            if step.card and self.dialect.customs.wholes:
+                yield from (each for each in self._on_line(step.line) if self._is_laid(each))
+        for head in map(self._head, self.run.seats if self.dialect.mixed else ()):
+            said = head and head is not step and self.dialect.wordings.named(head.text)
+            if head and said and len(said.labels) < len(said.move.slots):
+                yield head
+
+    def _is_laid(self, step: Step) -> bool:
+        said = self.dialect.wordings.named(step.text)
+        return bool(step.card and said and self.dialect.customs.whole_of(said.move))
+
+    def _make(self, prompt: Prompt, moves: Sequence[str], step: Step) -> bool | Refused:
+        if step.verb in self.dialect.customs.extras:
+            self._noted_extras.add((step.seat, self.table.turn))
+        if step.card == UNKNOWN:
+            return self._choose(prompt, moves, step)
+        if moves[1:]:
+            return self._ambiguous(step, moves)
+        self._give(moves[0], step, inferred=step.guessed)
+        return True
+
+    def _settled(self, step: Step) -> bool | Refused:
+        """The luck of a guessed hand must not pick among the cards that the words could name."""
+        hands = {zone for _, zone in self.ground.held[id(step)]}
+        is_guessed = any(spot[0] in hands for spot in self.hunches)
+        if is_guessed:
+            moves = moves_if_held(step, self.run, self.dialect)
+        else:
+            moves = moves_meant(step, self.run, self.dialect)
+        if len(moves) != 1:
+            return bool(moves) and self._ambiguous(step, moves)
+        card = self.dialect.moves.step(step.seat, [*filter(None, map(self._said, moves))]).card
+        meant = replace(step, text=moves[0], card=card, others=(), doubt="")
+        self.ground.settle(step, meant)
+        self.pending[:] = [meant if each is step else each for each in self.pending]
+        return True
+
+    def _said(self, move: str) -> Said | None:
+        return self.dialect.wordings.named(move)
+
+    def _ambiguous(self, step: Step, moves: Sequence[str]) -> Refused:
+        reason = f"the line could mean {either(map(quoted, moves))}"
+        return Refused(step.line, self.run.seq + 1, reason, step=step, is_ambiguous=True)
+
+    def _barred(self, step: Step) -> Refused | None:
+        """None if the step may yet be legal, at a later question."""
+        names = [name for name in (step.text, *step.others) if name not in self.dialect.passes]
+        now = [name for name in names if name.partition(" ")[0] not in self.dialect.waits]
+        if not (asked := [name for name in now if self._asks_for(name.partition(" ")[0])]):
+            return None
+        barred = move_refused(step, self.run)
+        is_held = all(card in self.lying(zone) for card, zone in self.ground.held[id(step)])
+        if len(now) < len(names) and is_held and barred not in now:
+            return None
+        refused = self._refuse(replace(step, text=barred or asked[0]), now=True)
+        return replace(refused, step=step)
+
+    def _unnoted(self, prompt: Prompt, step: Step | None) -> bool:
+        customs, key = self.dialect.customs, (prompt.seat, self.table.turn)
+        if any(move in prompt.options for move in customs.passes):
+            extras = [move for move in prompt.options if move.partition(" ")[0] in customs.extras]
+            if extras and key not in self._noted_extras and self._may_guess():
+                self._last_extra[prompt.seat] = key
+                if self.extras.setdefault(key, 0) < self.ground.extras.get(key, 0):
+                    self.extras[key] += 1
+                    return self._choose(prompt, extras, None)
+            return self._pass(prompt, step)
+        if any(self._asks_for(customs.nothings[verb].verb) for verb in customs.wholes):
+            return self._pass(prompt, step)
         is_sealed, is_hidden = self._secrecy(prompt)
         stays_sealed = len(self.table.sealed) + len(self.pending) + 1 < len(self.run.seats)
         if (is_hidden or (is_sealed and stays_sealed)) and self._may_guess():
             return self._choose(prompt, prompt.options, None)
-        # Guessed cards can force any move, so one goes unnoted only beside its seat's own lines.
+        # Guessed cards can force any move, so one goes unnoted only beside its seat's own lines,
+        # or if it is about cards that all can see.
         is_beside = step is not None or (self.given and self.given[-1][0].seat == prompt.seat)
-        has_card = self.dialect.cards_in(prompt.seat, prompt.options[0])
-        if self.hunches and (has_card or not is_beside):
+        cards = self.dialect.cards_in(prompt.seat, prompt.options[0])
+        if self.hunches and (any(zone for _, zone in cards) or not (is_beside or cards)):
             is_rest = not self.pending and len(prompt.options) == 1 and self._may_guess()
             return is_rest and self._choose(prompt, prompt.options, None)
         return self._pass(prompt, step)
 
     def _own_move(self, prompt: Prompt) -> Step | None:
         """The seat's next step. Choices that are made at once may be noted in any order."""
-        if (step := self._head(prompt.seat)) is not None or not self._secrecy(prompt)[0]:
+        if (step := self._head(prompt.seat)) is not None or not self._is_at_once(prompt):
             return step
         moves = takewhile(lambda step: step.kind == "move", self._available())
         together = islice(moves, len(self.run.seats) - len(self.table.sealed))
         return next((step for step in together if step.seat == prompt.seat), None)
+
+    def _is_at_once(self, prompt: Prompt) -> bool:
+        return not self.dialect.mixed and self._secrecy(prompt)[0]
 
     def _secrecy(self, prompt: Prompt) -> tuple[bool, bool]:
         """Whether the choice is one of several at once, and whether its cards stay hidden."""
@@ -271,7 +333,9 @@ class Reading(Referee):
         super()._take(step)
 
     def _is_unasked(self, step: Step, prompt: Prompt | None) -> bool:
-        return step.kind == "show" and step.text in (UNKNOWN, *self.shown(step.seat))
+        if step.kind == "show":
+            return step.text in (UNKNOWN, *self.shown(step.seat))
+        return super()._is_unasked(step, prompt)
 
     def _refuse(self, step: Step, *, now: bool = False) -> Refused:
         if step.kind != "show":

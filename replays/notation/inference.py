@@ -16,13 +16,16 @@ from rulechart.model.runners.engines import start_run
 from rulechart.model.runners.luck import stream
 from rulechart.model.runners.run import Run
 from rulechart.replays.disagreement import Lack
+from rulechart.replays.notation.groundwork import Groundwork, Hunches
 from rulechart.replays.notation.guessing import Guesser
-from rulechart.replays.notation.hunches import Groundwork, Reading
+from rulechart.replays.notation.hunches import Reading
+from rulechart.replays.notation.meaning import hangs_on_the_hand
 from rulechart.replays.notation.notes import Notes
 from rulechart.replays.notation.plan import Plan
 from rulechart.replays.notation.referee import Referee
 from rulechart.replays.notation.refusing import Refused
-from rulechart.replays.notation.repair import Hunches, Repair
+from rulechart.replays.notation.repair import Repair
+from rulechart.replays.notation.routing import Routing
 
 TRIES = 200
 """Deals tried at random, for a game whose dialect does not say how its cards flow."""
@@ -43,7 +46,7 @@ class _Inference:
 
     def best(self) -> Attempt:
         if isinstance(self.dialect, RulebookDialect):
-            return self._repaired(Groundwork(self.notes, self.dialect, stream(0, "deal")))
+            return self._by_the_rules(Groundwork(self.notes, self.dialect, stream(0, "deal")))
         best = as_noted, found = self._attempt(None)
         # One draw too many may be a sign of discards that nobody noted.
         is_draw = found is not None and found.step is not None and found.step.kind == "draw"
@@ -68,14 +71,24 @@ class _Inference:
         found = reader.play()
         return reader, found or (None if reader.needs_guesses else self._wrong_ending(reader))
 
-    def _repaired(self, ground: Groundwork) -> Attempt:
+    def _by_the_rules(self, ground: Groundwork) -> Attempt:
+        """Routes settle where each card was. Where it matters what else was held, trials do."""
         start = self._start(self.chart)
 
-        def read(hunches: Hunches) -> tuple[Reading, Refused | None]:
-            reading = Reading(start.copy(history=True), ground, hunches)
+        def finish(reading: Reading) -> tuple[Reading, Refused | None]:
             return reading, reading.play() or self._wrong_ending(reading)
 
-        return Repair(ground, read).best()
+        def read(hunches: Hunches) -> tuple[Reading, Refused | None]:
+            return finish(Reading(start.copy(history=True), ground, hunches))
+
+        routing = Routing(start, ground, finish)
+        if not ground.dialect.customs.extras and not routing.stakes:
+            return Repair(ground, read).best({})
+        reading, refused = routing.best()
+        if refused is not None and hangs_on_the_hand(refused.step, reading.run, ground.dialect):
+            return Repair(ground, read).best(reading.hunches)
+        reading.is_lucky = not routing.is_sure
+        return reading, refused
 
     def _wrong_ending(self, reader: Referee) -> Refused | None:
         closing, run = self.notes.closing, reader.run

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from io import StringIO
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from rulechart.events import limits
 from rulechart.events.decoding import decode_text
@@ -12,15 +13,19 @@ from rulechart.events.errors import InputError, Problem
 from rulechart.events.problems import refuse_if_any
 from rulechart.model.dialect.quoting import unsealed
 from rulechart.model.dialect.spelling import Misread
-from rulechart.replays.notation.comments import before_comment
+from rulechart.replays.notation.comments import before_comment, comment_in
 
 _STRAIGHT = str.maketrans("“”„«»‘’：，＋？", '"""""\'\':,+?')  # noqa: RUF001
 _ENTRY = re.compile(
-    r"([\w-]{1,130} player|(?!turn\W*\d|expect\b|referee\b)[^\W\d][\w '-]{0,130}?) ?[:=] ?(.*)",
+    r"([\w-]{1,130} player|(?!(?:turn|round|trick|hand|battle)\W*\d|expect\b|referee\b)[^\W\d][\w '-]{0,130}?) ?[:=] ?(.*)",
     re.IGNORECASE,
 )
 _JOINT = re.compile(r" (?:on|onto|to|as)(?= )", re.IGNORECASE)
-TURN = re.compile(r"turn ?(\d{1,9})\W*", re.IGNORECASE)
+_NUMBERS = "one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
+ROUND = re.compile(
+    rf"\W*(turn|round|trick|hand|battle):? ?(\d{{1,9}}|{'|'.join(_NUMBERS)})(?:\W*$| ?[-:.)] (?=\w))",
+    re.IGNORECASE,
+)
 
 
 class NotationError(InputError):
@@ -28,13 +33,20 @@ class NotationError(InputError):
 
 
 class Line(Struct, frozen=True, gc=False):
-    """`key` is empty unless the line has the form `key: value`. `raw` is the line as typed."""
+    """`key` is empty unless the line has the form `key: value`. `raw` is the line as typed.
+
+    `gap` counts the lines above it that hold no play, and `above` has the comments among them.
+    """
 
     number: int
     raw: str
     text: str
     key: str = ""
     value: str = ""
+    gap: int = 0
+    above: tuple[str, ...] = ()
+    below: tuple[str, ...] = ()
+    """For the last line: the comments that follow it."""
 
     @classmethod
     def of(cls, number: int, raw: str, cut: Callable[[str], str] = before_comment) -> "Line":
@@ -44,7 +56,18 @@ class Line(Struct, frozen=True, gc=False):
 
     def cut(self, cut: Callable[[str], str]) -> "Line":
         """The line again, once it is known what it holds, and so where its comment starts."""
-        return self.of(self.number, self.raw, cut) if "#" in self.raw or '"' in self.raw else self
+        if "#" not in self.raw and '"' not in self.raw:
+            return self
+        line = self.of(self.number, self.raw, cut)
+        return replace(self, text=line.text, key=line.key, value=line.value)
+
+
+def turn_of(line: Line, is_shared: bool) -> int | None:
+    """The turn that a line starts. A round is a turn only where the seats share their turns."""
+    found = ROUND.match(line.text)
+    if found is None or not (is_shared or found[1].lower() == "turn"):
+        return None
+    return int(found[2]) if found[2].isdigit() else _NUMBERS.index(found[2].lower()) + 1
 
 
 def tidy(text: str) -> str:
@@ -71,6 +94,7 @@ def read_lines(data: bytes, file: str) -> list[Line]:
 
 def lines_of(text: str, file: str) -> list[Line]:
     lines: list[Line] = []
+    comments: list[str] = []
     for number, raw in enumerate(StringIO(text), start=1):
         if len(raw) > limits.LINE_BYTES:
             most = limits.LINE_BYTES // 2**20
@@ -78,8 +102,12 @@ def lines_of(text: str, file: str) -> list[Line]:
         if len(lines) == limits.NOTED_STEPS:
             raise NotationError(f"more than the limit of {limits.NOTED_STEPS} lines", file, number)
         if re.search(r"[^\W_]|[?\uff1f]", before_comment(raw)):
-            lines.append(Line.of(number, raw))
-    return lines
+            gap = number - 1 - (lines[-1].number if lines else 0)
+            lines.append(replace(Line.of(number, raw), gap=gap, above=(*comments,)))
+            comments = []
+        elif comment := comment_in(raw[len(before_comment(raw)) :]):
+            comments.append(comment)
+    return [*lines[:-1], *(replace(last, below=(*comments,)) for last in lines[-1:])]
 
 
 class Faults(list[Problem]):

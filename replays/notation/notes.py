@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from typing import Literal
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -10,42 +9,25 @@ from msgspec.structs import replace
 from rulechart.events import limits
 from rulechart.events.errors import quoted, suggest
 from rulechart.events.event import UNKNOWN
+from rulechart.events.header import Seat
 from rulechart.model.chart.cards import loose
-from rulechart.model.chart.prompt import CHANCE, REFEREE
+from rulechart.model.chart.prompt import REFEREE
 from rulechart.model.dialect.dialect import Dialect, Step
-from rulechart.model.dialect.quoting import sealed
 from rulechart.model.dialect.spelling import Lexicon, Misread
-from rulechart.model.language.notation.dialect import RulebookDialect
-from rulechart.replays.notation.lines import TURN, Faults, Line, within_limit
-
-_WINS = re.compile(r"(?:the )?(.{1,130}?) (?:wins?|won)(?: the game)?\W*", re.IGNORECASE)
-_DRAWN = ("draw", "adraw", "drawn", "drawngame", "thegameisadraw", "nobodywins")
-_EXPECTS = "expect totals 25-9, expect winner SEAT, expect score 12, or expect illegal"
-
-
-class Expectation(Struct, frozen=True):
-    """`subject` is `totals`, `winner`, `illegal`, or the name of a figure such as `score`."""
-
-    line: int
-    text: str
-    subject: str
-    value: str
-
-
-class Closing(Struct, frozen=True):
-    """The last line: the game `ended`, or it is `unfinished` and stops exactly here."""
-
-    line: int
-    how: Literal["ended", "unfinished"]
-    winner: str | None = None
+from rulechart.replays.notation.lines import ROUND, Faults, Line, turn_of, within_limit
+from rulechart.replays.notation.results import Closing, Expectation, Results, expectation
+from rulechart.replays.notation.speakers import Speakers
 
 
 class Notes(Struct):
+    """`slips` has each near miss that was taken: its line, what was typed, and the name."""
+
     steps: list[Step] = []
     picks: dict[str, str] = {}
     expectations: list[Expectation] = []
     closing: Closing | None = None
     last_turn: int | None = None
+    slips: list[tuple[int, str, str]] = []
 
     @property
     def ended(self) -> bool:
@@ -61,100 +43,145 @@ class Notes(Struct):
         ]
         return replace(self, steps=steps)
 
+    def left_open(self) -> "Notes":
+        """With the closing line taken for the result of the latest battle."""
+        said = [self.closing.of_a_battle()] if self.closing else []
+        expectations = sorted([*self.expectations, *said], key=lambda each: each.line)
+        return replace(self, expectations=expectations, closing=None)
+
 
 def read_notes(
-    body: Sequence[Line], dialect: Dialect, seats: Sequence[str], faults: Faults
+    body: Sequence[Line], dialect: Dialect, seats: Sequence[Seat], faults: Faults
 ) -> Notes:
-    notes = Notes()
+    reader = _Reader(dialect, seats)
     for line in body:
         try:
-            _read(notes, line, dialect, seats)
+            reader.read(line)
         except Misread as error:
             faults.add(error, line)
-        if len(notes.steps) > limits.NOTED_STEPS:
+        if len(reader.notes.steps) > limits.NOTED_STEPS:
             cause = f"more than the limit of {limits.NOTED_STEPS} moves, draws and rolls"
             faults.add(Misread(cause), line)
             break
-    return notes
+    # The rules would settle these, but notes with a fault are not played.
+    for error, line in reader.doubts if faults else ():
+        faults.add(error, line)
+    faults.sort(key=lambda fault: fault.line)
+    return reader.notes
 
 
-def is_play(line: Line, dialect: Dialect, seats: Sequence[str]) -> bool:
+def is_play(line: Line, dialect: Dialect, seats: Sequence[Seat], *, or_end: bool = False) -> bool:
     """Whether a line says something of the play. A title such as `Good game` does not."""
-    notes = Notes()
+    reader = _Reader(dialect, seats)
     try:
-        _read(notes, line, dialect, seats)
+        reader.read(line)
     except Misread:
         return re.match(r"expects? (totals?|winner|.*\d)", line.text, re.IGNORECASE) is not None
-    return bool(notes.steps or notes.picks or notes.expectations)
+    notes = reader.notes
+    if or_end:
+        return bool(notes.steps or notes.picks or notes.expectations or notes.closing)
+    is_meant = line.text.lower().startswith("expect") and notes.expectations
+    return bool((notes.steps and not notes.slips) or notes.picks or is_meant)
 
 
-def _read(notes: Notes, line: Line, dialect: Dialect, seats: Sequence[str]) -> None:
-    first, _, rest = within_limit(line.text).partition(" ")
-    if loose(first) in ("expect", "expects"):
-        notes.expectations.append(_expectation(line, rest))
-        return
-    if notes.closing is not None:
-        raise Misread(
-            f"line {notes.closing.line} closes the game, so nothing can follow it; "
-            'the result of a battle is written "expect winner SEAT"'
-        )
-    if turn := TURN.fullmatch(line.text.replace(":", "")):
-        _begin_turn(notes, int(turn[1]))
-    elif closing := _closing(line, dialect, seats):
-        notes.closing = closing
-    elif loose(first) == REFEREE:
-        notes.steps += _placed(_referee(notes, rest, dialect), line, notes)
-    else:
-        notes.steps += _placed(read_action(line, dialect, seats), line, notes)
+class _Reader:
+    def __init__(self, dialect: Dialect, seats: Sequence[Seat]) -> None:
+        self.dialect, self.speakers = dialect, Speakers(dialect, seats)
+        self.results = Results(dialect, self.speakers)
+        self.notes = Notes()
+        self.doubts: list[tuple[Misread, Line]] = []
+        self._seat = ""
+        """Whom a line is about, if it names nobody."""
+        self._earliest = 0
 
+    def read(self, line: Line) -> None:
+        notes = self.notes
+        first, _, rest = within_limit(line.text).partition(" ")
+        if loose(first) in ("expect", "expects"):
+            notes.expectations.append(expectation(line, rest))
+            return
+        if notes.closing is not None:
+            if not self.results.closing(line) and (checks := self.results.checks(line)):
+                notes.expectations += checks
+                return
+            if notes.closing.is_plain:
+                raise Misread(
+                    f"line {notes.closing.line} closes the game, so nothing can follow it; "
+                    'to start another, write "game: NAME"'
+                )
+            self.notes = notes = notes.left_open()
+        if heading := ROUND.match(line.text):
+            self._begin(turn_of(line, self.dialect.mixed))
+            if rest := line.text[heading.end() :]:
+                self.read(replace(line, text=rest, key=""))
+        elif closing := self.results.closing(line):
+            notes.closing = closing
+        elif loose(first) == REFEREE:
+            self._add(_referee(notes, rest, self.dialect), line)
+        else:
+            self._action_or_check(line)
 
-def read_action(line: Line, dialect: Dialect, seats: Sequence[str]) -> list[Step]:
-    subjects = {loose(name): name for name in (CHANCE, *dialect.sides, *seats)}
-    first, _, rest = line.text.partition(" ")
-    if exact := next((seat for seat in seats if first == sealed(seat)), ""):
-        return dialect.read(exact, rest)
-    words = re.sub(r"^the ", "", line.text, flags=re.IGNORECASE).split(" ")
-    for count in (1, 2, 3, 4):
-        seat = subjects.get(loose("".join(words[:count])))
-        if seat is not None and (seat != CHANCE or type(dialect) in (Dialect, RulebookDialect)):
-            return dialect.read(seat, " ".join(words[count:]))
-    if line.key:
-        raise Misread(f"a line such as {quoted(line.key + ': ...')} belongs at the top")
-    if loose(words[0]) in map(loose, dialect.chart.seats_on_offer):
-        raise Misread(f"{words[0]} is not among the players, who are {', '.join(seats)}")
-    hint = suggest(words[0], [*seats, "turn", "expect"])
-    raise Misread(f"a line starts with a seat, turn or expect, not {quoted(words[0])}{hint}")
+    def _action_or_check(self, line: Line) -> None:
+        self.dialect.slips.clear()
+        try:
+            steps = self._action(line)
+        except Misread:
+            if not (checks := self.results.checks(line)):
+                raise
+            self.notes.expectations += checks
+            return
+        self._add(steps, line)
+        names = " ".join(f"{step.text} {step.card} {' '.join(step.others)}" for step in steps)
+        slips = self.dialect.slips.items()
+        self.notes.slips += [(line.number, typed, name) for typed, name in slips if name in names]
+        alone = (s for s in steps if s.doubt and s.text.partition(" ")[2] == s.card)
+        self.doubts += [(Misread(step.doubt, "ambiguous"), line) for step in alone][:1]
 
+    def _action(self, line: Line) -> list[Step]:
+        seat, words = self.speakers.first_in(line.text)
+        is_player = seat in self.speakers.seats
+        if is_player and (loose(words) in ("turn", "go") or (not words and line.key)):
+            self._seat = seat
+            self._hand_over(seat)
+            return []
+        if is_player and re.match(r"turn\W+\w", words) and "'s " in line.text:
+            self._hand_over(seat)
+            words = re.sub(r"^turn\W+", "", words)
+        if seat:
+            self._seat = seat if is_player else self._seat
+            return self.dialect.read(seat, words)
+        first = words.partition(" ")[0]
+        if line.key:
+            raise Misread(f"a line such as {quoted(line.key + ': ...')} belongs at the top")
+        if loose(first) in map(loose, self.dialect.chart.seats_on_offer):
+            names = ", ".join(self.speakers.seats)
+            raise Misread(f"{first} is not among the players, who are {names}")
+        words = re.sub(r"(?i)^(?:(?:and|then|she|he|they) )+", "", words)
+        if self._seat and self.dialect.is_verb(words.partition(" ")[0]):
+            return self.dialect.read(self._seat, words)
+        hint = suggest(first, [*self.speakers.seats, "turn", "expect"])
+        hint += '; name the players like "players: Ann (SEAT), ..."' * ("did you" not in hint)
+        raise Misread(f"a line starts with a seat, turn or expect, not {quoted(first)}{hint}")
 
-def _placed(steps: Sequence[Step], line: Line, notes: Notes) -> list[Step]:
-    return [replace(step, line=line.number, turn=notes.last_turn) for step in steps]
+    def _hand_over(self, seat: str) -> None:
+        """Where passes go unwritten, `Bloom's turn` tells her next turn from her last."""
+        seats = self.speakers.seats
+        if self.dialect.passes and not self.dialect.mixed and self.notes.last_turn is None:
+            self._earliest += (seats.index(seat) - self._earliest) % len(seats) + 1
 
+    def _begin(self, turn: int | None) -> None:
+        last = self.notes.last_turn
+        if turn is None:
+            return
+        if last is not None and turn <= last:
+            raise Misread(f"turn {turn} cannot follow turn {last}")
+        if not 1 <= turn <= limits.TURNS:
+            raise Misread(f"turns are numbered from 1 to {limits.TURNS}")
+        self.notes.last_turn = turn
 
-def _begin_turn(notes: Notes, turn: int) -> None:
-    if notes.last_turn is not None and turn <= notes.last_turn:
-        raise Misread(f"turn {turn} cannot follow turn {notes.last_turn}")
-    if not 1 <= turn <= limits.TURNS:
-        raise Misread(f"turns are numbered from 1 to {limits.TURNS}")
-    notes.last_turn = turn
-
-
-def _closing(line: Line, dialect: Dialect, seats: Sequence[str]) -> Closing | None:
-    if loose(line.text) == "unfinished":
-        return Closing(line.number, "unfinished")
-    if loose(line.text) in _DRAWN:
-        return Closing(line.number, "ended")
-    wins = _WINS.fullmatch(line.text)
-    if wins is None:
-        return None
-    is_any = isinstance(dialect, RulebookDialect)
-    sides = (*dialect.sides, *seats) if is_any else dialect.sides or seats
-    if winner := Lexicon(sides, "side").exactly(wins[1]):
-        return Closing(line.number, "ended", winner)
-    if " " in wins[1]:
-        return None
-    if type(dialect) is Dialect:
-        return Closing(line.number, "ended", wins[1])
-    raise Misread(f"no side {quoted(wins[1])}{suggest(wins[1], sides)}")
+    def _add(self, steps: Sequence[Step], line: Line) -> None:
+        when = {"line": line.number, "turn": self.notes.last_turn, "earliest": self._earliest}
+        self.notes.steps += [replace(step, **when) for step in steps]
 
 
 def _referee(notes: Notes, text: str, dialect: Dialect) -> list[Step]:
@@ -169,17 +196,3 @@ def _referee(notes: Notes, text: str, dialect: Dialect) -> list[Step]:
     if notes.picks.setdefault(key, pick) != pick:
         raise Misread(f"the referee has picked {notes.picks[key]} for {key}, and that stands")
     return []
-
-
-def _expectation(line: Line, text: str) -> Expectation:
-    first, _, rest = text.partition(" ")
-    subject = {"total": "totals"}.get(loose(first), loose(first))
-    if subject == "totals":
-        numbers = re.fullmatch(r"\d{1,9}(?:(?: ?[-\u2010-\u2015:] ?| to )\d{1,9})+\W*", rest)
-        if numbers:
-            return Expectation(line.number, line.text, subject, "-".join(re.findall(r"\d+", rest)))
-    elif subject == "illegal" or (subject == "winner" and rest):
-        return Expectation(line.number, line.text, subject, rest.strip("(). "))
-    elif figure := re.fullmatch(r"(.+?) (-?\d{1,9})\W*", text):
-        return Expectation(line.number, line.text, loose(figure[1]), str(int(figure[2])))
-    raise Misread(f"write {_EXPECTS}")

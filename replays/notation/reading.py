@@ -1,10 +1,11 @@
 """From a game in notation to a record of it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from rulechart.events.errors import Problem
+from rulechart.events.errors import Problem, quoted
 from rulechart.events.header import Header
 from rulechart.events.log import Log
 from rulechart.model.chart.chart import Chart
@@ -13,10 +14,14 @@ from rulechart.replays.disagreement import Disagreement
 from rulechart.replays.notation.expect import is_expected, unmet
 from rulechart.replays.notation.heading import Heading
 from rulechart.replays.notation.inference import referee
-from rulechart.replays.notation.lines import read_lines
+from rulechart.replays.notation.lines import NotationError, read_lines
 from rulechart.replays.notation.notes import Notes, read_notes
 from rulechart.replays.notation.referee import Referee
+from rulechart.replays.notation.refusing import Refused
+from rulechart.replays.notation.remarks import Comment, by_event, comments_of
+from rulechart.replays.notation.slips import MOST, mended
 from rulechart.replays.record import GameSpec, Record
+from rulechart.replays.turns import battles_in
 
 
 class Writeup(Struct, frozen=True):
@@ -26,52 +31,92 @@ class Writeup(Struct, frozen=True):
     header: Header
     notes: Notes
     file: str
+    comments: Sequence[Comment] = ()
 
 
-def read_notation(data: bytes, file: str, game: GameSpec = None) -> Record:
-    """The game up to its first illegal line, which is then among the record's `faults`."""
-    return refereed(read_writeup(data, file, game))
+def read_notation(
+    data: bytes, file: str, game: GameSpec = None, *, keep_going: bool = False
+) -> Record:
+    """The game up to its first illegal line, which is then among the record's `faults`.
+
+    With `keep_going`, each illegal line is mended as little as will do, and play goes on.
+    """
+    return refereed(read_writeup(data, file, game), keep_going=keep_going)
 
 
 def read_writeup(
     data: bytes, file: str, game: GameSpec = None, amend: Callable[[Chart], Chart] | None = None
 ) -> Writeup:
     """With `amend`, names are looked up in the edited rules, and not in the file's own."""
-    heading = Heading(read_lines(data, file), file, game)
+    heading = Heading(lines := read_lines(data, file), file, game)
     chart = amend(heading.chart) if amend else heading.chart
     header = heading.header(chart)
-    notes = read_notes(heading.body, dialect_of(chart), header.seat_names, heading.faults)
+    notes = read_notes(heading.body, dialect_of(chart), header.seats, heading.faults)
     heading.faults.refuse()
-    return Writeup(chart, header, notes, file)
+    notes.slips[:0] = heading.slips
+    return Writeup(chart, header, notes, file, comments_of(lines, heading.body, chart))
 
 
 def amended(writeup: Writeup, amend: Callable[[Chart], Chart]) -> Writeup:
     """The same notes, less whatever an earlier reading inferred, under other rules."""
     chart = amend(writeup.chart)
     header = chart.rewritten(writeup.header)
-    return Writeup(chart, header, writeup.notes.without_guesses(), writeup.file)
+    return replace(writeup, chart=chart, header=header, notes=writeup.notes.without_guesses())
 
 
-def refereed(writeup: Writeup) -> Record:
-    notes, file = writeup.notes, writeup.file
-    reader, refused = referee(writeup.chart, writeup.header, notes)
-    warnings = [
-        Problem(f"{key} is open and no line picks an option, so {option} is assumed", file)
-        for key, option in reader.assumed
-    ]
-    if reader.skipped is not None and refused is None:
-        cause = "this line is legal, but is not played, since another seat's move is not noted"
-        warnings.append(Problem(cause, file, reader.skipped.line))
-    faults = []
-    if refused is not None and is_expected(refused, notes):
-        warnings.append(Problem(f"as expected, {refused}", file, refused.line))
-    elif refused is not None:
+def refereed(writeup: Writeup, *, keep_going: bool = False) -> Record:
+    file, faults = writeup.file, []
+    notes, reader, refused = _read(writeup, writeup.notes)
+    while refused is not None and not is_expected(refused, notes):
+        repair = mended(notes, refused, reader) if keep_going and len(faults) < MOST else None
+        message = f"{refused}; {repair[1]}" if repair else str(refused)
         place = (file, refused.line, len(reader.events) + 1)
         why = (refused.clause, refused.legal, refused.lacks)
-        faults.append(Disagreement("illegal", str(refused), *place, *why))
-    log = Log(writeup.header, reader.events, file, _lines(reader), tuple(warnings))
+        faults.append(Disagreement("illegal", message, *place, *why))
+        if repair is None:
+            break
+        notes, reader, refused = _read(writeup, repair[0])
+    warnings = tuple(_warnings(notes, reader, refused, file))
+    comments = by_event(writeup.comments, reader.given, len(reader.events))
+    header = replace(writeup.header, comments=comments)
+    log = Log(header, reader.events, file, _lines(reader), warnings)
     faults += unmet(Record(writeup.chart, log), notes, reader.given, refused)
     return Record(writeup.chart, log, tuple(sorted(faults, key=lambda fault: fault.line)))
+
+
+def _read(writeup: Writeup, notes: Notes) -> tuple[Notes, Referee, Refused | None]:
+    """`good wins` is about the latest battle, where the game goes on."""
+    reader, refused = referee(writeup.chart, writeup.header, notes)
+    if refused is not None and refused.is_ambiguous:
+        raise NotationError(f"ambiguous: {refused.reason}", writeup.file, refused.line)
+    closing, battles = notes.closing, battles_in(reader.events)
+    is_doubted = refused and refused.step is None and closing and battles
+    if is_doubted and closing and closing.could_mean(battles[-1]):
+        other, fault = referee(writeup.chart, writeup.header, left_open := notes.left_open())
+        if other.run.result is None:
+            return left_open, other, fault
+    return notes, reader, refused
+
+
+def _warnings(
+    notes: Notes, reader: Referee, refused: Refused | None, file: str
+) -> Iterator[Problem]:
+    for line, typed, name in notes.slips:
+        yield Problem(f"{quoted(typed)} is taken for {name}", file, line)
+    for key, option in reader.assumed:
+        yield Problem(f"{key} is open and no line picks an option, so {option} is assumed", file)
+    if reader.skipped is not None and refused is None:
+        cause = "this line is legal, but is not played, since another seat's move is not noted"
+        yield Problem(cause, file, reader.skipped.line)
+    if refused is not None and is_expected(refused, notes):
+        yield Problem(f"as expected, {refused}", file, refused.line)
+    closing, battles = notes.closing, battles_in(reader.events)
+    if closing and battles and not refused and reader.is_lucky and closing.could_mean(battles[-1]):
+        cause = (
+            f"{quoted(closing.text)} is taken for the game, but could be the battle; to be plain, "
+            f'write "{closing.winner or "nobody"} wins the game", or "the battle"'
+        )
+        yield Problem(cause, file, closing.line)
 
 
 def _lines(reader: Referee) -> list[int]:

@@ -27,6 +27,8 @@ class Referee:
         self.pending = notes.steps[::-1]
         self.given: list[tuple[Step, int]] = []
         self.guessed = self.needs_guesses = False
+        self.is_lucky = False
+        """Whether the game ends only by the luck of the inferred cards."""
         self.assumed: list[tuple[str, str]] = []
         self.skipped: Step | None = None
         """The first step left unplayed because another seat's move is not noted."""
@@ -112,7 +114,11 @@ class Referee:
     def _move(self, prompt: Prompt) -> bool | Refused:
         own = self._head(prompt.seat)
         for step in self._candidates(prompt.seat):
-            move = self.dialect.option_meant(step, prompt.options) if step.card != UNKNOWN else None
+            move = (
+                self.dialect.option_meant(step, prompt.options)
+                if step.card != UNKNOWN or step.text == UNKNOWN
+                else None
+            )
             if move is not None and step.seat in (prompt.seat, self._speaker(prompt, move)):
                 self._give(move, step, inferred=step.guessed)
                 return True
@@ -176,7 +182,7 @@ class Referee:
     def _available(self) -> Iterator[Step]:
         turn = self.run.table.turn
         for step in reversed(self.pending):
-            if step.turn is not None and step.turn > turn:
+            if (step.turn or step.earliest) > turn:
                 return
             yield step
 
@@ -217,7 +223,7 @@ class Referee:
             return False
         if prompt is None:
             return True
-        is_early = prompt.kind == "ruling" or (step.turn or 0) > self.run.table.turn
+        is_early = prompt.kind == "ruling" or (step.turn or step.earliest) > self.run.table.turn
         is_drawing = prompt.kind == "chance" and drawer(self.run, prompt.options) is not None
         return not (is_early or is_drawing or step.text in prompt.options)
 
@@ -225,7 +231,7 @@ class Referee:
         turn = self.run.table.turn
         if step.turn is not None:
             return turn > step.turn
-        return turn > self.last_turn + len(self.run.seats) + 1
+        return turn > max(self.last_turn, step.earliest) + len(self.run.seats) + 1
 
     def _goes_on(self) -> bool:
         """Whether play may be moved along by an answer that nobody noted."""

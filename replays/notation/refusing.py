@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from rulechart.events.errors import quoted
 from rulechart.events.event import Draw, Roll, titled
@@ -11,6 +12,7 @@ from rulechart.model.dialect.dialect import Step
 from rulechart.model.dialect.spelling import either
 from rulechart.model.runners.run import Run
 from rulechart.replays.disagreement import Lack
+from rulechart.replays.notation.meaning import move_refused
 
 
 class Refused(Struct, frozen=True):
@@ -28,6 +30,7 @@ class Refused(Struct, frozen=True):
     was_asked: bool = False
     in_inferred_hand: bool = False
     lacks: Lack = ""
+    is_ambiguous: bool = False
 
     def __str__(self) -> str:
         clause = f" (clause {self.clause})" if self.clause else ""
@@ -51,8 +54,9 @@ def unreached(step: Step, run: Run, passed: Sequence[Run]) -> Refused:
     """Play has not come to this step. `passed` are the questions that its seat was passed at."""
     for earlier in passed:
         asks = earlier.chart.nodes[earlier.state].state.asks
-        if isinstance(asks, Choice) and asks.refuse and asks.refuse(earlier.table, step.text):
-            return refused(step, earlier)
+        name = (move_refused(step, earlier) if step.others else "") or step.text
+        if isinstance(asks, Choice) and asks.refuse and asks.refuse(earlier.table, name):
+            return replace(refused(replace(step, text=name), earlier), step=step)
     prompt, seq = run.prompt, run.seq + 1
     if run.halted is not None and run.halted.reason == "turn_limit":
         reason = f"play stops before this line, at the turn_limit of {run.chart.turn_limit}"

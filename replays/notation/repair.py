@@ -13,7 +13,8 @@ from msgspec.structs import replace
 
 from rulechart.events.event import titled
 from rulechart.model.chart.cards import loose
-from rulechart.replays.notation.hunches import Groundwork, Hunch, Reading, Spot
+from rulechart.replays.notation.groundwork import Groundwork, Hunches
+from rulechart.replays.notation.hunches import Reading
 from rulechart.replays.notation.refusing import Refused
 
 PATIENCE = 150_000
@@ -24,8 +25,6 @@ STALE = 2 * RESTART
 """How many deals in a row may have been tried before. A small game soon has no others."""
 _SETTING_UP = 40
 """What starting a reading costs, in events."""
-
-Hunches = dict[Spot, Hunch]
 
 
 class Trial(Struct, frozen=True):
@@ -52,11 +51,13 @@ class Repair:
         self.blame: Counter[tuple[int, int, str, str]] = Counter()
         """How often a line's card was found, but an earlier line was then refused for a reason."""
 
-    def best(self) -> tuple[Reading, Refused | None]:
-        best = now = self._try({})
+    def best(self, first: Hunches) -> tuple[Reading, Refused | None]:
+        best = now = self._try(first)
         effort, idle = Counter[Change](), 0
         deals, repeats = set[int](), 0
         while now.refused and now.reading.hunches and effort.total() < PATIENCE and repeats < STALE:
+            if now.refused.is_ambiguous:
+                return now.reading, now.refused
             change = self._afresh if idle == RESTART else self._next_change(now, effort)
             trial = self._try(change(now))
             effort[change] += _SETTING_UP + len(trial.reading.run.events)

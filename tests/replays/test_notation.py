@@ -107,12 +107,12 @@ def test_passes_may_be_written_even_where_nobody_is_asked():
 
 def test_three_kinds_of_bad_line_are_three_errors():
     with pytest.raises(NotationError) as refused:
-        read("game: motu\ngood plays man\nevil plyas Skeletor\nevil plays Skelitor\n")
+        read("game: motu\ngood plays man\nevil plyas Skeletor\nevil plays Skelitar Rex\n")
     assert str(refused.value).splitlines() == [
         'notes.txt:2: ambiguous: "man" could be He-Man, Man-At-Arms, Ram-Man, Moss Man or '
         "Man-E-Faces",
         'notes.txt:3: unreadable: no action "plyas"; did you mean "plays"?',
-        """notes.txt:4: unreadable: "Skelitor" is not a card in Evil's deck; did you mean """
+        """notes.txt:4: unreadable: "Skelitar Rex" is not a card in Evil's deck; did you mean """
         '"Skeletor"?',
     ]
     assert fault("game: motu\ngood plays Stratos + Zoar").cause == "illegal"

@@ -32,7 +32,7 @@ class Notation(Dialect):
 
     @property
     def kit(self) -> Kit:
-        kit: Kit = self.chart.kit  # type: ignore[assignment]
+        kit: Kit = self.chart.kit
         return kit
 
     @cached_property

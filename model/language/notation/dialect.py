@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from contextlib import suppress
 from typing import Any
 
 from msgspec.structs import replace
@@ -12,64 +12,106 @@ from rulechart.model.chart.cards import distinct, loose
 from rulechart.model.chart.chart import Chart
 from rulechart.model.chart.prompt import CHANCE
 from rulechart.model.dialect.dialect import Dialect, Step
-from rulechart.model.dialect.quoting import sealed, unsealed, written
-from rulechart.model.dialect.spelling import Misread, halves
+from rulechart.model.dialect.lists import between_commas
+from rulechart.model.dialect.quoting import unsealed
+from rulechart.model.dialect.spelling import Misread, halves, stems
+from rulechart.model.language.notation.customs import Customs, is_same_verb, verb_of
+from rulechart.model.language.notation.moves import MoveReader
 from rulechart.model.language.notation.position import Layout, key_named
-from rulechart.model.language.notation.wordings import Said, Wordings, third_person
+from rulechart.model.language.notation.wordings import Wordings, third_person
+from rulechart.model.language.notation.writing import Writer
 from rulechart.model.language.plan import Plan
 
-_DRAWS = re.compile(r"(?:draws?|deals?|turns? up|is dealt) (.+)", re.IGNORECASE)
+_DRAWS = re.compile(r"(?:draws?|deals?|turn(?:s|ed)? up|(?:is|was) dealt) (.+)", re.IGNORECASE)
 _ROLLS = re.compile(r"(?:rolls?|picks?) (.+)", re.IGNORECASE)
 _SHOWS = re.compile(r"(?:shows?|reveals?) (.+)", re.IGNORECASE)
 _HAPPENINGS = ("draws CARD", "rolls FACE", "shows CARD")
-_DOES = re.compile(r"does (.+)", re.IGNORECASE)
 
 
 class RulebookDialect(Dialect):
     """A line is a move if it can be one. Chance makes no moves, so its lines never are."""
 
+    shares_cards = True
+
     def __init__(self, chart: Chart) -> None:
         super().__init__(chart)
-        self.plan: Plan = chart.game.plan
-        self.keeps_seating = bool(self.plan.seats)
+        self.kit: Any = chart.kit
+        self.plan: Plan = self.kit.plan
+        self.customs = customs = Customs(self.plan)
+        self.keeps_seating, self.mixed = bool(self.plan.seats), self.plan.mixes_notes
+        self.passes, self.waits = customs.passes, customs.waits
+        self.idle = tuple(verb for verb in customs.windows if verb in self.passes)
+        self._verbs = dict.fromkeys(filter(None, (verb_of(form) for _, form in customs.forms)))
+        windows = [form for move, form in customs.forms if move.verb in customs.windows]
+        own = {verb_of(form) for move, form in customs.forms if move.verb not in customs.windows}
+        self.any_time = tuple(
+            each
+            for verb in map(verb_of, windows)
+            if not any(is_same_verb(verb, other) for other in (*own, "draw"))
+            for each in (*stems(verb), str(third_person([verb])[0]))
+        )
         seats = [*chart.seats_on_offer, *self.sides]
-        self.wordings = Wordings([*self.plan.moves.values()], self.cards(""), seats)
+        self.wordings = Wordings(customs, self.cards, seats, self.kit)
+        self.moves = MoveReader(self, self.wordings)
+        self.writer = Writer(self, self.moves)
         self._layout: Layout | None = None
+        self._cards_in: dict[tuple[str, str], list[tuple[str, str]]] = {}
 
     # Reading
 
     def read(self, seat: str, words: str) -> list[Step]:
-        fault = None
-        try:
-            if seat != CHANCE and (step := self._move(seat, words)):
-                return [step]
-        except Misread as error:
-            fault = error
-        try:
-            if steps := self._happening(seat, words):
-                return steps
-        except Misread as error:
-            raise fault or error from None
+        words, faults = self._in_present(words), []
+        is_seat = seat in self.chart.seats_on_offer
+        for read in (self.moves.read, self._happening) if is_seat else (self._happening,):
+            try:
+                if steps := read(seat, words):
+                    if not is_seat and seat != CHANCE and steps[0].kind != "roll":
+                        break
+                    return steps
+            except Misread as error:
+                faults.append(error)
+        if faults:
+            raise faults[0]
         if seat == CHANCE:
             raise Misread('this is written like "chance draws CARD" or "chance picks FACE"')
-        raise fault or self.wordings.no_move(words, _HAPPENINGS)
+        if not is_seat:
+            raise Misread("name the player who does this")
+        return self._without_verb(seat, words)
 
-    def _move(self, seat: str, words: str) -> Step | None:
-        is_marked = words.endswith("?") and not words.endswith(" ?")
-        texts = [words[:-1]] * is_marked + [words]
-        for text in texts + [does[1] for each in texts if (does := _DOES.fullmatch(each))]:
-            if found := self.wordings.read(text):
-                name, *others = (said.name for said in found)
-                cards = [card for card, _ in self.cards_in(seat, name)]
-                card = UNKNOWN if UNKNOWN in found[0].labels.values() else "".join(cards[:1])
-                guessed = is_marked and not words.endswith(text)
-                return Step("move", seat, name, card, guessed, others=(*others,))
-        return None
+    def is_verb(self, word: str) -> bool:
+        return any(is_same_verb(word, verb) for verb in (*self._verbs, "draw", "roll", "show"))
+
+    def can_do_without(self, step: Step, options: Sequence[str]) -> bool:
+        ends = (str(move.pattern[0]) for move in self.customs.nothings.values())
+        return step.kind == "move" and any(move in options for move in (*self.passes, *ends))
+
+    def _in_present(self, words: str) -> str:
+        first, space, rest = words.partition(" ")
+        known = [*self._verbs, *self.customs.nothings, "draw", "deal", "roll", "pick", "show"]
+        if first.lower().endswith("s") or first.lower() in known:
+            return words
+        return next((verb for verb in known if is_same_verb(verb, first)), first) + space + rest
+
+    def _without_verb(self, seat: str, words: str) -> list[Step]:
+        """`north: QS` is a play, or else the one kind of move that names just a card."""
+        forms = (form for move, form in self.customs.forms if form is move.pattern)
+        verbs = [verb_of(form) for form in forms if len(form) == 2]
+        is_verb = self.is_verb(words.partition(" ")[0])
+        for verb in self.customs.wholes[:1] or (["play"] if "play" in verbs else verbs):
+            is_clear = verb == "play" or self.customs.wholes or len(verbs) == 1
+            if words and is_clear and not is_verb:
+                try:
+                    if steps := self.moves.read(seat, f"{verb} {words}"):
+                        return steps
+                except Misread:
+                    if self.cards(seat).fits(re.split(r"[ ,]", words)[0]):
+                        raise
+        raise self.wordings.no_move(words, _HAPPENINGS)
 
     def _happening(self, seat: str, words: str) -> list[Step]:
         if found := _DRAWS.fullmatch(words):
             for cards, place in reversed([*halves(found[1], "to", "for", "into")]):
-                if zone := key_named(place, self.chart.kit.zones, seat):
+                if zone := key_named(place, self.kit.zones, seat):
                     return [replace(step, zone=zone) for step in self.draws(seat, cards)]
             return self.draws(seat, found[1])
         if found := _SHOWS.fullmatch(words):
@@ -77,40 +119,47 @@ class RulebookDialect(Dialect):
         found = _ROLLS.fullmatch(words)
         if found is None or (seat != CHANCE and not loose(words).startswith("roll")):
             return []
-        faces = [unsealed(face.strip(" .")) for face in found[1].split(",")]
-        if not all(faces):
-            raise Misread("the face that was rolled is missing")
-        return [
-            Step("roll", seat, face.rstrip("?") or UNKNOWN, guessed=face[1:].endswith("?"))
-            for face in faces
+        return [self._roll(seat, each) for each in between_commas(found[1], self.cards(seat))] or [
+            self._roll(seat, "")
         ]
 
-    def cards(self, seat: str) -> Any:
-        """Under a rulebook any seat may come by any card."""
-        return super().cards("")
+    def _roll(self, seat: str, text: str) -> Step:
+        face, name = next(halves(text, "for"), (text, ""))
+        if not (face := unsealed(face.strip(" .!"))):
+            raise Misread("the face that was rolled is missing")
+        card = self.cards(seat).find(name) if name else ""
+        is_marked = face[1:].endswith("?")
+        return Step("roll", seat, face.rstrip("?") or UNKNOWN, card, is_marked)
 
     def cards_in(self, seat: str, move: str) -> list[tuple[str, str]]:
         """Each card that a move names, with the key of the zone that it is picked from, if any."""
-        said, found = self.wordings.named(move), []
+        if (seat, move) not in self._cards_in:
+            self._cards_in[seat, move] = [*self._homes(seat, move)]
+        return self._cards_in[seat, move]
+
+    def _homes(self, seat: str, move: str) -> Iterator[tuple[str, str]]:
+        said = self.wordings.named(move)
         for at, label in said.labels.items() if said else ():
-            if said and (slot := said.move.slots[at]).type == "card" and label != UNKNOWN:
-                is_own = slot.zone and self.plan.zones[slot.zone].each_seat
-                zone = f"{seat}.{slot.zone}" if is_own else slot.zone
-                found.append((self.wordings.apart(label)[0], zone))
-        return found
+            if said and said.move.slots[at].type == "card" and label != UNKNOWN:
+                zone = self.customs.home(said.move, at)
+                is_own = zone and self.plan.zones[zone].each_seat
+                yield self.wordings.apart(label)[0], f"{seat}.{zone}" if is_own else zone
 
     def options_meant(self, step: Step, options: Sequence[str]) -> list[str]:
         """A card is never taken for another, since it was looked up when the line was read."""
         names = (step.text, *step.others)
+        if step.card == step.text == UNKNOWN:
+            return [*options]
         if step.card == UNKNOWN:
             patterns = [*filter(None, map(self.wordings.named, names))]
             saids = ((option, self.wordings.named(option)) for option in options)
             return [o for o, said in saids if said and any(p.covers(said) for p in patterns)]
         if (found := [name for name in names if name in options]) or step.kind == "draw":
             return found
-        spelt = distinct if step.kind == "roll" else str.casefold
-        is_free = not step.card
-        return [*{o: None for o in options if is_free and spelt(o) == spelt(step.text)}]
+        if step.kind == "roll":
+            return _faces(step.text, [*dict.fromkeys(options)])
+        wanted = step.text.casefold()
+        return [*{o: None for o in options if not step.card and o.casefold() == wanted}]
 
     def option_meant(self, step: Step, options: Sequence[str]) -> str | None:
         found = self.options_meant(step, options)
@@ -119,55 +168,15 @@ class RulebookDialect(Dialect):
     # Writing
 
     def write(self, steps: Sequence[Step]) -> Iterator[str]:
-        kind, seat = steps[0].kind, steps[0].seat
-        if kind == "move":
-            yield from (self._worded(step) + "?" * step.guessed for step in steps)
-        elif kind == "roll":
-            verb = "picks" if seat == CHANCE else "rolls"
-            yield from (f"{verb} {step.text}{'?' * step.guessed}" for step in steps)
-        else:
-            for zone, group in groupby(steps, lambda step: step.zone):
-                place = zone.removeprefix(f"{seat}.").replace(".", "'s ")
-                yield f"{kind}s {self.names(group)}" + f" to {place}" * bool(zone)
-
-    def _worded(self, step: Step) -> str:
-        """The first wording that can be read as this move and no other."""
-        said = self.wordings.named(step.text)
-        if said is None:
-            return step.text
-        for pattern in (*said.move.written, third_person(said.move.pattern), said.move.pattern):
-            if self._reads_back(said, said.worded(pattern, self._sealed)):
-                break
-        text = said.worded(pattern, self._quoted)
-        return f"does {text}" if re.fullmatch(r"(wins?|won)( the game)?\W*", text) else text
-
-    def _reads_back(self, said: Said, text: str) -> bool:
-        try:
-            return [each.name for each in self.wordings.read(text)] == [said.name]
-        except Misread:
-            return False
-
-    def _quoted(self, label: str) -> str:
-        name, copy = self.wordings.apart(label)
-        return (self._written(name) if name in self.cards("").names else name) + copy
-
-    def _written(self, card: str) -> str:
-        """One word, such as the ace of spades, is never taken for the `as` between two names."""
-        is_word = card.isalnum() and loose(card) not in ("nothing", "none", "nocards", "acard")
-        return card if is_word or card == UNKNOWN else written(card)
-
-    def _sealed(self, label: str) -> str:
-        name, copy = self.wordings.apart(label)
-        return label if self._quoted(label) == label else sealed(name) + copy
+        return self.writer.lines(steps)
 
     def is_mistaken(self, steps: Sequence[Step]) -> bool:
         """Whether a seat's line for these draws, rolls or shown cards could be read as a move."""
         kind = steps[0].kind
-        names = [self._sealed(step.text) if kind != "roll" else step.text for step in steps]
-        try:
-            return self._move(steps[0].seat, f"{kind}s {', '.join(names)}") is not None
-        except Misread:
-            return False
+        names = [self.writer.sealed(step.text) if kind != "roll" else step.text for step in steps]
+        with suppress(Misread):
+            return bool(self.moves.read(steps[0].seat, f"{kind}s {', '.join(names)}"))
+        return False
 
     # Stated positions
 
@@ -177,9 +186,18 @@ class RulebookDialect(Dialect):
         self._layout.add(subject, text)
 
     def figure(self, subject: str) -> str:
-        is_pile = key_named(subject, self.chart.kit.zones)
+        is_pile = key_named(subject, self.kit.zones)
         return "" if is_pile else loose(re.sub(r"'s\b", "", subject))
 
     def opening(self, table: Any) -> str:
         layout, self._layout = self._layout, None
         return layout.opening() if layout else self.chart.start
+
+
+def _faces(typed: str, faces: Sequence[str]) -> list[str]:
+    """`a 4 + ring` is the face `4 ring`, and so is `4` where no face is just that."""
+    plain = re.sub(r"\b(?:an?|and|with|w/)(?= )|[+&]", " ", typed, flags=re.IGNORECASE)
+    for spelt in (distinct(typed), distinct(plain)):
+        if found := [face for face in faces if distinct(face) == spelt]:
+            return found
+    return [face for face in faces if face.partition(" ")[0] == plain.strip()]

@@ -1,12 +1,12 @@
 """The steps that note a rulebook's game down: all of it, or what one seat saw of it."""
 
 from collections import defaultdict, deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 
 from msgspec.structs import replace
 
-from rulechart.events.event import UNKNOWN, Decision, Event, Overruled, Ruled, TurnBegan
+from rulechart.events.event import UNKNOWN, Battle, Decision, Event, Overruled, Ruled, TurnBegan
 from rulechart.model.chart.prompt import CHANCE, REFEREE
 from rulechart.model.dialect.dialect import Step
 from rulechart.model.language.notation.dialect import RulebookDialect
@@ -14,27 +14,63 @@ from rulechart.model.language.play import events as kinds
 
 
 def steps_noted(
-    events: Sequence[Event], dialect: RulebookDialect, seat: str | None, turn: int
+    events: Sequence[Event],
+    dialect: RulebookDialect,
+    seat: str | None,
+    turn: int,
+    menus: Mapping[int, Sequence[str]],
 ) -> list[Step]:
-    """`turn` is the one that play starts in."""
-    seen = _moves_seen(events, seat) if seat else {}
+    """`turn` is the one that play starts in. `menus` has the options of each decision, by place.
+
+    A step's `line` is the number of its event.
+    """
+    seen = _moves_seen(events, seat) | _laid_open(events, dialect, seat) if seat else {}
     steps = []
     for at, event in enumerate(events):
         turn = event.turn if isinstance(event, TurnBegan) else turn
-        known = seen.get(at) or (event.seen_by(seat) if seat else event)
-        steps += [replace(step, turn=turn) for step in _steps(known, dialect, seat)]
+        known = seen[at] if at in seen else event.seen_by(seat) if seat else event
+        more = {"turn": turn, "line": at + 1, "others": (*menus.get(at, ()),)}
+        steps += [replace(step, **more) for step in _steps(known, dialect, seat)]
     return _without_bare_moves(*_gathered(steps, dialect))
 
 
-def _moves_seen(events: Sequence[Event], seat: str) -> dict[int, Event]:
+def _laid_open(
+    events: Sequence[Event], dialect: RulebookDialect, seat: str
+) -> dict[int, Event | None]:
+    """Another seat's whole plays and unwritten moves: in full once their cards are seen, or not."""
+    customs, zones = dialect.customs, dialect.kit.zones
+    due: dict[str, list[int]] = defaultdict(list)
+    seen: dict[int, Event | None] = {}
+    for at, event in enumerate(events):
+        if isinstance(event, Decision) and event.seat != seat:
+            said = dialect.wordings.named(event.move)
+            if said and (said.move.is_unwritten or customs.whole_of(said.move)):
+                seen[at] = None
+                due[event.seat] += [at] * (event.move not in customs.passes)
+        elif isinstance(event, kinds.CardPlayed | kinds.CardsMoved) and zones[event.to].is_open:
+            waiting = due.pop(zones[event.source].seat, [])
+            seen |= {each: events[each] for each in waiting}
+            seen |= {at: None} if waiting else {}
+        elif isinstance(event, TurnBegan | Battle):
+            seen |= {at: events[at] for ats in due.values() for at in ats if _is_bare(events[at])}
+            due.clear()
+    return seen
+
+
+def _is_bare(event: Event) -> bool:
+    return isinstance(event, Decision) and " " not in event.move
+
+
+def _moves_seen(events: Sequence[Event], seat: str) -> dict[int, Event | None]:
     """Each other seat's decision, as its move was seen once it was made."""
     due: dict[tuple[str, str], deque[int]] = defaultdict(deque)
-    seen: dict[int, Event] = {}
+    seen: dict[int, Event | None] = {}
     for at, event in enumerate(events):
         if isinstance(event, Decision) and event.seat != seat:
             due[event.seat, event.move].append(at)
         elif isinstance(event, kinds.MoveMade | kinds.CardPlayed) and due[event.seat, event.move]:
-            seen[due[event.seat, event.move].pop()] = Decision(event.seat, event.seen_by(seat).move)
+            known = event.seen_by(seat)
+            seen[due[event.seat, event.move].pop()] = known and Decision(event.seat, known.move)
     return seen
 
 
@@ -44,13 +80,13 @@ def _steps(event: Event | None, dialect: RulebookDialect, seat: str | None) -> I
     elif isinstance(event, kinds.CardDrawn):
         yield Step("draw", event.seat, event.card, guessed=event.inferred, zone=event.to)
     elif isinstance(event, kinds.DieRolled):
-        yield Step("roll", event.seat or CHANCE, event.face, guessed=event.inferred)
+        yield Step("roll", event.seat or CHANCE, event.face, event.card, event.inferred)
     elif isinstance(event, Ruled):
         yield Step("overrule", REFEREE, f"picks {event.ruling} = {event.option}")
     elif isinstance(event, Overruled):
         yield Step("overrule", REFEREE, f"follows {event.transition}")
     elif seat and isinstance(event, kinds.CardsShown | kinds.CardsMoved):
-        source = dialect.chart.kit.zones[event.source]
+        source = dialect.kit.zones[event.source]
         cards = [] if source.shows(seat) else [card for card in event.cards if card != UNKNOWN]
         yield from (Step("show", source.seat or CHANCE, card) for card in cards)
 
@@ -75,13 +111,7 @@ def _gathered(steps: Sequence[Step], dialect: RulebookDialect) -> tuple[list[Ste
             if run is not runs[-1] and all(step.text == UNKNOWN for step in line):
                 unseen.add(seat)
             elif kind in ("draw", "roll", "show") and seat != CHANCE and dialect.is_mistaken(line):
-                kept += [
-                    replace(
-                        step,
-                        seat=CHANCE,
-                    )
-                    for step in line
-                ]
+                kept += [replace(step, seat=CHANCE) for step in line]
             elif zone.startswith(f"{seat}.") and sum(who == seat for who, _ in goals) == 1:
                 kept += [replace(step, zone="") for step in line]
             else:

@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from itertools import islice
+from typing import Any
 
 from msgspec import Struct
 
@@ -9,31 +11,42 @@ from rulechart.events import limits
 from rulechart.events.errors import quoted, suggest
 from rulechart.events.event import UNKNOWN
 from rulechart.model.chart.cards import loose
-from rulechart.model.dialect.quoting import unsealed
+from rulechart.model.dialect.quoting import NotedNames, unsealed
 from rulechart.model.dialect.spelling import Lexicon, Misread, stems
-from rulechart.model.language.plan import Move, Pattern, Slot
+from rulechart.model.language.notation.customs import Customs
+from rulechart.model.language.plan import Move, Pattern
+from rulechart.model.language.play import functions
+from rulechart.model.language.play.cards import kinds_of, names_in
 
 _COPY = re.compile(r"(.+?) ?\((\d{1,4})\)")
+_OWNED = re.compile(r"(?:her|his|their|my|the|an?) (.+)", re.IGNORECASE)
+_NAMED = ("card", "name")
 _MOST_CUTS = 2000
 """How many ways of cutting one line into a move's parts are tried."""
 
+Find = Callable[[Lexicon, str], list[str]]
+
 
 class Said(Struct, frozen=True):
-    """A move, and the label of each slot that its name shows. UNKNOWN stands for any."""
+    """A move, and the label of each slot that its name shows. UNKNOWN stands for any.
+
+    `doubt` says which of the words could be other names too.
+    """
 
     move: Move
     labels: dict[int, str]
+    doubt: str = ""
 
     @property
     def name(self) -> str:
         return self.worded(self.move.pattern)
 
     def worded(self, pattern: Pattern, quote: Callable[[str], str] = str) -> str:
-        """`quote` is for the names of cards."""
+        """`quote` is for the names of cards, and the names on them."""
         return "".join(
             piece
             if isinstance(piece, str)
-            else (quote if self.move.slots[piece].type == "card" else str)(self.labels[piece])
+            else (quote if self.move.slots[piece].type in _NAMED else str)(self.labels[piece])
             for piece in pattern
         )
 
@@ -46,25 +59,31 @@ class Said(Struct, frozen=True):
 def third_person(pattern: Pattern) -> Pattern:
     """`turn_over {card}` as `turns over {card}`."""
     verb, space, rest = str(pattern[0]).partition(" ")
-    verb, *more = verb.split("_")
-    verb = re.sub(r"(?<=[^aeiou])y$", "ie", re.sub(r"(s|x|z|ch|sh|o)$", r"\1e", verb))
-    return [" ".join([f"{verb}s", *more]) + space + rest, *pattern[1:]]
+    return [functions.third_person(verb) + space + rest, *pattern[1:]]
 
 
 class Wordings:
-    def __init__(self, moves: Sequence[Move], cards: Lexicon, seats: Sequence[str]) -> None:
-        self.cards, self._names = cards, {*cards.names}
+    """`cards` gives the cards that a seat is likely to hold, or every card for no seat."""
+
+    def __init__(
+        self, customs: Customs, cards: Callable[[str], Lexicon], seats: Sequence[str], kit: Any
+    ) -> None:
+        self.customs, self._decks, self.cards = customs, cards, cards("")
+        self._names, self._rows = {*self.cards.names}, kit.rules.cards
         self._seats = Lexicon([*seats, "nobody"], "seat")
+        self._words = NotedNames(names_in(customs.plan, self._rows), "name on a card")
+        moves = customs.plan.moves.values()
         self._own = [(move, _cut(move.pattern)) for move in moves]
-        self._forms = self._own + [(m, _cut(pattern)) for m in moves for pattern in m.written]
+        self._forms = [(move, _cut(pattern)) for move, pattern in customs.forms]
+        self._free = [(move, _cut(pattern, is_free=True)) for move, pattern in customs.forms]
         self._named: dict[str, Said | None] = {}
         self._cuts = 0
 
-    def read(self, text: str) -> list[Said]:
+    def read(self, text: str, seat: str = "") -> list[Said]:
         """The moves that a text could be; empty if it has the shape of none. It raises Misread."""
-        for find in (_exactly, Lexicon.find):
+        for forms, find in ((self._forms, _exactly), (self._free, _fits), (self._free, _near)):
             faults: list[Misread] = []
-            found = {said.name: said for said in self._readings(self._forms, text, find, faults)}
+            found = {said.name: said for said in self._readings(forms, text, seat, find, faults)}
             if found:
                 return [found.pop(text)] if text in found else [*found.values()]
         if faults:
@@ -74,7 +93,7 @@ class Wordings:
     def named(self, name: str) -> Said | None:
         """The parts of a move that the rules have named."""
         if name not in self._named:
-            every = [*self._readings(self._own, name, _exactly, [])]
+            every = [*self._readings(self._own, name, "", _exactly, [])]
             self._named[name] = next((s for s in every if s.name == name), next(iter(every), None))
         return self._named[name]
 
@@ -96,7 +115,8 @@ class Wordings:
         self,
         forms: Sequence[tuple[Move, list[re.Pattern[str] | int]]],
         text: str,
-        find: Callable[[Lexicon, str], str],
+        seat: str,
+        find: Find,
         faults: list[Misread],
     ) -> Iterator[Said]:
         def fit(move: Move, pieces: Sequence[re.Pattern[str] | int], at: int) -> Iterator[Said]:
@@ -108,16 +128,18 @@ class Wordings:
             else:
                 for end in self._ends(text, at, pieces[1:]):
                     for rest in fit(move, pieces[1:], end):
+                        typed = text[at:end].strip()
                         try:
-                            label = self._label(move.slots[slot], text[at:end].strip(), find)
+                            labels = self._labels(move, slot, typed, seat, find)
                         except Misread as fault:
                             faults.append(fault)
-                        else:
-                            yield Said(move, {slot: label, **rest.labels})
+                            continue
+                        doubt = str(self.cards.misread(typed, labels)) if labels[1:] else rest.doubt
+                        yield from (Said(move, {slot: x, **rest.labels}, doubt) for x in labels)
 
         for move, pieces in forms:
             self._cuts = _MOST_CUTS
-            yield from fit(move, pieces, 0)
+            yield from islice(fit(move, pieces, 0), _MOST_CUTS)
 
     def _ends(self, text: str, at: int, rest: Sequence[re.Pattern[str] | int]) -> Iterator[int]:
         """Where a slot that starts here may end. A name in quotes is sealed, and so is longer."""
@@ -127,32 +149,46 @@ class Wordings:
                 self._cuts -= 1
                 yield end
 
-    def _label(self, slot: Slot, typed: str, find: Callable[[Lexicon, str], str]) -> str:
+    def _labels(self, move: Move, at: int, typed: str, seat: str, find: Find) -> list[str]:
+        slot = move.slots[at]
         if slot.type == "card":
-            return self._card(typed, find)
+            cards = self._decks(seat) if self.customs.is_held(move, at) else self.cards
+            return self._owned(typed, seat, cards, find) or self._card(typed, cards, find)
         if typed == UNKNOWN:
-            return typed
+            return [typed]
         if slot.type == "number":
             if number := re.fullmatch(r"([-+]?\d{1,18})[.!]?", typed):
-                return str(int(number[1]))
+                return [str(int(number[1]))]
             raise Misread(f"{quoted(typed)} is not a number")
         if slot.type == "seat":
             return find(self._seats, unsealed(typed))
         if names := ("yes", "no") if slot.type == "flag" else slot.among:
             spoken = [name.replace("_", " ") for name in (*names, "none")]
-            return typed if typed in spoken else find(Lexicon(spoken, slot.name), unsealed(typed))
-        return unsealed(typed).rstrip(".!")
+            return [typed] if typed in spoken else find(Lexicon(spoken, slot.name), unsealed(typed))
+        if slot.type == "name" and self._words.fits(typed):
+            return find(self._words, typed)
+        return [unsealed(typed).rstrip(".!")]
 
-    def _card(self, typed: str, find: Callable[[Lexicon, str], str]) -> str:
+    def _card(self, typed: str, cards: Lexicon, find: Find) -> list[str]:
         name, copy = self.apart(typed)
         if unsealed(name) in self._names:
-            return unsealed(name) + copy
-        if not self.cards.exactly(typed):
+            return [unsealed(name) + copy]
+        if not cards.exactly(typed):
             if typed == UNKNOWN or loose(typed) in ("acard", "none"):
-                return "none" if loose(typed) == "none" else UNKNOWN
-        elif not copy or not self.cards.exactly(name):
-            return self.cards.exactly(typed)
-        return find(self.cards, name) + copy
+                return ["none" if loose(typed) == "none" else UNKNOWN]
+        elif not copy or not cards.exactly(name):
+            return [cards.exactly(typed)]
+        return [each + copy for each in find(cards, name)]
+
+    def _owned(self, typed: str, seat: str, cards: Lexicon, find: Find) -> list[str]:
+        """`her starter` is any card of that kind in the seat's deck, and `the Whip` is Whip."""
+        owned = _OWNED.fullmatch(typed)
+        if owned is None or find is _exactly or cards.fits(typed):
+            return []
+        own, plan = self._decks(seat).names, self.customs.plan
+        rows = (row for row in self._rows if loose(owned[1]) in map(loose, kinds_of(plan, row)))
+        kin = [*{row.name: None for row in rows if row.name in own}]
+        return kin if kin and not cards.exactly(owned[1]) else self._card(owned[1], cards, find)
 
     def no_move(self, text: str, more: Sequence[str]) -> Misread:
         """`more` are the other things that a line can say, such as `draws CARD`."""
@@ -168,17 +204,31 @@ class Wordings:
         return Misread(f"no action {quoted(verb)}{hint}")
 
 
-def _exactly(names: Lexicon, typed: str) -> str:
+def _exactly(names: Lexicon, typed: str) -> list[str]:
     if found := names.exactly(typed):
+        return [found]
+    raise Misread(typed)
+
+
+def _fits(names: Lexicon, typed: str) -> list[str]:
+    if found := names.fits(typed):
         return found
     raise Misread(typed)
 
 
-def _cut(pattern: Pattern) -> list[re.Pattern[str] | int]:
-    return [
-        piece if isinstance(piece, int) else _plain(piece, is_first=not at)
-        for at, piece in enumerate(pattern)
-    ]
+def _near(names: Lexicon, typed: str) -> list[str]:
+    return names.fits(typed) or [names.find(typed)]
+
+
+def _cut(pattern: Pattern, *, is_free: bool = False) -> list[re.Pattern[str] | int]:
+    """If it `is_free`, then `on`, `onto` and `to` stand for each other."""
+    cut: list[re.Pattern[str] | int] = []
+    for piece in pattern:
+        if is_free and piece in (" on ", " onto ", " to "):
+            cut.append(re.compile(" (?:on|onto|to) ", re.IGNORECASE))
+        else:
+            cut.append(piece if isinstance(piece, int) else _plain(piece, is_first=not cut))
+    return cut
 
 
 def _plain(words: str, *, is_first: bool) -> re.Pattern[str]:
@@ -189,7 +239,11 @@ def _plain(words: str, *, is_first: bool) -> re.Pattern[str]:
     parts = [re.escape(token) for token in tokens]
     if is_first and tokens[0].isidentifier():
         verb = tokens[0]
-        forms = {verb, str(third_person([verb])[0]), *filter(None, stems(verb)[1:])}
+        forms = {
+            verb,
+            str(third_person([verb])[0]),
+            *filter(None, stems(verb)[1:] if verb.endswith("s") else ()),
+        }
         parts[0] = f"(?:{'|'.join(sorted(forms, key=len, reverse=True))})"
         parts[0] = re.sub("[ _]", "[ _]?", parts[0])
     before = " " if re.match(r" \w", words) else " ?"

@@ -1,7 +1,8 @@
 """Why a move is not among the legal ones, and which rule says so."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from itertools import islice
 from typing import Any
 
@@ -15,16 +16,24 @@ Reason = tuple[str, str]
 """Its words and its rule, either of which may be empty."""
 
 
-def barred(table: Tabletop, name: str, state: plan.State) -> Reason | None:
-    """A ban speaks first, then the want of the card, and then what the rulebook explains."""
+def ruled_out(table: Tabletop, state: plan.State) -> Iterator[tuple[str, str, Callable[[], str]]]:
+    """Each move that a ban bars here: its name, the rule, and what gives the reason."""
     kit, why = table.kit, list[Any]()
-    table.work, name = limits.WORK, re.sub(r" \(\d+\)", "", name)
+    table.work = limits.WORK
     kit.code[f"y{state.point}"](table, why)
     offered = kit.plan.menus[state.menu].moves
     for kind, rule, rows, kept, because in why:
-        for row in rows:
-            if row not in kept and kit.namers[offered[kind]][row] == name:
-                return because(row) or "", rule
+        for row in (row for row in rows if row not in kept):
+            yield kit.namers[offered[kind]][row], rule, partial(because, row)
+
+
+def barred(table: Tabletop, name: str, state: plan.State) -> Reason | None:
+    """A ban speaks first, then the want of the card, and then what the rulebook explains."""
+    kit, name = table.kit, re.sub(r" \(\d+\)", "", name)
+    for each, rule, because in ruled_out(table, state):
+        if each == name:
+            return because() or "", rule
+    offered = kit.plan.menus[state.menu].moves
     seat, phases = kit.code[f"w{state.point}"](table), ("", *state.path.split("."))
     for id, move in kit.plan.moves.items():
         slots = [move.slots[at] for at in move.pattern if isinstance(at, int)]
