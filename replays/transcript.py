@@ -56,7 +56,10 @@ def write_notation(chart: Chart, log: Log, seat: str | None = None) -> str:
         asked = list(_steps(chart, log, dialect, seat))
     steps = _needed(asked, dialect, is_whole=bool(end or seat))
     comments = {} if seat else dict(header.comments)
-    texts = [*_comment(comments.pop(0, "")), *map(_tidied, _heading(chart, (log.stored or log).header, seat))]
+    texts = [
+        *_comment(comments.pop(0, "")),
+        *map(_tidied, _heading(chart, (log.stored or log).header, seat)),
+    ]
     remarks = _by_step(comments, steps)
     for turn, in_turn in groupby(steps, lambda step: step.turn):
         texts += ["", f"turn {turn}"] if turn else [""]

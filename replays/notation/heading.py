@@ -19,6 +19,7 @@ from rulechart.model.dialect.spelling import Misread
 from rulechart.model.editions.catalog import game_named, is_rulebook, known_games, load_game
 from rulechart.model.editions.editing import AMEND, BASES, Edit, path_in, rules_of
 from rulechart.model.editions.typed_edits import game_under, load_rules, read_value
+from rulechart.model.released import stated
 from rulechart.model.released.positions import position_of
 from rulechart.replays.notation.comments import KnownNames, free_text, json_text
 from rulechart.replays.notation.lines import (
@@ -207,10 +208,14 @@ class Heading:
         dialect, laid = dialect_of(chart), False
         table: Any = chart.table(seats)
         names = KnownNames.of(chart)
-        for line in self._once(self.entries, dialect.figure):
+        for line in self._once(
+            self.entries, lambda key: dialect.figure(stated.key_for(chart, key))
+        ):
             try:
                 dialect.slips.clear()
-                dialect.arrange(table, line.key, within_limit(line.cut(names.text).value))
+                text = within_limit(line.cut(names.text).value)
+                dialect.arrange(table, stated.key_for(chart, line.key), text)
+                stated.fill_edges(chart, table)
                 self.slips += [(line.number, *slip) for slip in dialect.slips.items()]
                 laid = True
             except Misread as error:
@@ -221,7 +226,8 @@ class Heading:
         if not laid:
             return None
         table.turn = max([0, *((turn_of(line, dialect.mixed) or 1) - 1 for line in self.body[:1])])
-        state = dialect.opening(table)
+        has_phase = any(loose(line.key) in ("phase", "startin") for line in self.entries)
+        state = (not has_phase and stated.opening(chart, table)) or dialect.opening(table)
         return Position(state, table.saved())
 
     def _is_title(self, line: Line) -> bool:

@@ -16,14 +16,16 @@ from rulechart.model.dialect.spelling import Misread
 from rulechart.replays.notation.comments import before_comment, comment_in
 
 _STRAIGHT = str.maketrans("“”„«»‘’：，＋？", '"""""\'\':,+?')  # noqa: RUF001
+_ROUNDS = "turn|round|trick|hand|battle"
 _ENTRY = re.compile(
-    r"([\w-]{1,130} player|(?!(?:turn|round|trick|hand|battle)\W*\d|expect\b|referee\b)[^\W\d][\w '-]{0,130}?) ?[:=] ?(.*)",
+    rf"([\w-]{{1,130}} player|(?!(?:{_ROUNDS})\W*\d|expect\b|referee\b)[^\W\d][\w '-]{{0,130}}?)"
+    r" ?[:=] ?(.*)",
     re.IGNORECASE,
 )
 _JOINT = re.compile(r" (?:on|onto|to|as)(?= )", re.IGNORECASE)
 _NUMBERS = "one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
 ROUND = re.compile(
-    rf"\W*(turn|round|trick|hand|battle):? ?(\d{{1,9}}|{'|'.join(_NUMBERS)})(?:\W*$| ?[-:.)] (?=\w))",
+    rf"\W*({_ROUNDS}):? ?(\d{{1,9}}|{'|'.join(_NUMBERS)})(?:\W*$| ?[-:.)] (?=\w))",
     re.IGNORECASE,
 )
 

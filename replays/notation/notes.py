@@ -64,8 +64,8 @@ def read_notes(
             faults.add(Misread(cause), line)
             break
     # The rules would settle these, but notes with a fault are not played.
-    for error, line in reader.doubts if faults else ():
-        faults.add(error, line)
+    for doubt in reader.doubts if faults else ():
+        faults.add(*doubt)
     faults.sort(key=lambda fault: fault.line)
     return reader.notes
 

@@ -65,7 +65,7 @@ def amended(writeup: Writeup, amend: Callable[[Chart], Chart]) -> Writeup:
 
 
 def refereed(writeup: Writeup, *, keep_going: bool = False) -> Record:
-    file, faults = writeup.file, []
+    file, faults = writeup.file, list[Disagreement]()
     notes, reader, refused = _read(writeup, writeup.notes)
     while refused is not None and not is_expected(refused, notes):
         repair = mended(notes, refused, reader) if keep_going and len(faults) < MOST else None

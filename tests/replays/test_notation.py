@@ -107,12 +107,12 @@ def test_passes_may_be_written_even_where_nobody_is_asked():
 
 def test_three_kinds_of_bad_line_are_three_errors():
     with pytest.raises(NotationError) as refused:
-        read("game: motu\ngood plays man\nevil plyas Skeletor\nevil plays Skelitar Rex\n")
+        read("game: motu\ngood plays man\nevil plyas Skeletor\nevil plays Skaletar 2\n")
     assert str(refused.value).splitlines() == [
         'notes.txt:2: ambiguous: "man" could be He-Man, Man-At-Arms, Ram-Man, Moss Man or '
         "Man-E-Faces",
         'notes.txt:3: unreadable: no action "plyas"; did you mean "plays"?',
-        """notes.txt:4: unreadable: "Skelitar Rex" is not a card in Evil's deck; did you mean """
+        """notes.txt:4: unreadable: "Skaletar 2" is not a card in Evil's deck; did you mean """
         '"Skeletor"?',
     ]
     assert fault("game: motu\ngood plays Stratos + Zoar").cause == "illegal"
@@ -175,9 +175,7 @@ def test_more_draws_than_were_due_show_discards_that_nobody_noted():
         ("good plays Teela\nevil plays Blade, Karg\ngood wins", 4, "Good has won"),
         # Four Minions and six cards in hand cannot hold Evil's seven Leaders.
         (
-            "good plays He-Man, She-Ra, Fisto, Ram-Man\nevil plays "
-            + "Minions, " * 4
-            + "\ngood wins",
+            "good plays He-Man, She-Ra, Fisto, Ram-Man\nevil plays 4x Minions\ngood wins the game",
             4,
             "no deal",
         ),

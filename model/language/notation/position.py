@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from typing import Any
 
 from rulechart.events.errors import quoted
-from rulechart.events.event import UNKNOWN
 from rulechart.model.chart.cards import loose
 from rulechart.model.dialect.dialect import Dialect
+from rulechart.model.dialect.lists import between_commas, group_in, items_in
 from rulechart.model.dialect.quoting import unsealed
 from rulechart.model.dialect.spelling import Lexicon, Misread, either, halves
 from rulechart.model.language.plan import Plan
@@ -36,7 +36,8 @@ class Layout:
         table = self.table
         variables = [key for key in table.values if " " not in key]
         if zone := key_named(subject, table.piles):
-            for piece in [] if self.dialect.is_nothing("", text) else self.cards.split(text):
+            cut = between_commas if table.kit.zones[zone].ordered else items_in
+            for piece in [] if self.dialect.is_nothing("", text) else cut(text, self.cards):
                 self._place(piece, zone)
         elif key := key_named(subject, variables):
             table.values[key] = self._variable(key, text)
@@ -73,16 +74,21 @@ class Layout:
     def _place(self, piece: str, zone: str) -> None:
         """One card, or `A + B` for one that carries another, and perhaps `by SEAT`."""
         table, seats, player = self.table, Lexicon(self.table.seats, "seat"), ""
-        for cards, seat in () if self.cards.exactly(piece) else halves(piece, "by", "from"):
+        is_name = self.cards.fits("".join(self.cards.split(piece, "+")[-1:]))
+        for cards, seat in () if is_name else halves(piece, "by", "from"):
             if seats.exactly(seat):
                 piece, player = cards, seats.exactly(seat)
-        host = ""
-        for typed in self.cards.split(piece, "+"):
-            if typed == UNKNOWN:
-                raise Misread("a position names each card that it places")
-            if host and not table.kit.zones[zone].ordered:
+        host, own = "", self.dialect.cards(table.kit.zones[zone].seat)
+        for _, typed in (
+            group_in(piece, self.cards) if table.kit.zones[zone].ordered else [("first", piece)]
+        ):
+            if typed.strip("? ") == "" and table.kit.zones[zone].ordered:
+                raise Misread("a position names each card that it places in an ordered zone")
+            if "+" in typed and not self.cards.fits(typed):
                 raise Misread("cards are attached to each other only in an ordered zone")
-            card = self._spare(self.cards.find(typed), zone)
+            if typed.strip("? ") == "":
+                continue
+            card = self._spare((own if own.fits(typed) else self.cards).find(typed), zone)
             table.shift([card], table.where(card), zone, player, host)
             self.placed.add(card)
             host = host or card
