@@ -7,7 +7,7 @@ from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from itertools import groupby
 
 import msgspec
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from rulechart.events.errors import printable
 from rulechart.events.event import (
@@ -22,7 +22,7 @@ from rulechart.events.event import (
 )
 from rulechart.events.header import PERSON, Header
 from rulechart.events.log import Log
-from rulechart.model.chart.cards import loose
+from rulechart.model.chart.cards import Card, loose
 from rulechart.model.chart.chart import Chart
 from rulechart.model.chart.prompt import CHANCE, REFEREE
 from rulechart.model.chart.view import seat_named
@@ -111,6 +111,7 @@ def _subject(who: str, seats: Sequence[str]) -> str:
 
 def _heading(chart: Chart, header: Header, seat: str | None) -> Iterator[str]:
     usual = base_rules(chart.game)
+    cards = _usual_cards(chart)
     yield from _game(chart)
     if chart.game.players is not None:
         yield f"players: {', '.join(header.seat_names)}"
@@ -119,8 +120,8 @@ def _heading(chart: Chart, header: Header, seat: str | None) -> Iterator[str]:
         if value != usual[key]:
             is_word = isinstance(value, str) and value.isidentifier()
             yield f"{key}: {value if is_word else json.dumps(value)}"
-    if chart.rules.cards != usual.cards:
-        yield from _cards(chart)
+    if [*map(asdict, chart.rules.cards)] != [*map(asdict, cards)]:
+        yield from _cards(chart, cards)
     if seat is None:
         yield from [f"seed: {header.seed}"] * (header.seed is not None)
         yield from [f"note: {header.note}"] * bool(header.note)
@@ -139,16 +140,23 @@ def _game(chart: Chart) -> Iterator[str]:
     yield from (f"amend: {json.dumps(text.name)}" for text in book.amendments)
 
 
-def _cards(chart: Chart) -> Iterator[str]:
+def _usual_cards(chart: Chart) -> Sequence[Card]:
+    """Those that the heading's `game` comes with. A rulebook in a log has no sheet beside it."""
+    today, book = todays(chart.game), chart.game.rulebook
+    is_shipped = today and today.rulebook and book and today.rulebook.text == book.text
+    return base_rules(today if today and is_shipped else chart.game).cards
+
+
+def _cards(chart: Chart, usual: Sequence[Card]) -> Iterator[str]:
     """Only the edited cards, unless cards have come, gone or moved."""
-    own, usual = chart.rules.cards, base_rules(chart.game).cards
+    own = chart.rules.cards
     if [(card.deck, card.name) for card in own] != [(card.deck, card.name) for card in usual]:
         yield "cards: listed"
         yield from (f"card: {json.dumps(row)}" for row in chart.rules.rows)
         return
     for card, former in zip(own, usual, strict=True):
-        old, new = (msgspec.structs.asdict(each) for each in (former, card))
-        if changed := {key: value for key, value in new.items() if value != old[key]}:
+        old, new = (asdict(each) for each in (former, card))
+        if changed := {key: value for key, value in new.items() if value != old.get(key)}:
             yield f"card: {json.dumps({'deck': card.deck, 'name': card.name, **changed})}"
 
 

@@ -16,6 +16,7 @@ from rulechart.model.language.play.copies import copy_of, name_of, together
 from rulechart.model.runners.run import Run
 from rulechart.replays.notation.groundwork import Groundwork, Hunch, Spot
 from rulechart.replays.notation.hunches import Reading
+from rulechart.replays.notation.refusing import Refused
 from rulechart.replays.notation.routes import Network
 from rulechart.replays.notation.stakes import Stake
 
@@ -40,6 +41,17 @@ class Loose(Reading):
         self._at = self.table.turn, 0
         for zone, pile in self.table.piles.items():
             self._arrive(zone, [*map(name_of, pile)])
+
+    def play(self) -> Refused | None:
+        """A refused move's card is wanted in hand too, so that the refusal is the rule's."""
+        refused = super().play()
+        if refused is not None and (step := refused.step) is not None and self.holds(step):
+            self._hold(step)
+        return refused
+
+    def holds(self, step: Step) -> bool:
+        needs = self.ground.held.get(id(step))
+        return bool(needs) and all(card in self.lying(zone) for card, zone in needs or ())
 
     # Cheating
 
@@ -134,10 +146,8 @@ class Loose(Reading):
         self, option: str, step: Step | None = None, *, inferred: bool = False, keep: bool = False
     ) -> None:
         loads, first = self.table.loads.copy(), len(self.run.events)
-        self._at = self.table.turn, step.line if step else self._at[1]
-        for card, zone in self.ground.held[id(step)] if step else ():
-            self._leave(zone, [card])
-            self._arrive(zone, [card])
+        if step is not None:
+            self._hold(step)
         super()._give(option, step, inferred=inferred, keep=keep)
         named = [card for card, _ in self.ground.held[id(step)]] if step else []
         for event in self.run.events[first:]:
@@ -148,6 +158,12 @@ class Loose(Reading):
             elif isinstance(event, kinds.CardPlayed | kinds.CardsMoved):
                 self._went(_moved(event, loads), event.source, event.to, named)
         self._hunch = None
+
+    def _hold(self, step: Step) -> None:
+        self._at = self.table.turn, step.line
+        for card, zone in self.ground.held[id(step)]:
+            self._leave(zone, [card])
+            self._arrive(zone, [card])
 
     def _went(self, cards: list[str], source: str, to: str, named: Sequence[str]) -> None:
         """Cards go by name, unless they are a guess or all that a zone held."""

@@ -19,12 +19,12 @@ from rulechart.replays.notation.routes import Demand, Routes
 from rulechart.replays.notation.stakes import Stake, stakes_of
 from rulechart.replays.turns import battles_in
 
-PATIENCE = 250_000
+PATIENCE = 400_000
 """How many events are played without coming any nearer, before the search gives up."""
 FREAK = 1e-4
 """An ending that is less likely than this is not inferred, if the line can mean a battle."""
-_SETTING_UP = 600
-"""What a trial costs besides its events."""
+_TRIES = 15
+"""How many trials may gain nothing, for each turn in which a seat could have made such moves."""
 _MANY = 1000
 
 Attempt = tuple[Reading, Refused | None]
@@ -68,7 +68,7 @@ class Routing:
                 return answer or self._played(best)
             trial = self._try(changed(now, chances, self.ground.luck) if now.cost else now.extras)
             chances = [*dict.fromkeys([*chances, *self._chances(trial.game)])]
-            effort += _SETTING_UP + len(trial.game.run.events)
+            effort += max(len(trial.game.run.events), PATIENCE // (_TRIES * len(chances)))
             if trial.guess.cost < best.guess.cost:
                 best, effort = trial, 0
             now = kept(now, trial.guess, self.ground.luck)
@@ -180,6 +180,9 @@ class Routing:
         reading, refused = self.finish(Reading(self.start.copy(history=True), self.ground, hunches))
         if refused is None or not reading.hunches:
             return reading, refused
+        if first is None and (own := trial.refused) and own.step and own.step is refused.step:
+            if game.holds(own.step) and refused.reason != own.reason:
+                return reading, replace(own, seq=refused.seq, legal=())
         return reading, _explained(refused, reading, game)
 
 
