@@ -26,6 +26,7 @@ from rulechart.replays.notation.referee import Referee
 from rulechart.replays.notation.refusing import Refused
 from rulechart.replays.notation.repair import Repair
 from rulechart.replays.notation.routing import Routing
+from rulechart.replays.notation.stakes import stakes_of
 
 TRIES = 200
 """Deals tried at random, for a game whose dialect does not say how its cards flow."""
@@ -81,9 +82,17 @@ class _Inference:
         def read(hunches: Hunches) -> tuple[Reading, Refused | None]:
             return finish(Reading(start.copy(history=True), ground, hunches))
 
-        routing = Routing(start, ground, finish)
-        if not ground.dialect.customs.extras and not routing.stakes:
+        if not ground.dialect.customs.extras and not stakes_of(self.chart, self._seats):
             return Repair(ground, read).best({})
+        reading, refused = read({})
+        is_drawn = refused is not None and refused.step is not None and refused.step.kind == "draw"
+        if not (
+            is_drawn
+            or (refused and not refused.step)
+            or any(h.cards for h in reading.hunches.values())
+        ):
+            return reading, refused
+        routing = Routing(start, ground, finish)
         reading, refused = routing.best()
         if refused is not None and hangs_on_the_hand(refused.step, reading.run, ground.dialect):
             return Repair(ground, read).best(reading.hunches)

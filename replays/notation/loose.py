@@ -146,7 +146,7 @@ class Loose(Reading):
         self, option: str, step: Step | None = None, *, inferred: bool = False, keep: bool = False
     ) -> None:
         loads, first = self.table.loads.copy(), len(self.run.events)
-        if step is not None:
+        if step is not None and step.verb not in self.dialect.customs.extras:
             self._hold(step)
         super()._give(option, step, inferred=inferred, keep=keep)
         named = [card for card, _ in self.ground.held[id(step)]] if step else []

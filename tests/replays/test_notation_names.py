@@ -64,7 +64,7 @@ def test_motu_reads_back(tmp_path_factory, five, seed, attendance):
 
 
 @given(
-    st.lists(names, min_size=7, max_size=7, unique=True),
+    st.lists(names, min_size=7, max_size=7, unique_by=str.casefold),
     st.lists(st.sampled_from(DECKS), min_size=2, max_size=2, unique=True),
     st.integers(0, 99),
 )

@@ -86,6 +86,8 @@ def _steps(event: Event | None, dialect: RulebookDialect, seat: str | None) -> I
     elif isinstance(event, Overruled):
         yield Step("overrule", REFEREE, f"follows {event.transition}")
     elif seat and isinstance(event, kinds.CardsShown | kinds.CardsMoved):
+        if dialect.customs.extras:
+            return  # With discards unwritten, whole hands would be listed as they go.
         source = dialect.kit.zones[event.source]
         cards = [] if source.shows(seat) else [card for card in event.cards if card != UNKNOWN]
         yield from (Step("show", source.seat or CHANCE, card) for card in cards)
