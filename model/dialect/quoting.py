@@ -59,7 +59,8 @@ class NotedNames(Lexicon):
         return found or [*filter(None, [self.wider.exactly(typed) if self.wider else ""])]
 
     def near(self, typed: str) -> str:
-        if self.slips is None or _SEALED.search(typed) or not (name := super().near(typed)):
+        is_plain = not (_SEALED.search(typed) or re.search("[,;+]", typed))
+        if self.slips is None or not is_plain or not (name := super().near(typed)):
             return ""
         self.slips[typed.strip(" .?")] = name
         return name

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 from msgspec.structs import replace
@@ -16,7 +17,7 @@ from rulechart.model.dialect.lists import between_commas
 from rulechart.model.dialect.quoting import unsealed
 from rulechart.model.dialect.spelling import Misread, halves, stems
 from rulechart.model.language.notation.customs import Customs, is_same_verb, verb_of
-from rulechart.model.language.notation.moves import MoveReader
+from rulechart.model.language.notation.moves import MoveReader, first_of
 from rulechart.model.language.notation.position import Layout, key_named
 from rulechart.model.language.notation.wordings import Wordings, third_person
 from rulechart.model.language.notation.writing import Writer
@@ -60,18 +61,11 @@ class RulebookDialect(Dialect):
     # Reading
 
     def read(self, seat: str, words: str) -> list[Step]:
-        words, faults = self._in_present(words), []
-        is_seat = seat in self.chart.seats_on_offer
-        for read in (self.moves.read, self._happening) if is_seat else (self._happening,):
-            try:
-                if steps := read(seat, words):
-                    if not is_seat and seat != CHANCE and steps[0].kind != "roll":
-                        break
-                    return steps
-            except Misread as error:
-                faults.append(error)
-        if faults:
-            raise faults[0]
+        words, is_seat = self._in_present(words), seat in self.chart.seats_on_offer
+        ways = [self.moves.read] * is_seat + [self._happening]
+        steps = first_of(partial(way, seat, words) for way in ways)
+        if steps and (is_seat or seat == CHANCE or steps[0].kind == "roll"):
+            return steps
         if seat == CHANCE:
             raise Misread('this is written like "chance draws CARD" or "chance picks FACE"')
         if not is_seat:

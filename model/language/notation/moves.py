@@ -1,8 +1,10 @@
 """The moves in one line: a single move, a list of them, or a whole play."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
+from functools import partial
+from typing import TypeVar
 
 from msgspec.structs import replace
 
@@ -15,6 +17,23 @@ from rulechart.model.language.notation.wordings import Said, Wordings
 
 UNFINISHED = re.compile(r",?\s*(\.\.\.|\u2026)$")
 _DOES = re.compile(r"does (.+)", re.IGNORECASE)
+
+
+T = TypeVar("T")
+
+
+def first_of(ways: Iterable[Callable[[], list[T]]]) -> list[T]:
+    """What the first way that reads anything gives; failing that, the first fault."""
+    fault = None
+    for way in ways:
+        try:
+            if found := way():
+                return found
+        except Misread as error:
+            fault = fault or error
+    if fault:
+        raise fault
+    return []
 
 
 class MoveReader:
@@ -36,18 +55,14 @@ class MoveReader:
         if is_whole and rest:
             return [*self._play(seat, verb, listed), *end * (listed == rest)]
         items = items_in(rest, self.dialect.cards(seat))
-        fault = None
-        if not items[1:] or UNKNOWN not in rest or "," in self._joints:
-            try:
-                if (step := self.one(seat, words)) and not (items[1:] and step.doubt):
-                    return [step]
-            except Misread as error:
-                fault = error
-        if (items[1:] or rest.count(UNKNOWN) > 1) and (steps := self._list(seat, verb, items)):
-            return steps
-        if fault:
-            raise fault
-        return []
+
+        def single() -> list[Step]:
+            return [step for _, step in self._told(seat, words)]
+
+        if not (items[1:] or (rest.count(UNKNOWN) > 1 and not rest.strip("? "))):
+            return single()
+        is_worded = not self._joints.isdisjoint((",", "and", "&"))
+        return first_of([*[single] * is_worded, lambda: self._list(seat, verb, items)])
 
     def one(self, seat: str, words: str) -> Step | None:
         is_marked = words.endswith("?") and not words.endswith((" ?", "??"))
@@ -76,25 +91,16 @@ class MoveReader:
             item = item if copies == 1 else UNKNOWN
             texts = [f"{verb} {item}", *[item] * bool(at)]
             texts += (f"{verb} {item} {tail}" for tail in self._tails(items[at + 1 : at + 20]))
-            if (found := self._first(seat, texts)) is None:
+            if not (found := first_of([partial(self._told, seat, text) for text in texts])):
                 if steps:
                     raise self.wordings.no_move(texts[0], ())
                 return []
-            verb = found[0].partition(" ")[0]
-            steps += [found[1]] * copies
+            verb = found[0][0].partition(" ")[0]
+            steps += [found[0][1]] * copies
         return steps
 
-    def _first(self, seat: str, texts: Sequence[str]) -> tuple[str, Step] | None:
-        fault = None
-        for text in texts:
-            try:
-                if step := self.one(seat, text):
-                    return text, step
-            except Misread as error:
-                fault = fault or error
-        if fault:
-            raise fault
-        return None
+    def _told(self, seat: str, text: str) -> list[tuple[str, Step]]:
+        return [(text, step)] if (step := self.one(seat, text)) else []
 
     def _tails(self, items: Sequence[str]) -> list[str]:
         for words in map(str.split, items):
