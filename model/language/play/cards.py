@@ -200,7 +200,9 @@ def _spelt_alike(made: plan.Plan, cards: Sequence[Card]) -> list[Card]:
 
     def cells(card: Card) -> Iterator[tuple[str, object]]:
         for column in one:
-            own = card.name if made.columns[column].default == "name" else ""
+            kinds = made.columns[column].of
+            is_for_it = not kinds or not {*kinds}.isdisjoint(kinds_of(made, card))
+            own = card.name if is_for_it and made.columns[column].default == "name" else ""
             name = names.find(getattr(card, column) or own) or getattr(card, column)
             yield column, "" if name == own else name
         yield from ((n, tuple(spelt[each] for each in getattr(card, n))) for n in many)

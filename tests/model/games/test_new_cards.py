@@ -198,3 +198,10 @@ def test_the_designers_own_columns_are_kept_in_logs_and_exports(tmp_path):
     assert [card.cells() for card in rc.replay(tmp_path / "game.jsonl").table.rules.cards] == cells
     export_rules(chart, tmp_path / "out")
     assert [card.cells() for card in rc.load(tmp_path / "out/motu.rules").rules.cards] == cells
+
+
+def test_a_blank_gives_is_the_name_only_of_a_power_card(tmp_path):
+    rows = ["a,Fire,power,,", "a,Ann,starter,1,fire", "b,FIRE,power,,", "b,ann,magix,,,wild"]
+    sheet = "\n".join(["deck,name,type,points,edges,effect", *rows, "b,Bea,starter,1,Fire"])
+    chart = chart_of("winx", tmp_path, sheet, deck_minimum=1)
+    assert [card.gives for card in chart.rules.cards] == ["", "", "Fire", "", ""]
