@@ -68,11 +68,11 @@ def dice(game: Game, seed: int, *labels: str | int) -> random.Random | CountedDi
     """
     if game.rulebook is None or game.plan.twister:
         return random.Random(derive_seed(seed, *labels))
-    return CountedDice(_key(seed) ^ label_of(labels))
+    return CountedDice(key_of(seed) ^ label_of(labels))
 
 
 @lru_cache(maxsize=1)
-def _key(seed: int) -> int:
+def key_of(seed: int) -> int:
     return _mix(seed & _WORD)
 
 

@@ -5,12 +5,14 @@ from pathlib import Path
 
 import pytest
 from any_rulebook import book_of
-from natively import check_all, check_games
+from natively import check_all, check_games, positions
 from ports import rulebook_of
 from rulebook_texts import chart_from
 
 import rulechart as rc
-from rulechart.bots import series
+from rulechart.bots import onward, series
+from rulechart.bots.onward import played_on
+from rulechart.bots.tally import ending_of
 from rulechart.model.editions.catalog import shipped_games
 from rulechart.model.editions.loading import load
 from rulechart.model.runners.native import loading
@@ -27,7 +29,7 @@ def figures(simulation):
 @pytest.mark.parametrize("game", shipped_games())
 def test_each_shipped_game_is_played_natively_and_alike(game):
     chart = load(rulebook_of(game))
-    assert check_all(chart, 0, 3, chart.player_counts[-1]).keys() == {"native"}
+    assert check_all(chart, 0, 3, chart.player_counts[-1]).keys() == {"native", "native trials"}
 
 
 @pytest.mark.parametrize("name", EXAMPLES)
@@ -87,6 +89,14 @@ def test_logs_are_rebuilt_from_the_native_answers(tmp_path):
         rc.simulate("hearts", 2, logs=tmp_path / engine, engine=engine)
     native, fast = ([f.read_bytes() for f in sorted(d.iterdir())] for d in tmp_path.iterdir())
     assert native == fast != []
+
+
+def test_games_from_a_position_end_alike_by_either_runner(monkeypatch):
+    (run,) = positions(load("leduc"), 1, 1)
+    expected = [ending_of(played_on(run, seed, "random", run.prompt.who)) for seed in range(40)]
+    monkeypatch.setattr(onward, "played_on", None)
+    assert [*onward.endings_from(run, range(40), "random", run.prompt.who)] == expected
+    assert len({outcome for outcome, _ in expected}) > 1
 
 
 def test_without_wasmtime_python_plays_unless_it_was_asked_for(monkeypatch):

@@ -5,7 +5,9 @@ from random import Random
 
 from rulechart.bots.match import play_run, seat_bots
 from rulechart.bots.native_games import NativeGames
+from rulechart.bots.onward import endings_from
 from rulechart.bots.tally import Tally, ending_of
+from rulechart.bots.worlds import Worlds
 from rulechart.model.runners.engines import start_run
 from rulechart.model.runners.luck import dice
 from rulechart.model.runners.native.loading import machine_of
@@ -65,8 +67,16 @@ def check_position(run, seed, bots, viewer):
     assert games.answers[:shared] == picks[:shared]
     if not games.handed_back:
         assert games.answers == picks
-        assert [*NativeGames(machine, run.seats, games).endings()] == [ending_of(twin)]
+    assert [*endings_from(run, [seed], bots, viewer)] == [ending_of(twin)]
     return Counter([how_played(twin, bool(games.handed_back))])
+
+
+def check_worlds(run, seed):
+    """The search bot's trials. It gives how many worlds were handed back."""
+    native, python = (Worlds(run, run.prompt.who, seed << 32) for _ in range(2))
+    moves, python.machine = run.prompt.options[-2:], None
+    assert native.play(moves, 1) == python.play(moves, 1)
+    return len(native.machine.try_moves(run, moves, native.last_turn, range(seed << 32, (seed << 32) + 1))[1])
 
 
 def check_all(chart, seed, games, players=None):
@@ -76,4 +86,6 @@ def check_all(chart, seed, games, players=None):
     for at, run in enumerate(positions(chart, seed, 3, players)):
         viewer = (run.prompt.seat, None, run.seats[-1])[at]
         found += check_position(run, seed, ("random", "greedy")[at == 1], viewer)
+        if not at and not check_worlds(run, seed):
+            found["native trials"] += 1
     return found

@@ -4,7 +4,6 @@ import ctypes
 import threading
 from array import array
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from typing import Any
 
 import wasmtime
@@ -145,31 +144,25 @@ class Machine:
         return keys
 
     def try_moves(
-        self,
-        run: Run,
-        moves: Sequence[str],
-        bots: Sequence[str],
-        last_turn: int,
-        worlds: range,
-    ) -> list[Sequence[int] | None]:
-        """For each world, by its seed: each move's worth and then its effort; or None.
+        self, run: Run, moves: Sequence[str], last_turn: int, worlds: range
+    ) -> tuple["array[int]", list[int]]:
+        """For each world and each move, its worth and its transitions; and the worlds handed back.
 
-        `bots/worlds.py` has the meaning.
+        A world is its seed. `bots/worlds.py` has the meaning.
         """
         assert run.prompt is not None
-        size, found = 2 * len(moves), list[Sequence[int] | None]()
-        with self._lock, suppress(Unsupported):
-            self._load(run, bots)
+        size, found, handed_back = 2 * len(moves), array("i"), list[int]()
+        with self._lock:
+            try:
+                self._load(run, ["greedy"] * len(run.seats))
+            except Unsupported:
+                return array("i", [0]) * (size * len(worlds)), [*range(len(worlds))]
             names = [half for move in moves for half in hash_of(move)]
             self._write(self.image.places["given"], array("i", [len(moves), *names]))
             self._set(answered=-1, last_turn=last_turn)
             for first in range(0, len(worlds), most := RESULTS // size):
                 count = len(worlds[first : first + most])
                 self._write(self.image.places["seeds"], array("Q", [worlds[first]]))
-                handed_back = {*self._work(memory.TRY, count, run.prompt.who)}
-                results = self._read("results", count * size)
-                found += (
-                    None if at in handed_back else results[at * size : (at + 1) * size]
-                    for at in range(count)
-                )
-        return found or [None] * len(worlds)
+                handed_back += (first + at for at in self._work(memory.TRY, count, run.prompt.who))
+                found += self._read("results", count * size)
+        return found, handed_back
