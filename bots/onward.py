@@ -13,7 +13,9 @@ from rulechart.model.runners.run import Run
 
 def played_on(run: Run, seed: int, bots: str | Sequence[str], viewer: str | None = None) -> Run:
     """One, in Python. With a `viewer`, whatever that seat cannot see is first dealt afresh."""
-    other = run.sample(viewer, dice(run.chart.game, seed, "sample").random) if viewer else run.copy()
+    other = (
+        run.sample(viewer, dice(run.chart.game, seed, "sample").random) if viewer else run.copy()
+    )
     other.decisions = 0
     other.play(seat_bots(other, bots, seed))
     return other
@@ -33,4 +35,8 @@ def endings_from(
             native = NativeGames(machine, run.seats, games).endings()
             handed_back = {*games.handed_back}
         for at, seed in enumerate(batch):
-            yield ending_of(played_on(run, seed, kinds, viewer)) if at in handed_back else next(native)
+            yield (
+                ending_of(played_on(run, seed, kinds, viewer))
+                if at in handed_back
+                else next(native)
+            )

@@ -51,7 +51,8 @@ class Worlds:
         if prompt is None or prompt.who != self.seat or move not in prompt.options:
             return 0, 0  # Dealing the secrets again may not keep every move legal.
         trial, dice = world.copy(), _Dice(key_of(seed))
-        players = {REFEREE: dice[label_of((REFEREE,))].pick, CHANCE: partial(_chance, dice)}
+        players: dict[str, Player] = {CHANCE: partial(_chance, dice)}
+        players[REFEREE] = dice[label_of((REFEREE,))].pick
         for seat in world.seats:
             players[seat] = greedy_bot(self.game, seat, dice[_place(world, seat) * 3 + 1].random)
         trial.answer(move)

@@ -76,7 +76,11 @@ def check_worlds(run, seed):
     native, python = (Worlds(run, run.prompt.who, seed << 32) for _ in range(2))
     moves, python.machine = run.prompt.options[-2:], None
     assert native.play(moves, 1) == python.play(moves, 1)
-    return len(native.machine.try_moves(run, moves, native.last_turn, range(seed << 32, (seed << 32) + 1))[1])
+    return len(
+        native.machine.try_moves(run, moves, native.last_turn, range(seed << 32, (seed << 32) + 1))[
+            1
+        ]
+    )
 
 
 def check_all(chart, seed, games, players=None):
