@@ -14,6 +14,7 @@ from rulechart.model.chart.fingerprint import fingerprint
 from rulechart.model.chart.table import Table
 from rulechart.model.chart.view import events_seen, seat_named
 from rulechart.model.released.fingerprints import is_released_chart
+from rulechart.model.released.logs import may_stop_sooner
 from rulechart.model.runners.run import Run
 from rulechart.replays.disagreement import Cause, Disagreement
 from rulechart.replays.follow import answer_in, follow
@@ -133,9 +134,7 @@ def replay_record(record: Record, engine: str = "fast") -> Replay:
         warnings.append(Problem(note, log.file, log.line_of(at)))
         at = later
     if at == len(log.events):
-        # A migrated log may stop at a ruling that the rulebook does not need yet.
-        may_wait = log.stored is not None and {*record.chart.rules.open} - {*run.table.picks}
-        if len(run.events) > at and not log.warnings and not may_wait:
+        if len(run.events) > at and not log.warnings and not may_stop_sooner(log, run):
             short = f"the log stops short: by the rules, {_shown(run.events[at])} comes next"
             warnings.append(Problem(short, log.file, log.line_of(at - 1)))
         return Replay(record, run, next(iter(record.faults), None), tuple(warnings))

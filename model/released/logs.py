@@ -65,8 +65,9 @@ def _sorted_out(chart: Chart, events: Sequence[Event]) -> tuple[dict[str, str], 
 
 def _belies(event: Event, move: Event | None) -> bool:
     """Nothing else may show for a while which card was thrown in."""
-    card = getattr(event, "card", None)
-    return card is not None and isinstance(move, Decision) and move.move.partition(" ")[2] != card
+    if not hasattr(event, "card") or not isinstance(move, Decision):
+        return False
+    return (getattr(event, "seat", ""), event.card) != (move.seat, move.move.partition(" ")[2])
 
 
 def _feed(run: Run, picks: dict[str, str], said: Sequence[Event]) -> int:
@@ -146,6 +147,14 @@ def _gives_up(event: Event) -> bool:
 def _numbers(pairs: Pairs, last: int) -> list[int]:
     """An event that the file lacks takes the number of the next that it has."""
     return [(last := seq or last) for _, seq in reversed(pairs)][::-1]
+
+
+def may_stop_sooner(log: Log, run: Run) -> bool:
+    """Whether the release had halted, or might wait at a ruling that the rulebook has not met."""
+    if log.stored is None:
+        return False
+    is_unsettled = bool({*run.chart.rules.open} - {*run.table.picks, *early_picks(log)})
+    return is_unsettled or any(map(_gives_up, log.stored.events[-1:]))
 
 
 def early_picks(log: Log) -> dict[str, str]:

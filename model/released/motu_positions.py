@@ -46,7 +46,7 @@ def position(chart: Chart, seats: tuple[str, ...], start: Position) -> Position:
     walk, state = Walk(chart, seats, old.turn, old.picks), start.state
     for seat, side in old.sides.items():
         _lay(walk, seat, side)
-    walk.table.values["counted"] = old.counted
+    walk.table.values["counted"] = old.counted and state.startswith("turn.battle.")
     if state in _PHASES:
         walk.begin(_PHASES[state])
     elif state in ("turn.draw.fill.drawing", "turn.redraw.refill.drawing"):

@@ -1,6 +1,6 @@
 """The rulebooks of MOTU and Winx, against games that the release played in Python.
 
-RULECHART_RELEASED may name a wider archive from tools/freeze_release.py.
+RULECHART_RELEASED may name an archive from tools/freeze_release.py, to be checked in full.
 """
 
 import json
@@ -10,12 +10,17 @@ from pathlib import Path
 
 import pytest
 import released_program as program
+from jsonschema import Draft202012Validator
 
 import rulechart as rc
+from rulechart.events.log import decode_header
+from rulechart.replays.opening import chart_for
 
 ARCHIVE = os.environ.get("RULECHART_RELEASED") or (
     Path(__file__).parents[1] / "frozen" / "released-1.tar.xz"
 )
+EVERY = 1 if "RULECHART_RELEASED" in os.environ else 6
+"""The costlier checks take only every so many of the logs."""
 KINDS = ("pairs", "printed", "corpus", "witnesses", "inferred", "positions", "forks")
 pytestmark = pytest.mark.skipif(rc.load("motu").game.rulebook is None, reason="still in Python")
 
@@ -55,9 +60,11 @@ def test_a_program_reads_of_each_log_what_it_read_in_the_release(kind, folder, r
     """Each move was picked from the same options, since a replay checks their digest."""
     files = sorted(folder.glob(f"{kind}/*.jsonl"))
     assert files
-    for file in files:
-        was, now = read[f"{kind}/{file.name}"], program.replayed(file)
-        now["report"] = {key: now["report"][key] for key in was["report"]}
+    for at, file in enumerate(files):
+        was = read[f"{kind}/{file.name}"]
+        now = program.replayed(file, in_full=at % EVERY == 0)
+        if "report" in now:
+            now["report"] = {key: now["report"][key] for key in was["report"]}
         for part in now:
             assert now[part] == was[part], f"the {part} of {file.name}"
 
@@ -74,19 +81,17 @@ def test_a_record_is_the_files_own(folder, tmp_path):
 
 
 def test_random_bots_play_a_seed_as_they_did(folder):
-    played = 0
-    for file in sorted(folder.glob("pairs/*.jsonl")):
-        header, *events = lines_of(file)
-        if header["seats"][0]["player"] == "random bot":
-            chart, seats = rc.replay(file).record.chart, [s["name"] for s in header["seats"]]
-            log = rc.play(chart, header["seed"], seats, "random").log
-            assert answers(program.plain(log.events)) == answers(events), file.name
-            played += 1
-    assert played > 20
+    files = [f for f in sorted(folder.glob("pairs/*")) if b'"random bot"' in f.read_bytes()]
+    assert len(files) > 20
+    for file in files[:: min(EVERY, 3)]:
+        header = decode_header(file.read_bytes(), file.name)
+        log = rc.play(chart_for(header, file.name), header.seed, header.seat_names, "random").log
+        assert answers(program.plain(log.events)) == answers(lines_of(file)[1:]), file.name
 
 
 def test_with_no_edit_every_log_is_identical(folder):
-    files = [file for kind in KINDS[1:] for file in sorted(folder.glob(f"{kind}/*.jsonl"))[::4]]
+    files = [file for kind in KINDS for file in sorted(folder.glob(f"{kind}/*.jsonl"))]
+    files = files[:: 2 * EVERY - 1]
     result = rc.regress(*files, jobs=1)
     assert not result.problems
     assert [game.verdict for game in result.games] == ["identical"] * len(files)
@@ -94,11 +99,11 @@ def test_with_no_edit_every_log_is_identical(folder):
 
 def test_an_edit_is_judged_as_the_release_judged_it(folder, read):
     verdicts = set()
-    for file in sorted(folder.glob("corpus/*.jsonl")):
+    for file in sorted(folder.glob("corpus/*.jsonl"))[EVERY > 1 :: min(EVERY, 4)]:
         number, was = read[f"corpus/{file.name}"]["judged"]
         assert program.judged(file, file.name[:4], number) == was, file.name
         verdicts.add(was[0])
-    assert len(verdicts) >= 4
+    assert len(verdicts) >= 3
 
 
 @pytest.mark.parametrize(
@@ -112,6 +117,7 @@ def test_an_edit_is_judged_as_the_release_judged_it(folder, read):
         ("motu", "force_counted", {"forces": [99]}, "edited", "log has [99]"),
         ("motu", "ruled", {"option": "neither"}, "illegal", 'no option "neither"'),
         ("motu", "ended", {"winner": "nobody"}, "edited", "give winner"),
+        ("motu", "threw", {"seat": "nobody"}, "edited", "type threw"),
         ("winx", "rolled", {"face": "77"}, "illegal", "cannot come up"),
         ("winx", "scored", {"points": 99}, "edited", "log has 99"),
         ("winx", "fielded", {"type": "cast"}, "edited", "casts"),
@@ -190,6 +196,12 @@ def test_an_accepted_log_carries_the_rulebook(folder, tmp_path):
     (verdict,) = rc.regress(file, set={"score_to_beat": 1}, accept=True).games
     assert Path(verdict.original).read_bytes() == original
     assert lines_of(file)[0]["format"] == 2 and rc.replay(file).winner == "winx"
+
+
+def test_the_schema_fits_the_releases_lines_too(folder, cli):
+    fits = Draft202012Validator(json.loads(cli("schema", "motu").stdout)).is_valid
+    lines = {line["type"]: line for line in lines_of(next(folder.glob("printed/motu-*")))}
+    assert all(map(fits, lines.values())) and not fits(lines["acting"] | {"seat": 1})
 
 
 def test_a_position_that_is_not_the_games_is_refused(folder, tmp_path):

@@ -48,18 +48,21 @@ def table_of(table):
     )
 
 
-def replayed(file):
+def replayed(file, *, in_full=True):
     replay = rc.replay(file)
     seat = replay.record.log.header.seats[-1].name
-    moves = [event.seq for event in replay.events if event.type == "decision"]
-    before_a_move = replay.until(moves[len(moves) // 2] - 1) if moves[1:] else replay
-    report = replay.report(seat)
-    return {
+    found = {
         "story": replay.story().splitlines(),
         "seen": sha256(replay.story(seat).encode()).hexdigest(),
-        "report": plain(report | {"events": [event["type"] for event in report["events"]]}),
-        "table": table_of(before_a_move.table),
     }
+    if in_full:
+        moves = [event.seq for event in replay.events if event.type == "decision"]
+        before_a_move = replay.until(moves[len(moves) // 2] - 1) if moves[1:] else replay
+        report = replay.report(seat)
+        found["report"] = plain(report | {"events": [each["type"] for each in report["events"]]})
+        found["table"] = table_of(before_a_move.table)
+    assert not replay.faults and not replay.warnings, (replay.faults, replay.warnings)
+    return found
 
 
 def judged(file, game, number):
