@@ -1,5 +1,8 @@
 """Opening a game that was written down."""
 
+import os
+import re
+from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 
@@ -20,14 +23,44 @@ from rulechart.model.released.positions import position_of
 from rulechart.replays.record import GameSpec, Record
 
 
-def open_record(path: str | Path, game: GameSpec = None) -> Record:
+def open_record(path: str | Path, game: GameSpec = None, *, keep_going: bool = False) -> Record:
     """The game in a file. `game` is needed only for a user's own game that is not installed."""
-    data = read_bytes(Path(path), limits.LOG_BYTES)
+    data = read_game(path, game)
     if is_log(data, str(path)):
         return read_log(data, str(path), game)
     from rulechart.replays.notation.reading import read_notation
 
-    return read_notation(data, str(path), game)
+    return read_notation(data, str(path), game, keep_going=keep_going)
+
+
+def games_at(path: str | Path, game: GameSpec = None) -> list[str]:
+    """A name for each game in a file: its own, or `notes.txt#1` and so on."""
+    with suppress(InputError):
+        if not str(path).lower().endswith(".jsonl") and os.path.isfile(path):  # noqa: PTH113
+            count = len(_games(read_bytes(Path(path), limits.LOG_BYTES), str(path), game))
+            return [f"{path}#{n + 1}" for n in range(count)] if count > 1 else [str(path)]
+    return [str(path)]
+
+
+def read_game(path: str | Path, game: GameSpec = None) -> bytes:
+    """The text of one game. `notes.txt#2` is the second in that file."""
+    file, _, number = str(path).rpartition("#")
+    if not re.fullmatch("[0-9]{1,6}", number) or not file or os.path.lexists(path):
+        file, number = str(path), ""
+    games = _games(read_bytes(Path(file), limits.LOG_BYTES), file, game)
+    if not number and len(games) > 1:
+        raise InputError(f"it holds {len(games)} games; name one, such as {file}#1", file)
+    if not 1 <= int(number or 1) <= len(games):
+        raise InputError(f"it has no game {number}, only {len(games)}", file)
+    return games[int(number or 1) - 1]
+
+
+def _games(data: bytes, file: str, game: GameSpec) -> list[bytes]:
+    if is_log(data, file) or data.replace(b"\0", b"").lower().count(b"game") < 2:
+        return [data]
+    from rulechart.replays.notation.games import games_in
+
+    return games_in(data, file, game)
 
 
 def chart_in(path: str | Path, own: Game | None) -> tuple[Chart, bool]:
@@ -35,7 +68,7 @@ def chart_in(path: str | Path, own: Game | None) -> tuple[Chart, bool]:
 
     No event is read. A game in Python is the same in every file, so it has its default rules.
     """
-    data, file = read_bytes(Path(path), limits.LOG_BYTES), str(path)
+    data, file = read_game(path, own), str(path)
     if is_log(data, file):
         if (header := decode_header(data, file)).rulebook is not None or own is not None:
             return chart_for(header, file, own), True

@@ -1,6 +1,7 @@
 """Several games in one file. Each starts at its `game:` line, or at the title above that."""
 
 from contextlib import suppress
+from functools import lru_cache
 from itertools import pairwise
 
 from rulechart.events.decoding import decode_text
@@ -12,13 +13,17 @@ from rulechart.replays.notation.notes import is_play
 from rulechart.replays.record import GameSpec
 
 
+@lru_cache(maxsize=2)
 def games_in(data: bytes, file: str, game: GameSpec = None) -> list[bytes]:
     """The text of each, with the lines above it blank, so that each line keeps its number."""
     lines = read_lines(data, file)
     heads = [at for at, line in enumerate(lines) if line.key == "game"]
     starts = [0]
     for last, head in pairwise(heads):
-        if any(not line.key for line in lines[last:head]) or lines[head].gap:
+        if (
+            any(not line.key or " " not in line.key for line in lines[last + 1 : head])
+            or lines[head].gap
+        ):
             starts.append(head - _has_title(lines[starts[-1] : head], file, game))
     if not starts[1:]:
         return [data]

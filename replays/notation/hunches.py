@@ -169,14 +169,17 @@ class Reading(Referee):
         Where the seats' lines mix, a choice about something that the rules point to may be
         written under any seat, since rulings can differ on whose it is.
         """
+        heads = map(self._head, self.run.seats if self.dialect.mixed else ())
+        pointed = [head for head in heads if head is not None and self._is_pointed(head)]
+        yield from sorted(pointed, key=lambda head: head.line)
         if step is not None and step.kind == "move":
             yield step
             if step.card and self.dialect.customs.wholes:
                 yield from (each for each in self._on_line(step.line) if self._is_laid(each))
-        for head in map(self._head, self.run.seats if self.dialect.mixed else ()):
-            said = head and head is not step and self.dialect.wordings.named(head.text)
-            if head and said and len(said.labels) < len(said.move.slots):
-                yield head
+
+    def _is_pointed(self, step: Step) -> bool:
+        said = self._said(step.text) if step.kind == "move" else None
+        return said is not None and len(said.labels) < len(said.move.slots)
 
     def _is_laid(self, step: Step) -> bool:
         said = self.dialect.wordings.named(step.text)

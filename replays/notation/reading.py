@@ -21,7 +21,7 @@ from rulechart.replays.notation.refusing import Refused
 from rulechart.replays.notation.remarks import Comment, by_event, comments_of
 from rulechart.replays.notation.slips import MOST, mended
 from rulechart.replays.record import GameSpec, Record
-from rulechart.replays.turns import battles_in
+from rulechart.replays.turns import battles_in, end_of
 
 
 class Writeup(Struct, frozen=True):
@@ -55,6 +55,16 @@ def read_writeup(
     heading.faults.refuse()
     notes.slips[:0] = heading.slips
     return Writeup(chart, header, notes, file, comments_of(lines, heading.body, chart))
+
+
+def as_read(writeup: Writeup, record: Record) -> Writeup:
+    """With the closing line held to what it meant in this record: the game, or only a battle."""
+    notes, closing = writeup.notes, writeup.notes.closing
+    if closing is None or closing.is_plain or record.faults:
+        return writeup
+    if end_of(record.log.events) is None:
+        return replace(writeup, notes=notes.left_open())
+    return replace(writeup, notes=replace(notes, closing=replace(closing, is_plain=True)))
 
 
 def amended(writeup: Writeup, amend: Callable[[Chart], Chart]) -> Writeup:

@@ -1,19 +1,16 @@
 """Judging some files: the part of `regress` that a worker does."""
 
 from functools import lru_cache
-from pathlib import Path
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from rulechart.events import limits
 from rulechart.events.errors import InputError, Problem
-from rulechart.events.files import read_bytes
 from rulechart.model.chart.chart import Chart
 from rulechart.model.chart.game import Game
 from rulechart.model.editions.catalog import Named, load_game, todays
 from rulechart.replays.diff.rules import diff_rules
-from rulechart.replays.opening import is_log, read_log
+from rulechart.replays.opening import is_log, read_game, read_log
 from rulechart.replays.regress.accept import expected_log
 from rulechart.replays.regress.edition import try_edition
 from rulechart.replays.regress.exercise import exercised
@@ -45,8 +42,8 @@ class Bench(Struct, frozen=True):
         return chart if revision is None else revision.apply(chart)
 
     def judge(self, file: str, data: bytes | None = None) -> Trial:
-        data = data or read_bytes(Path(file), limits.LOG_BYTES)
         game = None if self.game is None else load_game(self.game)
+        data = data or read_game(file, game)
         if not is_log(data, file):
             from rulechart.replays.regress.noted import try_notation
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from rulechart.events.errors import Problem
 from rulechart.events.files import reason
 from rulechart.events.log import looks_like_a_log
+from rulechart.replays.opening import games_at
 
 ORIGINAL = re.compile(r"\.orig[0-9]*$")
 """What `--accept` adds to the name of a log that it replaces."""
@@ -55,7 +56,7 @@ def game_files(paths: Iterable[str | Path], problems: list[Problem]) -> list[str
             problems.append(Problem("no games here: no .jsonl logs, and no .txt notation", path))
         for file in files:
             found.setdefault(os.path.realpath(file), file)
-    return list(found.values())
+    return [game for file in found.values() for game in games_at(file)]
 
 
 def _games_below(folder: str, problems: list[Problem]) -> Iterator[str]:

@@ -1,6 +1,7 @@
 """Verdicts on games from a real table, where only what was noted can be held against an edit."""
 
 from collections.abc import Callable
+from contextlib import suppress
 
 from msgspec.structs import replace
 
@@ -9,7 +10,7 @@ from rulechart.model.chart.chart import Chart
 from rulechart.replays.diff.rules import diff_rules
 from rulechart.replays.disagreement import Disagreement
 from rulechart.replays.notation.lines import NotationError
-from rulechart.replays.notation.reading import Writeup, amended, read_writeup, refereed
+from rulechart.replays.notation.reading import Writeup, amended, as_read, read_writeup, refereed
 from rulechart.replays.record import GameSpec, Record, first_turn
 from rulechart.replays.regress.battles import judge_battles
 from rulechart.replays.regress.decks import as_named
@@ -29,7 +30,14 @@ def try_notation(data: bytes, file: str, game: GameSpec, amend: Amend) -> Trial:
         writeup = read_writeup(data, file, game)
     except NotationError:
         return _by_its_faults(refereed(read_writeup(data, file, game, amend)))
+    if writeup.notes.slips and amend(writeup.chart) is not writeup.chart:
+        with suppress(NotationError):
+            # What looks like a slip may be the name of a card that the edit brings.
+            edited = read_writeup(data, file, game, amend)
+            if len(edited.notes.slips) < len(writeup.notes.slips):
+                return _by_its_faults(refereed(edited))
     old = refereed(writeup)
+    writeup = as_read(writeup, old)
     if amend(writeup.chart) is writeup.chart:
         return _by_its_faults(old)
     new = _under(as_named(writeup.chart, amend(writeup.chart)), writeup)
@@ -53,7 +61,7 @@ def try_inferred_log(record: Record, chart: Chart) -> Trial:
     chart = as_named(record.chart, chart)
     trial = try_log(record, chart)
     writeup: Writeup = read_writeup(record.notation().encode(), record.log.file, record.chart.game)
-    return _by_what_was_noted(trial, record, _under(chart, writeup))
+    return _by_what_was_noted(trial, record, _under(chart, as_read(writeup, record)))
 
 
 def _under(chart: Chart, writeup: Writeup) -> Record:

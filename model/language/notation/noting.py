@@ -3,6 +3,7 @@
 from collections import defaultdict, deque
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
+from typing import Any
 
 from msgspec.structs import replace
 
@@ -49,12 +50,24 @@ def _laid_open(
                 due[event.seat] += [at] * (event.move not in customs.passes)
         elif isinstance(event, kinds.CardPlayed | kinds.CardsMoved) and zones[event.to].is_open:
             waiting = due.pop(zones[event.source].seat, [])
-            seen |= {each: events[each] for each in waiting}
+            cards = event.cards if isinstance(event, kinds.CardsMoved) else (event.card,)
+            moves = _as_shown([events[each] for each in waiting], cards, dialect)
+            seen |= zip(waiting, moves, strict=True)
             seen |= {at: None} if waiting else {}
         elif isinstance(event, TurnBegan | Battle):
             seen |= {at: events[at] for ats in due.values() for at in ats if _is_bare(events[at])}
             due.clear()
     return seen
+
+
+def _as_shown(moves: Sequence[Any], cards: Sequence[str], dialect: RulebookDialect) -> list[Any]:
+    """The order in which cards were laid face down is a secret. Each is followed by its load."""
+
+    def place(move: Decision) -> tuple[int, int]:
+        named = [card for card, _ in dialect.cards_in(move.seat, move.move)]
+        return next((cards.index(c) for c in named[::-1] if c in cards), len(cards)), len(named)
+
+    return sorted(moves, key=place)
 
 
 def _is_bare(event: Event) -> bool:
