@@ -180,9 +180,11 @@ class Routing:
         reading, refused = self.finish(Reading(self.start.copy(history=True), self.ground, hunches))
         if refused is None or not reading.hunches:
             return reading, refused
-        if first is None and (own := trial.refused) and own.step and own.step is refused.step:
-            if game.holds(own.step) and refused.reason != own.reason:
-                return reading, replace(own, seq=refused.seq, legal=())
+        own = trial.refused
+        is_same = own is not None and own.step is not None and own.step is refused.step
+        if first is None and is_same and own and own.step and game.holds(own.step):
+            is_told = refused.reason == own.reason
+            return reading, refused if is_told else replace(own, seq=refused.seq, legal=())
         return reading, _explained(refused, reading, game)
 
 
