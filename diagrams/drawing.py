@@ -1,7 +1,8 @@
 """From what a user names to a picture or a page on disk."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import TypeAlias
 
@@ -10,7 +11,7 @@ from rulechart.diagrams.formats.dot import dot_of
 from rulechart.diagrams.formats.fonts import lacking
 from rulechart.diagrams.formats.picture import Picture, shown
 from rulechart.diagrams.game_graphs.game_picture import Told, fork_picture, game_picture
-from rulechart.diagrams.rule_diagrams.chart_picture import chart_picture
+from rulechart.diagrams.rule_diagrams.chart_picture import EVERY_LEVEL, chart_picture
 from rulechart.diagrams.rule_diagrams.heat import heat_at
 from rulechart.events.errors import InputError, Problem, quoted
 from rulechart.events.files import check_report, write_report
@@ -37,8 +38,9 @@ class Drawing:
         chart: Chart,
         games: Sequence[Told] = (),
         warnings: Sequence[Problem] = (),
+        opened: Callable[[], Picture] | None = None,
     ) -> None:
-        self.picture, self.chart, self.games = picture, chart, games
+        self.picture, self.chart, self.games, self._opened = picture, chart, games, opened
         self.found = [game.fault for game in games if game.fault is not None]
         self.warnings = [*warnings, *(each for game in games for each in game.replay.warnings)]
 
@@ -50,7 +52,8 @@ class Drawing:
         from rulechart.diagrams.pages.viewer import game_page
 
         if not self.games:
-            return chart_page(self.chart, render.svg_of(self.picture)).encode()
+            pictures = [self.picture, self._opened() if self._opened else self.picture]
+            return chart_page(self.chart, *map(render.svg_of, pictures)).encode()
         records = [game.replay.record for game in self.games]
         return game_page(records, seat=self.games[0].seat).encode()
 
@@ -125,10 +128,11 @@ def diagram(
             against = revised(chart, against)
         paths = [heat] if isinstance(heat, str | Path) else heat
         counts = heat_at(map(Path, paths), chart) if paths else None
-        picture = chart_picture(
-            chart, focus=focus, depth=depth, against=against, heat=counts, caption=caption
+        draw = partial(
+            chart_picture, chart, focus=focus, against=against, heat=counts, caption=caption
         )
-        drawing = Drawing(picture, chart, warnings=counts.warnings if counts else ())
+        warnings = counts.warnings if counts else ()
+        drawing = Drawing(draw(depth=depth), chart, (), warnings, partial(draw, depth=EVERY_LEVEL))
     if out is not None:
         drawing.save(out, overwrite=overwrite)
     return drawing

@@ -1,85 +1,16 @@
 """How a game graph ends: with a result, unfinished, or with the path to a problem."""
 
-from collections.abc import Sequence
 from itertools import groupby
 
-from msgspec import Struct
-
-from rulechart.diagrams.formats.picture import Arrow, Box, Line, Look, Mark, Picture
+from rulechart.diagrams.formats.picture import Arrow, Box, Line, Look, Picture
+from rulechart.diagrams.game_graphs.trouble import Trouble, halt_words
 from rulechart.diagrams.rule_diagrams.edition import edition_of
 from rulechart.events.event import Ended, Halted, titled
 from rulechart.model.chart.chart import Chart
-from rulechart.model.chart.clauses import Clause
 from rulechart.model.chart.outline import Edge
 from rulechart.replays.replay import Replay
 
 STEPS_SHOWN = 5
-
-_HALTS = {
-    "conflict": "The rules conflict here",
-    "gap": "No rule says what happens next",
-    "endless": "This turn never ends",
-}
-
-
-class Trouble(Struct, frozen=True):
-    """What is wrong where a game stops. `rivals` are the transitions that are in question."""
-
-    heading: str
-    details: Sequence[str]
-    rivals: Sequence[Edge] = ()
-    mark: Mark = "conflict"
-
-
-def rivals_at(chart: Chart, halt: Halted) -> list[Clause]:
-    """The rules of a rulebook that disagree at a halt."""
-    cited = [
-        clause for id in halt.competing if id in chart.edges for clause in chart.edges[id].cites
-    ]
-    return list(dict.fromkeys([*cited, *filter(None, map(chart.clauses.get, halt.clauses))]))
-
-
-def halt_words(chart: Chart, halt: Halted, seat: str | None) -> str:
-    """Which rules conflict can tell a seat what a hidden card says, so it is not told."""
-    if (edition := edition_of(chart)) is None:
-        return halt.tell()
-    if halt.reason == "conflict" and seat is not None:
-        return "Play halts: the rules conflict."
-    why, rule = halt.why, edition.rule_at(halt.state)
-    if halt.competing:
-        ids = " and ".join(clause.id for clause in rivals_at(chart, halt))
-        why = f"it matters which goes first of {ids}, and no rule says"
-    is_placed = rule is not None and halt.reason != "turn_limit" and seat is None
-    return f"Play halts in {rule.id}: {why}." if rule and is_placed else f"Play halts: {why}."
-
-
-def trouble_in(replay: Replay) -> Trouble | None:
-    run, chart, note = replay.run, replay.record.chart, replay.record.log.header.note
-    if replay.disagreement is not None:
-        where = f"Line {replay.disagreement.line}: {replay.disagreement.message}"
-        return Trouble("The log and the rules disagree", [where])
-    notes = note.split("\n")[:1] if note else []
-    if chart.game.plan is not None and run.halted and run.halted.reason in _HALTS:
-        rules = (f"{chart.rules.words(c)} ({c.id})" for c in rivals_at(chart, run.halted))
-        return Trouble(_HALTS[run.halted.reason], [halt_words(chart, run.halted, None), *rules])
-    if run.halted is not None and run.halted.reason == "conflict":
-        rivals = [chart.edges[id] for id in run.halted.competing]
-        return Trouble(_HALTS["conflict"], notes or ["These apply at once."], rivals)
-    if run.halted is not None and run.halted.reason == "gap":
-        tried = chart.nodes[run.state].edges
-        return Trouble(_HALTS["gap"], notes, tried, "untaken")
-    if run.prompt is not None and run.prompt.kind == "ruling":
-        ruling = chart.game.ruling(run.prompt.ruling)
-        rivals = [edge for edge in run.enabled() if ruling.key in edge.under]
-        rivals = rivals if chart.game.plan is None else []
-        details = [f"{ruling.key}: {ruling.question}"]
-        details += [f"{option}: {meaning}" for option, meaning in ruling.options.items()]
-        if ruling.kind == "contradiction":
-            return Trouble(_HALTS["conflict"], details, rivals)
-        return Trouble("The rules leave this open", details, rivals, "silence")
-    if run.halted is not None and run.halted.reason == "endless":
-        return Trouble(_HALTS["endless"], notes)
-    return Trouble("The problem", notes) if note and replay.end is None else None
 
 
 def draw_result(picture: Picture, replay: Replay, after: str, seat: str | None) -> None:
@@ -112,17 +43,21 @@ def draw_trouble(
         picture.arrows.append(_arrow(chart, after, step.id, way_in))
         after, way_in = step.id, edge
     lines = [Line(trouble.heading, "heading"), *(Line(each[:900]) for each in trouble.details)]
-    if replay.disagreement is None:
-        step = _state_box(chart, id, replay.run.state)
-        lines.insert(1, Line(f"At the step: {step.lines[0].text}", "small"))
+    lines += (Line(f"{chart.rules.words(c)} ({c.id})", "small") for c in trouble.clauses)
     picture.boxes.append(Box(id, "problem", tuple(lines), width=width))
     picture.arrows.append(_arrow(chart, after, id, way_in))
-    for number, edge in enumerate(trouble.rivals):
+    for number, side in enumerate(trouble.sides):
+        told = (Line(words, "plain" if is_own else "small") for words, is_own in side.lines)
+        box = Box(f"{id}_side{number}", "fork", (Line(side.meaning, "heading"), *told), width=250)
+        picture.boxes.append(box)
+        picture.arrows.append(
+            Arrow(id, box.id, (Line(side.name, mark=trouble.mark),), mark=trouble.mark)
+        )
+    for number, edge in enumerate(trouble.untaken):
         target = _state_box(chart, f"{id}_rival{number}", edge.leaf)
-        clauses = (Line(f"{chart.rules.words(c)} ({c.id})", "small") for c in edge.cites)
-        words = (Line(edge.says, mark=trouble.mark), *clauses)
+        words = (Line(edge.says, mark="untaken"),)
         picture.boxes.append(target)
-        picture.arrows.append(Arrow(id, target.id, words, "", (edge.id,), trouble.mark))
+        picture.arrows.append(Arrow(id, target.id, words, "", (edge.id,), "untaken"))
 
 
 def _last_steps(replay: Replay) -> list[Edge]:

@@ -7,7 +7,8 @@ from pathlib import PurePath
 from msgspec.structs import replace
 
 from rulechart.diagrams.formats.picture import Arrow, Box, Line, Look, Picture, shown
-from rulechart.diagrams.game_graphs.endings import draw_result, draw_trouble, halt_words, trouble_in
+from rulechart.diagrams.game_graphs.endings import draw_result, draw_trouble
+from rulechart.diagrams.game_graphs.trouble import halt_words, trouble_in
 from rulechart.diagrams.game_graphs.turns import Moment, Turn, moments_of
 from rulechart.diagrams.rule_diagrams.edition import edition_of
 from rulechart.events.errors import InputError, Problem

@@ -10,7 +10,7 @@ from rulechart.diagrams.pages.viewer_pool import state_names
 from rulechart.diagrams.rule_diagrams.edition import Edition, edition_of
 from rulechart.diagrams.rule_diagrams.folding import lineage
 from rulechart.diagrams.rule_diagrams.rule_boxes import ending
-from rulechart.diagrams.rule_diagrams.ways import END, Ways
+from rulechart.diagrams.rule_diagrams.ways import END, ways_of
 from rulechart.model.chart.chart import Chart
 from rulechart.model.chart.clauses import OPEN, Clause
 
@@ -37,13 +37,14 @@ class Panel(Struct):
     rows: Sequence[str] = ()
 
 
-def chart_page(chart: Chart, svg: str) -> str:
+def chart_page(chart: Chart, svg: str, opened: str = "") -> str:
+    """`opened` is the same picture with nothing folded."""
     edition = edition_of(chart)
     return render(
         "chart.html",
         styles=("chart.css",),
-        scripts=("dom.js", "lights.js", "chart.js"),
-        svgs=[svg],
+        scripts=("dom.js", "lights.js", "lens.js", "chart.js"),
+        svgs=[*dict.fromkeys([svg, opened or svg])],
         title=f"{title_of(chart)}: the rules",
         about=chart.game.about,
         panels=list(_states(chart) if edition is None else _rules(edition)),
@@ -65,7 +66,7 @@ def _states(chart: Chart) -> Iterator[Panel]:
 
 
 def _rules(edition: Edition) -> Iterator[Panel]:
-    ways = Ways(edition.items, edition.befores)
+    ways = edition.chart.derived(ways_of)
     for id in dict.fromkeys(id for id in (*ways.in_reading_order(), *ways.entries)):
         entry, spot = ways.entries[id], ways.spots.get(id)
         rows = [entry.text, *entry.moves.values()]

@@ -1,5 +1,6 @@
 """Pages for `check` and `regress`, on which each witness or example opens in the viewer."""
 
+import re
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
@@ -10,37 +11,73 @@ from rulechart.replays.regress.regression import Group, Regression
 from rulechart.replays.regress.summaries import group_heading, headline, lists
 
 if TYPE_CHECKING:
+    from rulechart.checks.findings.finding import Finding
     from rulechart.checks.findings.report import Report
 
 MOST_GAMES = 30
 """Entries past this many have no game to open, or the page could not be mailed."""
 
+_WORDS = {
+    "identical": "played exactly as before",
+    "same_result": "played differently, to the same result",
+    "result_changed": "came to another result",
+    "illegal": "broke the new rules",
+    "needs_input": "needed a new answer to go on",
+    "broken_claim": "broken promise",
+    "dead_rule": "unused rule",
+}
+_CERTAINTIES = {"proved": "proved", "witnessed": "seen in a game", "suspected": "suspected"}
+
+
+def _plain(text: str) -> str:
+    """Each count of a kind, with words in place of the kind's name in JSON."""
+    return re.sub(rf"(?<=\d )({'|'.join(_WORDS)})(?=s?\b)", lambda kind: _WORDS[kind[1]], text)
+
+
+def _heading(finding: "Finding") -> str:
+    marks = [
+        _CERTAINTIES[finding.certainty],
+        *["the rulebook has a ruling for it"] * finding.declared,
+    ]
+    marks += ["a warning"] * (not finding.fails and finding.certainty != "suspected")
+    kind = _WORDS.get(finding.kind, finding.kind).capitalize()
+    return f"{kind} ({'; '.join(marks)}): {finding.message}"
+
+
+def _without_place(line: str) -> str:
+    """A page is mailed, so it keeps a rulebook's name and line but not its folder."""
+    return re.sub(r"\([^()]*[/\\]([^()/\\]+\.rules:\d+)\)", r"(\1)", line)
+
 
 def findings_page(report: "Report") -> str:
     entries = [
         Entry(
-            each.heading,
-            list(each.explanation()),
+            _heading(each),
+            [_without_place(line) for line in each.explanation()],
             [each.witness] if each.witness is not None and at < MOST_GAMES else (),
         )
         for at, each in enumerate(report.findings)
     ]
-    return report_page(f"Findings in {report.game}", "\n".join(report.summary()), entries)
+    return report_page(f"Findings in {report.game}", _plain("\n".join(report.summary())), entries)
 
 
 def regression_page(result: Regression) -> str:
     entries = [
         Entry(
-            group_heading(group),
-            [f"Shortest: {group.example.file}, {group.example.verdict}", *group.example.lines()],
+            _plain(group_heading(group)),
+            [
+                f"Shortest: {group.example.file}, {_WORDS[group.example.verdict]}",
+                *group.example.lines(),
+            ],
             _both_ways(result, group) if at < MOST_GAMES else (),
+            is_an_edit=True,
         )
         for at, group in enumerate(result.groups)
     ]
     entries += [Entry(heading, items) for heading, items in lists(result)]
     if result.problems:
         entries.append(Entry("Could not be used", list(map(str, result.problems))))
-    summary = [*(f"Edit: {edit}" for edit in result.edits), headline(result)]
+    summary = [*(f"Edit: {edit}" for edit in result.edits), _plain(headline(result))]
     return report_page("What the edit did", "\n".join(summary), entries)
 
 

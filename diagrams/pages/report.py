@@ -14,18 +14,22 @@ class Entry(Struct, frozen=True):
 
     It opens at the event `seq`. Without one, a game opens at its end, and two games at their first
     difference.
+    Where it `is_an_edit`, they are the game before and after.
     """
 
     heading: str
     lines: Sequence[str]
     records: Sequence[Record] = ()
     seq: int | None = None
+    is_an_edit: bool = False
 
 
 def report_page(title: str, summary: str, entries: Sequence[Entry]) -> str:
     page = PageData()
     showings = [
-        {**page.showing(entry.records), "seq": entry.seq} if entry.records else None
+        {**page.showing(entry.records, is_an_edit=entry.is_an_edit), "seq": entry.seq}
+        if entry.records
+        else None
         for entry in entries
     ]
     return render(

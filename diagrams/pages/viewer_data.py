@@ -4,16 +4,18 @@ from collections.abc import Sequence
 from pathlib import PurePath
 from typing import Any
 
+from rulechart.diagrams.game_graphs.trouble import trouble_in
 from rulechart.diagrams.pages.viewer_pool import Pieces, Pool
 from rulechart.diagrams.pages.viewer_track import track_of
 from rulechart.events.errors import InputError, printable
-from rulechart.events.event import titled
+from rulechart.events.event import Ended, titled
 from rulechart.model.chart.cards import value_text
 from rulechart.model.chart.chart import Chart
 from rulechart.model.chart.fingerprint import fingerprint
 from rulechart.model.chart.view import events_seen, seat_named
 from rulechart.replays.record import Record
-from rulechart.replays.replay import first_difference
+from rulechart.replays.replay import first_difference, replay_record
+from rulechart.replays.story import WITNESS
 
 
 class PageData:
@@ -23,7 +25,9 @@ class PageData:
         self.pool = Pool()
         self.svgs: list[str] = []
 
-    def showing(self, records: Sequence[Record], seat: str | None = None) -> dict[str, Any]:
+    def showing(
+        self, records: Sequence[Record], seat: str | None = None, *, is_an_edit: bool = False
+    ) -> dict[str, Any]:
         """One game, or two side by side: from every seat, or from one seat alone."""
         if len(records) not in (1, 2):
             raise InputError(f"a page shows one game, or two side by side, not {len(records)}")
@@ -50,7 +54,13 @@ class PageData:
         games = [
             self._game(one, other, private) for one, other in zip(records, others, strict=True)
         ]
-        return {"games": games, "views": views}
+        differ = len({(r.chart.rules.key, fingerprint(r.chart.game)) for r in records}) > 1
+        return {
+            "games": games,
+            "views": views,
+            "labels": ["Before", "After"] if differ or is_an_edit else ["Game A", "Game B"],
+            "trouble": None if private or records[1:] else _trouble(records[0], pieces[0]),
+        }
 
     def _game(self, record: Record, other: Record, private: bool) -> dict[str, Any]:
         header = record.log.header
@@ -59,7 +69,6 @@ class PageData:
             "title": title_of(record.chart),
             "about": about + _own_rules(record.chart, other.chart),
             "chart": self._picture(record.chart),
-            "hasSentences": record.chart.game.plan is not None,
             "seats": [
                 {"name": seat.name, "title": titled(seat.name), "player": seat.player}
                 for seat in header.seats
@@ -75,6 +84,16 @@ class PageData:
         return self.svgs.index(svg)
 
 
+def _trouble(record: Record, pieces: Pieces) -> dict[str, object] | None:
+    """Only a game that stops short, or is a witness, is replayed to see why."""
+    last, note = record.log.events[-1:], record.log.header.note
+    if any(isinstance(event, Ended) for event in last) and not note.startswith(WITNESS):
+        return None
+    replay = replay_record(record)
+    trouble = None if replay.disagreement else trouble_in(replay)
+    return pieces.trouble(trouble, replay.run.state) if trouble else None
+
+
 def title_of(chart: Chart) -> str:
     return chart.game.title or chart.game.name
 
@@ -82,7 +101,7 @@ def title_of(chart: Chart) -> str:
 def _provenance(record: Record) -> list[str]:
     """Where a game comes from. Any of this can give a secret away."""
     header = record.log.header
-    note = header.note.partition("\n")[0]
+    note = "" if header.note.startswith(WITNESS) else header.note.partition("\n")[0]
     seed = "" if header.seed is None else f"seed {header.seed}"
     return [part for part in (printable(PurePath(record.log.file).name), seed, note) if part]
 
@@ -96,7 +115,14 @@ def _own_rules(chart: Chart, other: Chart) -> list[str]:
         for key, value in chart.rules.values.items()
         if other.rules.values.get(key) != value
     ]
-    differing += ["its own rulebook"] * (fingerprint(chart.game) != fingerprint(other.game))
+    mine, theirs = (
+        [t.name for t in c.game.rulebook.as_logged().amendments] if c.game.rulebook else []
+        for c in (chart, other)
+    )
+    differing += [f"with {name}" for name in mine if name not in theirs]
+    differing += ["its own rulebook"] * (
+        mine == theirs and fingerprint(chart.game) != fingerprint(other.game)
+    )
     return differing + ["its own cards"] * (chart.rules.rows != other.rules.rows)
 
 

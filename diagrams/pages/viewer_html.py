@@ -19,10 +19,13 @@ PLAYER_STYLES = ("player.css", "table.css", "cards.css")
 PLAYER_SCRIPTS = (
     "dom.js",
     "lights.js",
+    "lens.js",
+    "changes.js",
     "track.js",
     "cards.js",
     "table.js",
     "plot.js",
+    "trouble.js",
     "board.js",
     "player.js",
 )

@@ -1,20 +1,21 @@
 """The things that a page mentions, each written once and named by its number."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import msgspec
 
-from rulechart.diagrams.game_graphs.endings import rivals_at
+from rulechart.diagrams.game_graphs.trouble import Trouble, rivals_at
+from rulechart.diagrams.pages.viewer_cards import Worth
 from rulechart.diagrams.rule_diagrams.edition import Edition, edition_of
 from rulechart.diagrams.rule_diagrams.folding import Nodes, lineage
+from rulechart.diagrams.rule_diagrams.ways import END, START, ways_of
 from rulechart.events.event import (
     UNKNOWN,
     Ended,
     Event,
     Halted,
-    Overruled,
     Ruled,
     TurnBegan,
     titled,
@@ -25,7 +26,10 @@ from rulechart.model.chart.clauses import Clause
 from rulechart.model.chart.outline import Edge
 from rulechart.model.chart.table import Gauge, Zone
 
-_NOT_FACTS = ("deck", "name", "count")
+CardNote = tuple[Worth | None, bool]
+"""What a card counts for, and whether it is inferred."""
+
+_NOT_FACTS = ("deck", "name", "count", "was")
 _SUITS = {
     "clubs": "\N{BLACK CLUB SUIT}",
     "diamonds": "\N{BLACK DIAMOND SUIT}",
@@ -64,10 +68,10 @@ class Pieces:
         copies = Counter(card.name for card in chart.rules.cards)
         self._by_name = {card.name: card for card in chart.rules.cards if copies[card.name] == 1}
         self.are_small = bool(chart.rules.cards) and all(map(_pips, chart.rules.cards))
-        self._cards: dict[tuple[str, str], int] = {}
+        self._cards: dict[tuple[str, str, CardNote], int] = {}
         self._causes: dict[tuple[str, ...], int] = {}
 
-    def zone(self, zone: Zone, seat: str | None) -> list[int]:
+    def zone(self, zone: Zone, seat: str | None, notes: Sequence[CardNote]) -> list[int]:
         """The zone itself, and then each of its cards, as the seat knows them."""
         place = {
             "name": titled(zone.name),
@@ -79,26 +83,29 @@ class Pieces:
             "unseen": seat is not None and not zone.shows(seat),
             "small": self.are_small,
         }
-        return [self.pool.add(place), *map(self._card, zone.owners(), zone.cards)]
+        return [self.pool.add(place), *map(self._card, zone.owners(), zone.cards, notes)]
 
     def gauge(self, gauge: Gauge) -> int:
         return self.pool.add(msgspec.structs.asdict(gauge))
 
-    def _card(self, owner: str, name: str) -> int:
-        if (owner, name) not in self._cards:
+    def _card(self, owner: str, name: str, note: CardNote) -> int:
+        if (owner, name, note) not in self._cards:
             card = self._by_deck.get((owner, name)) or self._by_name.get(name)
             facts = [
-                (column.replace("_", " "), cell)
+                (column.replace("_", " "), cell.replace("_", " "))
                 for column, cell in (card.cells() if card else {}).items()
                 if cell and column not in _NOT_FACTS
             ]
             face = {"faceDown": True} if name == UNKNOWN else {"name": str(name), "facts": facts}
             pips = {"pips": _pips(card)} if card and self.are_small else {}
-            self._cards[owner, name] = self.pool.add({"owner": owner, **face, **pips})
-        return self._cards[owner, name]
+            more = {
+                key: value for key, value in zip(("worth", "inferred"), note, strict=True) if value
+            }
+            self._cards[owner, name, note] = self.pool.add({"owner": owner, **face, **pips, **more})
+        return self._cards[owner, name, note]
 
     def cause(self, event: Event, seat: str | None) -> int | None:
-        """Where an event leaves the chart, and the rules that made it; None if it does not say."""
+        """The state in which an event happened, and the rules that made it; None if it does not say."""
         if self._edition is not None:
             return self._rule_behind(event, seat, self._edition)
         edges, nodes = self.chart.edges, self.chart.nodes
@@ -111,11 +118,11 @@ class Pieces:
         if edge is None:
             return None
         # An end or a ruling may only name the last transition taken, and that can be a secret.
-        if isinstance(event, Ended) and edge.on:
-            return self.state(edge.leaf)
+        if isinstance(event, Ended):
+            return self.state(edge.leaf, [] if edge.on else [edge])
         if isinstance(event, Ruled):
             return self.state(edge.source, [edge]) if event.ruling in edge.under else None
-        return self.state(edge.source if isinstance(event, Overruled) else edge.leaf, [edge])
+        return self.state(edge.source, [edge])
 
     def _rule_behind(self, event: Event, seat: str | None, edition: Edition) -> int | None:
         """In a rulebook's game, an event belongs to the rule in which it happened."""
@@ -126,16 +133,46 @@ class Pieces:
         edge = self.chart.edges.get(event.transition)
         if edge is None or isinstance(event, Ruled):
             return None
-        is_onward = isinstance(event, TurnBegan) or (isinstance(event, Ended) and edge.on)
-        return self._in_box(edition, edge.leaf if is_onward else edge.source)
+        if isinstance(event, Ended):
+            ends = {link.head for link in self.chart.derived(ways_of).links}
+            end = next((e for e in (END + (event.winner or "none"), END) if e in ends), "")
+            rule = None if edge.on else edition.rule_at(edge.source)
+            rules = [self._rule("", "", [rule])] if rule else []
+            return self.pool.add({"state": end, "where": ["The end"], "rules": rules})
+        return self._in_box(edition, edge.leaf if isinstance(event, TurnBegan) else edge.source)
+
+    def start(self) -> int:
+        if self._edition is None:
+            return self.state(self.chart.start)
+        return self.pool.add({"state": START, "where": ["The start"], "rules": []})
+
+    def trouble(self, trouble: Trouble, state: str) -> dict[str, object]:
+        """A rulebook's boxes are its rules, so each of those in question is lit."""
+        ids = [each.id for each in trouble.clauses] if self._edition else []
+        rule = self._edition and self._edition.rule_at(state)
+        ids = ids or [rule.id if rule else state]
+        names = (
+            self._edition.titles(ids[0]) if self._edition else state_names(self.chart.nodes, state)
+        )
+        return {
+            "heading": trouble.heading,
+            "details": trouble.details,
+            "rule": self._rule("", "", trouble.clauses),
+            "sides": trouble.sides,
+            "states": ids,
+            "where": names,
+        }
 
     def _in_box(self, edition: Edition, state: str, clauses: Iterable[Clause] = ()) -> int:
         cited = list(dict.fromkeys(clauses)) or list(filter(None, [edition.rule_at(state)]))
         if (key := (state, *(clause.id for clause in cited))) not in self._causes:
             id = cited[0].id if cited else ""
             rules = [self._rule("", "", cited)] if cited else []
+            is_drawn = id in self.chart.derived(ways_of).spots
             where = edition.titles(id) or edition.phases_at(state)
-            self._causes[key] = self.pool.add({"state": id, "where": where, "rules": rules})
+            self._causes[key] = self.pool.add(
+                {"state": id * is_drawn, "where": where, "rules": rules}
+            )
         return self._causes[key]
 
     def state(self, path: str, by: Iterable[Edge] = ()) -> int:

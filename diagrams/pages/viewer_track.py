@@ -10,10 +10,21 @@ from collections.abc import Iterator, Sequence
 
 from msgspec import Struct
 
-from rulechart.diagrams.game_graphs.endings import halt_words
+from rulechart.diagrams.game_graphs.trouble import halt_words
 from rulechart.diagrams.game_graphs.turns import told
-from rulechart.diagrams.pages.viewer_pool import Pieces
-from rulechart.events.event import Battle, Decision, Ended, Event, Halted, Ruled, TurnBegan, titled
+from rulechart.diagrams.pages.viewer_cards import Guesses, Spot, worths_on
+from rulechart.diagrams.pages.viewer_pool import CardNote, Pieces
+from rulechart.events.event import (
+    Battle,
+    Decision,
+    Ended,
+    Event,
+    Halted,
+    Outcome,
+    Ruled,
+    TurnBegan,
+    titled,
+)
 from rulechart.model.chart.table import Table, Zone
 from rulechart.model.chart.view import zones_seen
 from rulechart.replays.record import Record
@@ -29,10 +40,14 @@ Change = list[int]
 
 
 class Step(Struct, array_like=True):
-    """`seq` is the event's number in the whole log, or in the seat's view on a seat's page."""
+    """`seq` is the event's number in the whole log, or in the seat's view on a seat's page.
+
+    `seat` is the place of the seat that last acted, or -1.
+    """
 
     seq: int
     turn: int
+    seat: int
     words: int
     cause: int | None
     changes: list[Change]
@@ -59,7 +74,8 @@ class Track(Struct):
     """Step 0 is the table before the first event.
 
     `choices` lists the steps that are a seat's decision, and `moves` those at which a move has had
-    its effect. `piles` lists the rows that grow too large to lay out card by card.
+    its effect. `piles` lists the rows that grow too large to lay out card by card. `comments`
+    are the note-taker's, by step. `numbers` has each step's number in a file that counts otherwise.
     """
 
     steps: list[Step]
@@ -69,6 +85,9 @@ class Track(Struct):
     battles: list[Fight]
     plot: list[Series]
     piles: list[int]
+    comments: dict[int, str]
+    numbers: list[int] | None
+    winner: str | None
 
 
 class _Rows:
@@ -79,6 +98,8 @@ class _Rows:
         self._seat = seat
         self._numbers: dict[tuple[str, str, int], int] = {}
         self._zones: dict[int, Zone] = {}
+        self._notes: dict[int, list[CardNote]] = {}
+        self._guesses = Guesses()
         self._rows: dict[int, list[int]] = {}
         self._large: set[int] = set()
 
@@ -89,16 +110,27 @@ class _Rows:
             row for row, zone in self._zones.items() if row in self._large or zone.name in names
         ]
 
-    def changes(self, table: Table) -> list[Change]:
+    def changes(self, event: Event | None, table: Table) -> list[Change]:
         rows = {LAYOUT: [], GAUGES: [self._pieces.gauge(gauge) for gauge in table.gauges()]}
         namesakes: Counter[tuple[str, str]] = Counter()
-        for zone in zones_seen(table, self._seat):
+        zones, worths = (
+            zones_seen(table, self._seat),
+            worths_on(self._pieces.chart, table, self._seat),
+        )
+        self._guesses.follow(event, zones)
+        guessed, copies = self._guesses.marked, Counter[Spot]()
+        for zone in zones:
+            notes: list[CardNote] = [(None, False)] * len(zone.cards)
+            for at, card in enumerate(zone.cards if worths or guessed else ()):
+                copies[spot := (zone.seat, zone.name, card)] += 1
+                notes[at] = worths.get((spot, copies[spot])), copies[spot] <= guessed[spot]
             namesakes[zone.seat, zone.name] += 1
             key = (zone.seat, zone.name, namesakes[zone.seat, zone.name])
             number = self._numbers.setdefault(key, len(self._numbers) + GAUGES + 1)
             rows[LAYOUT].append(number)
-            if self._zones.get(number) != zone:
-                self._zones[number], rows[number] = zone, self._pieces.zone(zone, self._seat)
+            if self._zones.get(number) != zone or self._notes[number] != notes:
+                self._zones[number], self._notes[number] = zone, notes
+                rows[number] = self._pieces.zone(zone, self._seat, notes)
                 most = MOST_SMALL_LAID_OUT if self._pieces.are_small else MOST_LAID_OUT
                 if len(zone.cards) > most:
                     self._large.add(number)
@@ -122,7 +154,7 @@ def track_of(record: Record, seat: str | None, pieces: Pieces, *, private: bool)
     """`private` is for a page with this seat's view alone, where a gap in `seq` would tell."""
     rows, events, steps = _Rows(pieces, seat), [], []
     series: dict[tuple[str, str], Series] = {}
-    gauge_names = []
+    gauge_names, acting = [], -1
     for at, (seq, event, table) in enumerate(_seen(record, seat)):
         if event is None:
             words, cause = _opening(record, seat, pieces)
@@ -130,7 +162,9 @@ def track_of(record: Record, seat: str | None, pieces: Pieces, *, private: bool)
             words, cause = _words(record, event, seat), pieces.cause(event, seat)
             events.append(event)
         seq = at if private else seq
-        steps.append(Step(seq, table.turn, pieces.pool.add(words), cause, rows.changes(table)))
+        acting = _acting(record, event, acting)
+        changes = rows.changes(event, table)
+        steps.append(Step(seq, table.turn, acting, pieces.pool.add(words), cause, changes))
         gauges = list(table.gauges())
         gauge_names.append({(gauge.seat, gauge.name) for gauge in gauges})
         for gauge in (gauge for gauge in gauges if gauge.plotted):
@@ -146,6 +180,13 @@ def track_of(record: Record, seat: str | None, pieces: Pieces, *, private: bool)
         battles=list(_battles(events, gauge_names)) if has_battles else [],
         plot=list(series.values()),
         piles=rows.piles(),
+        comments={} if seat else _comments(record, events),
+        numbers=None
+        if seat or not record.log.stored
+        else [record.log.own_seq(s.seq) for s in steps],
+        winner=next(
+            (titled(e.winner or "nobody") for e in events[-1:] if isinstance(e, Ended)), None
+        ),
     )
 
 
@@ -156,10 +197,20 @@ def _seen(record: Record, seat: str | None) -> Iterator[tuple[int, Event | None,
             yield record.log.own_seq(seq), known, table
 
 
+def _acting(record: Record, event: Event | None, before: int) -> int:
+    """A seat acts by moving or by drawing. Being named in a sum or a bonus is not acting."""
+    if event is None or isinstance(event, TurnBegan | Ended):
+        return -1
+    seats, edge = record.log.header.seat_names, record.chart.edges.get(event.transition)
+    acts = before < 0 or isinstance(event, Decision | Outcome) or (edge is not None and edge.on)
+    seat = getattr(event, "seat", None)
+    return seats.index(seat) if acts and seat in seats else before
+
+
 def _opening(record: Record, seat: str | None, pieces: Pieces) -> tuple[str, int | None]:
     start = record.log.header.start
     if start is None:
-        return "The table is laid.", pieces.state(record.chart.start)
+        return "The table is laid.", pieces.start()
     # A stated position may wait on a seat, and that it does can be a secret.
     return "The game starts from a stated position.", None if seat else pieces.state(start.state)
 
@@ -172,14 +223,39 @@ def _words(record: Record, event: Event, seat: str | None) -> str:
     return " ".join(told([event]))
 
 
+def _comments(record: Record, events: Sequence[Event]) -> dict[int, str]:
+    """Each stands with the first event that is told of its line."""
+    placed: dict[int, str] = {}
+    for seq, comment in sorted(record.log.header.comments.items()):
+        told = (at for at in range(seq, len(events) + 1) if not at or events[at - 1].tell())
+        at = next(told, len(events))
+        placed[at] = f"{placed[at]}\n{comment}" if at in placed else comment
+    return placed
+
+
 def _moves(record: Record, events: Sequence[Event]) -> Iterator[int]:
-    """The last step of each move. Another seat's move is known by its transition."""
+    """The last step of each move. Another seat's move is known by its transition.
+
+    A move that calls a sequence, as a loan does, is not over until that has had its effect.
+    """
     taken = [None if isinstance(event, _BORROWERS) else event.transition for event in events]
     moves = {edge.id for edge in record.chart.edges.values() if edge.on}
+    sequences = record.chart.game.plan.phases if record.chart.game.plan else {}
+    called = {
+        id
+        for id, edge in record.chart.edges.items()
+        if (top := sequences.get(edge.source.partition(".")[0])) and top.sequence and not edge.on
+    }
+    move = None
     for at, transition in enumerate(taken, start=1):
-        goes_on = taken[at : at + 1] == [transition] and not isinstance(events[at], Decision)
-        if transition in moves and not goes_on:
+        move = transition if transition in moves else move
+        is_asked = at == len(events) or isinstance(events[at], Decision)
+        goes_on = not is_asked and (
+            taken[at] == move or (taken[at] in called and not isinstance(events[at], Outcome))
+        )
+        if move and not goes_on:
             yield at
+            move = None
 
 
 def _battles(events: Sequence[Event], gauges: Sequence[set[tuple[str, str]]]) -> Iterator[Fight]:

@@ -93,7 +93,7 @@ class Boxing:
             exits = [each for each in exits if not self.is_aside(each)]
             # One that ends its phase stands at the foot of it.
             wanted = (
-                inside[::-1] if exits and exits[0] not in inside else [*exits, *callers, *inside]
+                inside[::-1] if exits and exits[0] not in inside else [*callers, *exits, *inside]
             )
             free = [k for k in wanted if k in inside and k not in taken]
             for partner in (free or inside)[:1]:

@@ -10,10 +10,11 @@ from rulechart.diagrams.rule_diagrams.heat import Heat
 from rulechart.diagrams.rule_diagrams.marks import Marks, mark_edit, mark_open_rulings
 from rulechart.diagrams.rule_diagrams.placing import Placing
 from rulechart.diagrams.rule_diagrams.rule_boxes import RuleBoxes
-from rulechart.events import limits
 from rulechart.events.errors import InputError
 from rulechart.model.chart.chart import Chart, Node
 from rulechart.model.chart.outline import outline_of
+
+EVERY_LEVEL = 99
 
 
 def chart_svg(chart: Chart, *, focus: str | None = None, depth: int | None = None) -> str:
@@ -22,8 +23,12 @@ def chart_svg(chart: Chart, *, focus: str | None = None, depth: int | None = Non
 
 
 def whole_svg(chart: Chart) -> str:
-    """The picture to follow a game by. Of a rulebook, it has every rule's own box."""
-    return chart_svg(chart, depth=None if chart.game.plan is None else limits.RULEBOOK_NESTING + 2)
+    """The picture to follow a game by: with nothing folded, and narrow enough for a side panel."""
+    if chart.game.plan is None:
+        return chart_svg(chart, depth=EVERY_LEVEL)
+    boxes = RuleBoxes(chart, depth=EVERY_LEVEL)
+    boxes.width = 250
+    return svg_of(replace(boxes.picture(), title=""))
 
 
 def chart_picture(

@@ -8,11 +8,11 @@ from msgspec import Struct
 
 from rulechart.diagrams.formats.picture import Mark
 from rulechart.diagrams.rule_diagrams.conditions import decided, plain
-from rulechart.diagrams.rule_diagrams.folding import lineage
 from rulechart.diagrams.rule_diagrams.leads import Lead, Reach, moment_of
 from rulechart.diagrams.rule_diagrams.sources import book_of
 from rulechart.model.chart.chart import Chart
 from rulechart.model.chart.clauses import OPEN, Clause
+from rulechart.model.chart.rule_states import rule_at
 from rulechart.model.language.grammar.syntax import Node
 from rulechart.model.language.names.book import Phase, Rule
 from rulechart.model.language.plan import Pattern, Slot
@@ -85,9 +85,7 @@ class Edition:
 
     def rule_at(self, state: str) -> Clause | None:
         """The rule that a state of the chart is a part of."""
-        nodes = self.chart.nodes
-        found = (nodes[path].state.rule for path in lineage(state) if path in nodes)
-        return next(filter(None, found), None)
+        return rule_at(self.chart, state) if state in self.chart.nodes else None
 
     def titles(self, id: str) -> list[str]:
         """The phases round a rule or a phase, outermost first."""

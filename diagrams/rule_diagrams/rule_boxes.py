@@ -41,6 +41,8 @@ LEGEND: dict[Look, str] = {
 class RuleBoxes:
     """`against` is the edition before an edit, whose rules are drawn too."""
 
+    width = WIDTH
+
     def __init__(
         self,
         chart: Chart,
@@ -79,7 +81,7 @@ class RuleBoxes:
     def _box(self, key: str) -> Box:
         id, held = self.ids[key], self.boxing.boxes[key]
         if key == START:
-            return Box(id, "start", tip="The game starts here.")
+            return Box(id, "start", tip="The game starts here.", state=START)
         if key.startswith(END):
             unseen = self.traffic is not None and not self.traffic.acts[key]
             words = (Line(ending(key), "heading"),)
@@ -116,7 +118,11 @@ class RuleBoxes:
             key,
             tuple(held),
             mark,
-            ASIDE if self.boxing.is_aside(key) else NARROW if key in self.boxing.abreast else WIDTH,
+            ASIDE
+            if self.boxing.is_aside(key)
+            else NARROW
+            if key in self.boxing.abreast
+            else self.width,
             prose=True,
         )
 

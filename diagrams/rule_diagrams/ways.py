@@ -10,8 +10,9 @@ from itertools import groupby
 from msgspec import Struct
 
 from rulechart.diagrams.formats.picture import Mark
-from rulechart.diagrams.rule_diagrams.edition import Entry, Item, Section
+from rulechart.diagrams.rule_diagrams.edition import Edition, Entry, Item, Section
 from rulechart.diagrams.rule_diagrams.leads import JUMPS, Lead
+from rulechart.model.chart.chart import Chart
 
 START = "start of the game"
 END = "won by "
@@ -200,6 +201,8 @@ class Ways:
                 is_clear = home in self.spots and item.id not in self._homes(home)
                 self._phase(item, [], home if is_clear else "", True)
         loose = [e for e in self.entries.values() if e.role == "trigger" and e.id not in self.spots]
+        # An ability that acts when its card is used is the card's business, unless play jumps.
+        loose = [each for each in loose if each.moments or _jumps_anywhere(each)]
         groups: dict[tuple[str, ...], Spot] = {}
         for entry in loose:
             key = (entry.id,) if _leaves(entry) else ("", *[*entry.moments][:1])
@@ -259,6 +262,11 @@ class Ways:
                 self.spots[entry.id] = self.spots[hosts[0]]
 
 
+def ways_of(chart: Chart) -> Ways:
+    edition = chart.derived(Edition)
+    return Ways(edition.items, edition.befores)
+
+
 def _said(word: str, test: str, otherwise: str) -> str:
     return {"": "", "so": otherwise}.get(test, f"{word} {test}")
 
@@ -272,6 +280,10 @@ def _is_worth_a_row(entry: Entry) -> bool:
 
 def _leaves(entry: Entry) -> bool:
     return any(each.kind in JUMPS or (each.kind == "call" and each.is_last) for each in entry.leads)
+
+
+def _jumps_anywhere(entry: Entry) -> bool:
+    return any(lead.kind in JUMPS for lead in entry.leads)
 
 
 def _always_jumps(entry: Entry) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from rulechart.diagrams.formats.picture import shown
 from rulechart.diagrams.rule_diagrams.edition import Edition, Entry, Section, edition_of
-from rulechart.diagrams.rule_diagrams.ways import Ways
+from rulechart.diagrams.rule_diagrams.ways import Ways, ways_of
 from rulechart.diagrams.rulebook.contents import handbook_of
 from rulechart.diagrams.rulebook.typesetting import is_the_standard_pack
 from rulechart.events.event import titled
@@ -25,7 +25,7 @@ def rules_of_play(chart: Chart) -> Iterator[Block]:
         yield Heading("The rules")
         yield Bullets([clause.text for clause in handbook_of(chart).clauses])
     else:
-        ways = Ways(edition.items, edition.befores)
+        ways = chart.derived(ways_of)
         yield from _phase(edition, ways, "", 2)
         if rest := _sentences(edition, _at_any_time(ways, "")):
             yield from (Heading("All through the game"), *rest)

@@ -100,6 +100,14 @@ class Gauge(Struct):
     is_reported: bool = False
 
 
+class Worth(Struct):
+    """A value that stands in for a card's column. `reasons` lists the rules and cards at work."""
+
+    column: str
+    value: int
+    reasons: int
+
+
 class Slot(Struct):
     """One thing that a move, an event or a phrase names."""
 
@@ -279,6 +287,7 @@ class Plan(Struct):
     zones: dict[str, Zone] = {}
     variables: dict[str, Variable] = {}
     gauges: list[Gauge] = []
+    worths: list[Worth] = []
     tracks_players: bool = False
     reads_turn: bool = False
     marks_cards: bool = False

@@ -3,16 +3,18 @@
 const MOST_LINES = 200;
 
 class Board {
-  /** `goTo` takes the whole page to one of this game's steps. */
-  constructor(game, track, label, goTo) {
-    Object.assign(this, { game, track, goTo });
+  /** `goTo` takes the whole page to one of this game's steps. `beside` is the other game's track. */
+  constructor(game, track, beside, label, goTo) {
+    Object.assign(this, { game, track, beside, goTo });
     this.element = fromTemplate("board");
-    fill(this.part(".label"), label, " ", make("span.quiet", game.about.join(" · ")));
+    fill(this.part(".label"), label, " ", make("span.quiet", game.about.join(" · ")), make("span.stopped"));
     this.picture = fill(this.part(".picture"), fromTemplate(`chart-${game.chart}`));
-    this.picture.classList.toggle("sentences", game.hasSentences);
-    this.picture.style.setProperty("--drawn", this.picture.querySelector("svg").getAttribute("width"));
+    this.lens = new Lens(this.picture, this.part(".chart h3"), ZOOM.readable);
     this.part(".enlarge").addEventListener("click", () => {
-      lookCloser(this.part(".where").textContent || "The chart", this.picture.cloneNode(true));
+      const copy = make("div.picture", this.lens.svg.cloneNode(true));
+      copy.firstChild.style.width = "";
+      lookCloser(this.part(".where").textContent || "The chart", copy);
+      copy.querySelector(".lit[data-state]")?.scrollIntoView({ block: "center", inline: "center" });
     });
     this.moveCursor = drawPlot(this.part(".plot"), track, game.seats, goTo);
     this.listBattles();
@@ -22,9 +24,13 @@ class Board {
     return this.element.querySelector(selector);
   }
 
-  show(at) {
-    this.showTable(at);
-    this.showRule(at);
+  /** `other` is the track and the step of the game beside this one. */
+  show(at, other, trouble) {
+    const end = this.track.winner ? `has ended. Winner: ${this.track.winner}` : "has stopped";
+    this.part(".stopped").textContent = other && at === this.track.last ? `This game ${end}.` : "";
+    fill(this.part(".trouble"), trouble ? drawTrouble(trouble) : []).hidden = !trouble;
+    this.showTable(at, other);
+    this.showRule(at, trouble);
     this.showStory(at);
     this.moveCursor(at);
     const current = this.track.battleAt(at);
@@ -33,34 +39,30 @@ class Board {
     }
   }
 
-  showTable(at) {
+  showTable(at, other) {
     const table = this.part(".table");
     const focused = table.contains(document.activeElement) && document.activeElement.dataset.row;
-    fill(table, drawTable(this.track, at, this.game.seats));
+    fill(table, drawTable(this.track, at, this.game.seats, other));
     if (focused) table.querySelector(`[data-row="${focused}"]`)?.focus({ preventScroll: true });
-    const sums = table.querySelector(".sums");
-    if (sums) sums.scrollTop = sums.scrollHeight;
   }
 
-  showRule(at) {
-    const rules = this.track.steps[at].cause?.rules ?? [];
-    const place = this.track.steps.findLast((step, index) => index <= at && step.cause)?.cause;
-    const clause = ({ id, text, section }) =>
-      make("p.clause", text, " ", make("code", id), section && make("cite", ` ${section}`));
-    const blocks = rules.flatMap(({ says, clauses }) => [
-      says && make("p.says", says),
-      ...clauses.map((number) => clause(data.pool[number])),
-    ]);
-    fill(this.part(".clauses"), blocks.length ? blocks : make("p.quiet", "No rule fires here."));
+  /** What happens in no box of its own leaves the last one lit. */
+  showRule(at, trouble) {
+    const { steps } = this.track;
+    const rules = trouble ? [] : (steps[at].cause?.rules ?? []);
+    const place = trouble ?? steps.findLast((step, index) => index <= at && step.cause?.state)?.cause;
+    const blocks = rules.flatMap(({ says, clauses }) => [says && make("p.says", says), ...clauses.map(drawClause)]);
+    fill(this.part(".clauses"), blocks.length ? blocks : make("p.quiet", "No rule acts here."));
+    this.part(".rule").hidden = Boolean(trouble);
     this.part(".where").textContent = place?.where.join(" › ") ?? "";
-    const lit = light(this.picture, place?.state, rules.map((rule) => rule.id));
-    if (lit) bringIntoSight(this.picture, lit);
+    const states = trouble?.states ?? (place ? [place.state] : []);
+    this.lens.follow(light(this.picture, states, rules.map((rule) => rule.id)));
   }
 
   showStory(at) {
     const began = this.track.turns.findLast((step) => step <= at) ?? 0;
     const lines = this.track.told(Math.max(began, at - MOST_LINES), at).map((line) => {
-      const item = make(line.choice ? "li.choice" : "li", line.words);
+      const item = make(line.choice ? "li.choice" : "li", line.words, line.comment && make("q.comment", line.comment));
       item.addEventListener("click", () => this.goTo(line.at));
       return item;
     });
@@ -69,10 +71,10 @@ class Board {
   }
 
   listBattles() {
-    const fought = this.track.battles.filter((battle) => battle.totals.length);
-    this.battleButtons = fought.map((battle) => {
+    const { fought } = this.track;
+    this.battleButtons = fought.map((battle, at) => {
       const { turn } = this.track.steps[battle.last];
-      const button = make("button", turn > 0 && make("span", `Turn ${turn}`), drawTotals(battle));
+      const button = make("button", turn > 0 && make("span", `Turn ${turn}`), drawTotals(battle, this.beside?.fought[at]));
       button.addEventListener("click", () => this.goTo(battle.last));
       return [battle, button];
     });

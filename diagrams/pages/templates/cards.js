@@ -3,6 +3,8 @@
 const SEAT_COLOURS = 6;
 // A card with only short facts has room for its initial, in place of a picture.
 const SHORT_FACT = 16;
+// A longer fact is left for when the card is picked up.
+const LONGEST_FACT = 32;
 const RED_SUITS = ["♥", "♦"];
 
 /** Gives an element the colour of a seat. What belongs to no seat stays grey. */
@@ -12,20 +14,35 @@ function coloured(element, seats, name) {
   return element;
 }
 
-/** The first number goes in the corner, and the first word on the band across the top. */
+/** What counts goes in the corner, or else the first number; and the first word on the band. */
 function layOutFacts(card) {
   const isNumber = ([, value]) => /^[+-]?\d{1,6}$/.test(value);
-  const corner = card.facts.find(isNumber);
+  const counted = card.worth?.column.replaceAll("_", " ");
+  const corner = card.facts.find(([column]) => column === counted) ?? card.facts.find(isNumber);
   const band = card.facts.find((fact) => !isNumber(fact));
   const rest = card.facts.filter((fact) => fact !== corner && fact !== band);
   return { corner, band, rest: rest.filter(([, value]) => !card.name.includes(value)) };
 }
 
-function cornerNumber(corner) {
-  if (!corner) return null;
-  const number = make("span.corner", corner[1]);
-  number.title = corner[0];
-  return number;
+function countOf(card) {
+  return card?.facts && String(card.worth?.value ?? layOutFacts(card).corner?.[1] ?? "");
+}
+
+function cornerNumber(card) {
+  const { corner } = layOutFacts(card);
+  if (!corner && !card.worth) return null;
+  return make(card.worth ? "span.corner.altered" : "span.corner", markedIf(countOf(card), countOf(card.twin)));
+}
+
+/** Why a card counts for something other than its printed number. */
+function reasonTag(card) {
+  if (!card.worth) return null;
+  const printed = `Printed ${layOutFacts(card).corner?.[1] ?? 0}`;
+  return make("span.why", [printed, ...card.worth.why].join("; "));
+}
+
+function inferredTag(card) {
+  return card.inferred && make("span.guess", card.pips ? "?" : "inferred");
 }
 
 /** Names the owner of a card that lies anywhere but with its owner. */
@@ -36,7 +53,9 @@ function ownerTag(card, zone, seats) {
 
 function finished(element, card, seats) {
   element.classList.toggle("fresh", card.fresh);
+  element.classList.toggle("inferred", Boolean(card.inferred));
   const facts = card.facts?.map(([column, value]) => `${column}: ${value}`);
+  if (card.inferred) facts.push("Inferred: the notes do not name this card.");
   element.title = card.faceDown ? "A card face down" : [card.name, ...facts].join("\n");
   return coloured(element, seats, card.owner);
 }
@@ -46,16 +65,19 @@ function drawCard(card, zone, seats) {
   if (card.pips) {
     const [rank, suit] = card.pips;
     const colour = RED_SUITS.includes(suit) ? "red" : "black";
-    const face = make(`span.card.playing.${colour}`, make("b", rank), make("i", suit));
+    const face = make(`span.card.playing.${colour}`, make("b", rank), make("i", suit), inferredTag(card));
     return finished(face, card, seats);
   }
-  const { corner, band, rest } = layOutFacts(card);
+  const { band, rest } = layOutFacts(card);
   const line = ([column, value]) => (/^[\d.+-]+$/.test(value) ? `${column} ${value}` : value);
+  const fits = ([, value]) => value.length <= LONGEST_FACT && !card.worth?.why.includes(value);
   const face = make(
     "span.card",
-    make("span.band", make("span", band?.[1]), cornerNumber(corner)),
+    make("span.band", make("span", band?.[1]), cornerNumber(card)),
     make("span.name", card.name),
-    make("span.facts", rest.map((fact) => make("span", line(fact)))),
+    make("span.facts", rest.filter(fits).map((fact) => make("span", line(fact)))),
+    reasonTag(card),
+    inferredTag(card),
     ownerTag(card, zone, seats),
   );
   if (rest.every(([, value]) => value.length < SHORT_FACT)) face.dataset.initial = [...card.name][0];
@@ -70,7 +92,9 @@ function drawAttached(card, zone, seats) {
         "span.attached",
         make("span.name", card.name),
         ownerTag(card, zone, seats),
-        cornerNumber(layOutFacts(card).corner),
+        cornerNumber(card),
+        reasonTag(card),
+        inferredTag(card),
       );
   return finished(strip, card, seats);
 }
@@ -82,7 +106,7 @@ function drawOpened(zone, seats) {
   for (const [at, card] of zone.cards.entries()) {
     // Where the order counts, only neighbours are counted together.
     if (zone.ordered && card.name !== zone.cards[at - 1]?.name) run++;
-    const key = JSON.stringify([card.owner, card.name, run]);
+    const key = JSON.stringify([card.owner, card.name, card.worth, card.inferred, run]);
     kinds.set(key, { card, copies: (kinds.get(key)?.copies ?? 0) + 1 });
   }
   const cards = [...kinds.values()].map(({ card, copies }) => {

@@ -1,14 +1,15 @@
 // The page for a chart: picking a state lights it in the picture and finds its rules.
 
-const ZOOM_STEP = 1.4;
 const frame = document.querySelector(".frame");
-const picture = frame.querySelector(".picture");
 const sections = [...document.querySelectorAll("[data-path]")];
-let zoom = 1;
+const opener = byId("open-all");
+const pictures = [frame.firstElementChild, opener && fromTemplate("opened")];
+const lens = new Lens(frame, document.querySelector(".drawing h2"), 1);
+lens.zoomTo(Math.min(Math.max(frame.clientWidth / lens.svg.viewBox.baseVal.width, 0.9), 1.4));
 
 /** The sections of a state, or of all the states inside it. */
 function sectionsOf(path) {
-  return sections.filter(({ dataset }) => dataset.within.split(" ").includes(path) || dataset.path === path);
+  return sections.filter(({ dataset }) => dataset.path === path || dataset.within.split(" ").includes(path));
 }
 
 function pick() {
@@ -16,23 +17,26 @@ function pick() {
   const picked = path ? sectionsOf(path) : [];
   for (const section of sections) section.classList.toggle("picked", picked.includes(section));
   const ways = picked.length === 1 ? [...picked[0].querySelectorAll("[data-transition]")] : [];
-  const lit = light(picture, path, ways.map((way) => way.dataset.transition));
-  if (lit) bringIntoSight(frame, lit);
+  lens.follow(light(frame, path ? [path] : [], ways.map((way) => way.dataset.transition)));
   picked[0]?.scrollIntoView();
 }
 
-picture.addEventListener("click", ({ target }) => {
-  const state = target.closest("[data-state]")?.dataset.state;
-  if (state) location.hash = new URLSearchParams({ state });
-});
-
-for (const button of document.querySelectorAll("[data-zoom]")) {
-  button.addEventListener("click", () => {
-    const by = Number(button.dataset.zoom);
-    zoom = by ? Math.min(Math.max(zoom * ZOOM_STEP ** by, 1), 16) : 1;
-    picture.style.setProperty("--zoom", zoom);
-  });
+function unfold(isOpen) {
+  fill(frame, pictures[Number(isOpen)]);
+  opener.setAttribute("aria-pressed", isOpen);
+  lens.lit = [];
+  lens.zoomTo(lens.scale);
+  pick();
 }
+
+frame.addEventListener("click", ({ target }) => {
+  const state = target.closest("[data-state]")?.dataset.state;
+  if (!state) return;
+  location.hash = new URLSearchParams({ state });
+  const isFolded = target.closest(".node") && [...(pictures[1]?.querySelectorAll(".cluster") ?? [])].some(({ dataset }) => dataset.state === state);
+  if (isFolded) unfold(true);
+});
+opener?.addEventListener("click", () => unfold(frame.firstElementChild === pictures[0]));
 
 pick();
 addEventListener("hashchange", pick);

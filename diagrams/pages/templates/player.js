@@ -1,6 +1,6 @@
 // Stepping: the buttons, the keys, the slider, the seats and the link to a moment.
 
-const LABELS = ["A", "B"];
+const AUTOPLAY_PAUSE = 900;
 // Browsers refuse a page that rewrites its address too often.
 const REWRITES = { most: 80, within: 10_000 };
 
@@ -13,14 +13,16 @@ class Player {
       if (button) this.step(button.dataset.go, Number(button.dataset.by));
     });
     byId("slider").addEventListener("input", ({ target }) => this.goTo(target.valueAsNumber));
+    byId("autoplay").addEventListener("click", () => this.toggleAutoplay());
     byId("link").addEventListener("click", (click) => this.copyLink(click));
     byId("closer").addEventListener("click", ({ target }) => target.close?.());
     document.addEventListener("keydown", (press) => this.press(press));
   }
 
   /** Shows the moment that the address names, or else the one that `opening` picks. */
-  open(showing, { keep = {}, opening = () => this.view.fork ?? 0 } = {}) {
+  open(showing, { keep = {}, opening = () => this.view.fork ?? (showing.trouble ? this.last : 0) } = {}) {
     Object.assign(this, { showing, keep });
+    this.pause();
     clearTimeout(this.pending);
     byId("closer").close();
     byId("player").hidden = false;
@@ -28,13 +30,35 @@ class Player {
     byId("about").textContent = showing.games.length > 1 ? "" : showing.games[0].about.join(" · ");
     this.listSeats();
     const asked = address();
-    this.lay(showing.views.find((view) => view.seat === asked.get("seat")) ?? showing.views[0]);
+    const view = this.viewOf(asked.get("seat"));
+    this.lay(view ?? showing.views[0]);
     this.anchor = null;
-    this.show(/^\d+$/.test(asked.get("at")) ? Number(asked.get("at")) : opening());
+    const numbered = (_, moment) => this.numberOf(moment) <= Number(asked.get("at"));
+    const moment = /^\d+$/.test(asked.get("at")) ? this.moments.findLastIndex(numbered) : opening();
+    if (view) this.show(moment);
+    else this.refuse(asked.get("seat"), moment);
+  }
+
+  /** A page that was made for one seat has no other view, whatever its address says. */
+  viewOf(seat) {
+    const { views } = this.showing;
+    if (seat === null || views.length === 1) return views[0];
+    return views.find((view) => view.seat && view.seat.toLowerCase() === seat.trim().toLowerCase());
+  }
+
+  /** A link that was meant for one seat shows nothing, rather than every hand. */
+  refuse(seat, moment) {
+    this.moment = moment;
+    this.isRefused = true;
+    fill(byId("boards"));
+    for (const button of this.seatButtons) button.setAttribute("aria-pressed", false);
+    byId("refusal").textContent = `This link is for “${seat}”, which is not a seat in this game. Pick your seat above.`;
+    byId("player").classList.add("refused");
   }
 
   close() {
     this.showing = null;
+    this.pause();
     clearTimeout(this.pending);
     byId("closer").close();
     byId("player").hidden = true;
@@ -55,25 +79,30 @@ class Player {
   /** Lays out the boards for one seat's view. */
   lay(view) {
     const { games, views } = this.showing;
-    this.view = view;
+    Object.assign(this, { view, isRefused: false });
+    byId("player").classList.remove("refused");
     this.tracks = view.tracks.map((track) => new Track(track));
     this.moments = timeline(this.tracks, view.fork);
     this.boards = games.map((game, index) => {
       const goTo = (step) => this.goTo(this.moments.findIndex((now) => now[index] >= step));
-      return new Board(game, this.tracks[index], `Game ${LABELS[index]}`, goTo);
+      return new Board(game, this.tracks[index], this.tracks[1 - index], this.showing.labels[index], goTo);
     });
     this.stops = {
-      decision: this.momentsOf((track) => track.moves),
+      decision: this.momentsOf((track) => [...track.moves, ...track.fought.map((battle) => battle.last)]),
       turn: this.momentsOf((track) => track.turns),
-      battle: this.momentsOf((track) => track.battles.map((battle) => battle.last)),
+      battle: this.momentsOf((track) => track.fought.map((battle) => battle.last)),
+      told: this.momentsOf((track) => track.told(0, track.last).map((line) => line.at)),
     };
+    const result = games.length > 1 && changedResult(this.tracks);
+    this.result = result && this.moments.findIndex((now) => now.every((at, game) => at >= result[game]));
     fill(byId("boards"), this.boards.map((board) => board.element));
     this.seatButtons.forEach((button, at) => button.setAttribute("aria-pressed", views[at] === view));
-    for (const unit of ["decision", "turn"]) {
+    for (const unit of ["decision", "battle", "turn"]) {
       document.querySelector(`[data-unit=${unit}]`).hidden = !this.stops[unit].length;
     }
     byId("slider").max = this.last;
-    byId("fork").lastElementChild.hidden = view.fork === null;
+    document.querySelector("[data-go=fork]").hidden = view.fork === null;
+    document.querySelector("[data-go=result]").hidden = !this.result;
   }
 
   get last() {
@@ -86,6 +115,11 @@ class Player {
     const reached = (now, moment) =>
       now.some((at, game) => wanted[game].has(at) && at !== this.moments[moment - 1]?.[game]);
     return this.moments.flatMap((now, moment) => (reached(now, moment) ? [moment] : []));
+  }
+
+  /** One game's moments go by the numbers in its file. */
+  numberOf(moment) {
+    return this.tracks.length > 1 ? moment : this.tracks[0].number(moment);
   }
 
   seqsAt(moment) {
@@ -106,6 +140,7 @@ class Player {
     if (unit === "start") this.goTo(0);
     else if (unit === "end") this.goTo(last);
     else if (unit === "fork") this.goTo(this.view.fork ?? moment);
+    else if (unit === "result") this.goTo(this.result || moment);
     else if (unit === "event") this.goTo(moment + by);
     else if (!this.stops[unit].length) return;
     else if (by > 0) this.goTo(this.stops[unit].find((stop) => stop > moment) ?? last);
@@ -113,7 +148,7 @@ class Player {
   }
 
   press(press) {
-    if (!this.showing || byId("closer").open) return;
+    if (!this.showing || this.isRefused || byId("closer").open) return;
     if (press.ctrlKey || press.altKey || press.metaKey) return;
     const { views } = this.showing;
     const by = press.shiftKey ? -1 : 1;
@@ -127,6 +162,8 @@ class Player {
       ["end", () => this.step("end")],
       ["b", () => this.step("battle", by)],
       ["f", () => this.step("fork")],
+      ["r", () => this.step("result")],
+      ["p", () => this.toggleAutoplay()],
       ["s", () => this.sit(views.at((views.indexOf(this.view) + by) % views.length))],
     ]).get(press.key.toLowerCase());
     if (!action) return;
@@ -134,7 +171,30 @@ class Player {
     action();
   }
 
+  toggleAutoplay() {
+    if (this.timer) return this.pause();
+    if (this.moment === this.last) this.goTo(0);
+    const onward = () => {
+      this.step("told", 1);
+      if (this.moment === this.last) return;
+      this.timer = setTimeout(onward, AUTOPLAY_PAUSE);
+      this.showAutoplay();
+    };
+    onward();
+  }
+
+  pause() {
+    clearTimeout(this.timer);
+    this.timer = null;
+    this.showAutoplay();
+  }
+
+  showAutoplay() {
+    byId("autoplay").textContent = this.timer ? "Pause" : "Play";
+  }
+
   goTo(moment) {
+    this.pause();
     this.anchor = null;
     this.show(moment);
     this.rewriteAddress();
@@ -143,33 +203,46 @@ class Player {
   show(moment) {
     this.moment = Math.min(Math.max(moment, 0), this.last);
     const now = this.moments[this.moment];
-    this.boards.forEach((board, game) => board.show(now[game]));
+    const { labels } = this.showing;
+    const trouble = !this.view.seat && this.moment === this.last ? this.showing.trouble : null;
     const turn = Math.max(...this.tracks.map((track, game) => track.steps[now[game]].turn));
-    const position = `${turn ? `Turn ${turn} · ` : ""}${this.moment} of ${this.last}`;
+    const position = `${turn ? `Turn ${turn} · ` : ""}${this.numberOf(this.moment)} of ${this.numberOf(this.last)}`;
     byId("position").textContent = position;
     byId("slider").value = this.moment;
     byId("slider").setAttribute("aria-valuetext", position);
     Object.assign(byId("link"), { href: this.link(), textContent: "Link" });
+    const said = this.tracks.map((track, game) => track.headline(now[game]));
     const headline = (track, game) =>
-      make("p", now.length > 1 && make("b", LABELS[game]), track.headline(now[game]));
+      make(
+        "p",
+        now.length > 1 && make("b", labels[game]),
+        trouble?.heading ?? withChanges(said[game], now.length > 1 && [said[1 - game]]),
+        track.comments[now[game]] && make("q.comment", track.comments[now[game]]),
+      );
     fill(byId("headlines"), this.tracks.map(headline));
     byId("fork").firstElementChild.textContent = this.forkWords();
     byId("player").classList.toggle("at-fork", this.moment === this.view.fork);
+    this.boards.forEach((board, game) => {
+      const other = now.length > 1 ? { track: this.tracks[1 - game], at: now[1 - game] } : null;
+      board.show(now[game], other, trouble);
+    });
   }
 
   forkWords() {
     const { fork } = this.view;
     if (fork === null) return "Every event is the same in both games.";
-    if (this.moment < fork) return `The games are the same until event ${fork}.`;
-    if (this.moment > fork) return `The games parted at event ${fork}.`;
-    const short = this.tracks.findIndex((track) => track.last < fork);
-    const stopped = short < 0 ? "" : ` Game ${LABELS[short]} stops before it.`;
-    return `This is the first difference: event ${fork}.${stopped}`;
+    const number = this.tracks[0].number(fork);
+    if (this.moment < fork) return `The games are the same until event ${number}.`;
+    const isOver = (track, game) => track.last < this.last && this.moments[this.moment - 1][game] === track.last;
+    const over = this.tracks.findIndex(isOver);
+    const stopped = over < 0 ? "" : ` “${this.showing.labels[over]}” has stopped, and the other goes on.`;
+    if (this.moment > fork) return `The games parted at event ${number}.${stopped}`;
+    return `This is the first difference: event ${number}.${stopped}`;
   }
 
   link() {
     const seat = this.view.seat && { seat: this.view.seat };
-    return `#${new URLSearchParams({ ...this.keep, ...seat, at: this.moment })}`;
+    return `#${new URLSearchParams({ ...this.keep, ...seat, at: this.numberOf(this.moment) })}`;
   }
 
   rewriteAddress() {

@@ -27,7 +27,10 @@ function route() {
   }
   opened = entries[index];
   const copies = [...opened.querySelectorAll("h2, .lines")].map((part) => part.cloneNode(true));
-  fill(byId("opened").querySelector(".entry"), copies).focus({ preventScroll: true });
+  // The viewer shows a witness's rules itself, so the entry's own lines wait behind a fold.
+  const details = make("details", make("summary", "Details"), copies.pop());
+  details.open = !showing.trouble;
+  fill(byId("opened").querySelector(".entry"), copies, details).focus({ preventScroll: true });
   pointAt(byId("previous-entry"), data.showings.findLastIndex((each, at) => each && at < index));
   pointAt(byId("next-entry"), data.showings.findIndex((each, at) => each && at > index));
   player.open(showing, { keep: { entry: index + 1 }, opening: () => openingOf(showing) });

@@ -4,23 +4,36 @@ const MOST_PIPS = 12;
 const MOST_SPREAD = 20;
 const MOST_FANNED = 8;
 
-function drawTable(track, at, seats) {
-  const { zones, gauges } = track.table(at);
+/** `other` is the track and the step of a game beside this one, whose numbers may differ. */
+function drawTable(track, at, seats, other) {
+  const theirs = other?.track.table(other.at);
+  const twinOf = (gauge) => theirs?.gauges.find(({ name, seat }) => name === gauge.name && seat === gauge.seat);
+  const mine = track.table(at);
+  const gauges = mine.gauges.map((gauge) => ({ ...gauge, twin: twinOf(gauge) }));
+  const zones = theirs ? mine.zones.map((zone) => withTwins(zone, theirs.zones)) : mine.zones;
   const inMiddle = (thing) => !seats.some((seat) => seat.name === thing.seat);
-  const mats = seats.map((seat) => {
+  const mats = seats.map((seat, index) => {
     const own = (thing) => thing.seat === seat.name;
-    return drawMat(seat, zones.filter(own), gauges.filter(own), seats, track.stacks);
+    const isActive = index === track.steps[at].seat;
+    return drawMat(seat, isActive, zones.filter(own), gauges.filter(own), seats, track.stacks);
   });
   const middle = make(
     "div.middle",
     gauges.some(inMiddle) && make("div.gauges", gauges.filter(inMiddle).map(drawGauge)),
     zones.filter(inMiddle).map((zone) => drawZone(zone, seats)),
-    track.battles.length > 0 && drawBattle(track, at),
+    track.battles.length > 0 && drawBattle(track, at, other),
   );
+  middle.classList.toggle("crowded", seats.length > 2);
   // Two players face each other across the middle. More sit in a column below it.
   if (mats.length !== 2) return [middle, ...mats];
   mats[0].classList.add("facing");
   return [mats[0], middle, mats[1]];
+}
+
+/** A zone whose cards each know their namesake in the same zone of the other game. */
+function withTwins(zone, others) {
+  const theirs = others.filter(({ name, seat }) => name === zone.name && seat === zone.seat).flatMap(({ cards }) => cards);
+  return { ...zone, cards: zone.cards.map((card) => ({ ...card, twin: theirs.find(({ name }) => name === card.name) })) };
 }
 
 function shapeOf(zone) {
@@ -32,7 +45,7 @@ function shapeOf(zone) {
   return zone.seat && (zone.large || !zone.cards.length) ? "pile" : "spread";
 }
 
-function drawMat(seat, zones, gauges, seats, hasStacks) {
+function drawMat(seat, isActive, zones, gauges, seats, hasStacks) {
   const drawn = (...shapes) =>
     zones.filter((zone) => shapes.includes(shapeOf(zone))).map((zone) => drawZone(zone, seats));
   const inPlay = make("div.in-play", drawn("stack", "spread"));
@@ -43,7 +56,7 @@ function drawMat(seat, zones, gauges, seats, hasStacks) {
     "section.mat",
     make(
       "div.place",
-      make("h3", make("span.who", seat.title), make("span.player", seat.player)),
+      make("h3", make("span.who", seat.title), make("span.player", seat.player), isActive && make("span.acting", "acting")),
       make("div.gauges", gauges.map(drawGauge)),
       !isCrowded && piles,
     ),
@@ -51,6 +64,7 @@ function drawMat(seat, zones, gauges, seats, hasStacks) {
     isCrowded && piles,
   );
   mat.classList.toggle("crowded", isCrowded);
+  if (isActive) mat.setAttribute("aria-current", true);
   mat.dataset.seat = seat.name;
   return coloured(mat, seats, seat.name);
 }
@@ -105,13 +119,13 @@ function drawPile(zone, seats) {
   return [pile, known.length > 0 && make("span.known", make("span.under", "holds"), drawLast(known, zone, seats))];
 }
 
-function drawGauge({ name, value, most, text, fresh }) {
+function drawGauge({ name, value, most, text, fresh, twin }) {
   const hasPips = most > 0 && most <= MOST_PIPS;
-  const pip = (_, index) => make(index < value ? "i.pip.on" : "i.pip");
+  const pip = (_, index) => make(index < value ? "i.pip.on" : index === value ? "i.pip.next" : "i.pip");
   const gauge = make(
     "div.gauge",
-    hasPips && make(`span.pips.of-${most}`, Array.from({ length: most }, pip)),
-    make(text ? "span.value.words" : "span.value", text || value, most !== null && make("small", ` of ${most}`)),
+    hasPips && make(`span.pips.of-${most}`, Array.from({ length: most }, pip), value === most && make("i.past")),
+    make(text ? "span.value.words" : "span.value", markedIf(text || value, twin && (twin.text || twin.value)), most !== null && make("small", ` of ${most}`)),
     make("span.caption", name),
   );
   gauge.classList.toggle("fresh", fresh);
@@ -119,20 +133,25 @@ function drawGauge({ name, value, most, text, fresh }) {
   return gauge;
 }
 
-function drawTotals({ totals, winner }) {
-  const side = ([name, total]) =>
-    make(name === winner ? "span.total.won" : "span.total", make("b", total), " ", name);
-  return make("span.totals", totals.map(side));
+function drawTotals({ totals, winner }, other) {
+  const side = ([name, total]) => {
+    const theirs = other?.totals.find(([each]) => each === name)?.[1];
+    return make(name === winner ? "span.total.won" : "span.total", make("b", markedIf(total, theirs)), " ", name);
+  };
+  return make("span.totals", totals.map(side), other && other.winner !== winner && make("mark.flipped", "result changed"));
 }
 
-function drawBattle(track, at) {
+function drawBattle(track, at, other) {
   const battle = track.battleAt(at);
   if (!battle) return make("div.battle.idle");
-  const sums = track.told(battle.first, Math.min(at, battle.last)).filter((line) => !line.choice);
+  const sumsOf = (each, { first, last }, upTo) =>
+    each.told(first, Math.min(upTo, last)).filter((line) => !line.choice).map((line) => line.words);
+  const twin = other?.track.battleAt(other.at);
+  const theirs = twin && sumsOf(other.track, twin, twin.last);
   return make(
     "div.battle",
-    at >= battle.last && battle.totals.length > 0 && drawTotals(battle),
-    make("ol.sums", sums.map((line) => make("li", line.words))),
+    at >= battle.last && battle.totals.length > 0 && drawTotals(battle, twin?.totals.length ? twin : null),
+    make("ol.sums", sumsOf(track, battle, at).map((words) => make("li", withChanges(words, theirs)))),
   );
 }
 

@@ -8,13 +8,15 @@ function startsAStack([row, at, , place]) {
 }
 
 class Track {
-  constructor({ steps, choices, moves, turns, battles, plot, piles }) {
-    Object.assign(this, { moves, turns, battles, plot });
+  constructor({ steps, choices, moves, turns, battles, plot, piles, comments, numbers, winner }) {
+    Object.assign(this, { moves, turns, battles, plot, comments, numbers, winner });
+    this.fought = battles.filter((battle) => battle.totals.length);
     this.choices = new Set(choices);
     this.piles = new Set(piles);
-    this.steps = steps.map(([seq, turn, words, cause, changes]) => ({
+    this.steps = steps.map(([seq, turn, seat, words, cause, changes]) => ({
       seq,
       turn,
+      seat,
       changes,
       words: data.pool[words],
       cause: cause === null ? null : data.pool[cause],
@@ -38,6 +40,7 @@ class Track {
 
   /** The zones and gauges at a step. What that step brought is marked `fresh`. */
   table(at) {
+    if (this.latest?.at === at) return this.latest;
     const before = this.rowsAfter(at).map((row) => [...row]);
     const rows = this.rowsAfter(at + 1);
     const marked = (numbers, earlier) => {
@@ -55,7 +58,8 @@ class Track {
       const large = this.piles.has(row);
       return { ...data.pool[place], row, large, cards: marked(cards, earlier) };
     });
-    return { zones, gauges: marked(rows[GAUGES] ?? [], before[GAUGES] ?? []) };
+    this.latest = { at, zones, gauges: marked(rows[GAUGES] ?? [], before[GAUGES] ?? []) };
+    return this.latest;
   }
 
   /** Bookkeeping has no words of its own, so it borrows those of its move, its transition or its rule. */
@@ -75,7 +79,20 @@ class Track {
     const numbers = Array.from({ length: last - first + 1 }, (_, index) => first + index);
     return numbers
       .filter((at) => this.steps[at].words)
-      .map((at) => ({ at, words: this.steps[at].words, choice: this.choices.has(at) }));
+      .map((at) => ({ at, words: this.steps[at].words, choice: this.choices.has(at), comment: this.comments[at] }));
+  }
+
+  /** A step's number, as its file counts. */
+  number(at) {
+    return this.numbers?.[at] ?? at;
+  }
+
+  /** How far the game has got, for keeping two in step: by turn, and within one by battle. */
+  stage(at) {
+    if (at > this.last) return Infinity;
+    const { turn } = this.steps[at];
+    const over = this.fought.filter(({ last }) => last < at && this.steps[last].turn === turn);
+    return turn + 1 - 1 / (over.length + 1);
   }
 
   /** The battle being fought at a step, or the latest of its turn. */
@@ -87,13 +104,13 @@ class Track {
 
 /**
  * Each moment, as the step that each game stands at. Two games go in step up to their first
- * difference. After it, the one that finishes a turn first waits for the other.
+ * difference. After it, the one that finishes a turn or a battle first waits for the other.
  */
 function timeline(tracks, fork) {
   let now = tracks.map(() => 0);
   const moments = [now];
   while (tracks.some((track, game) => now[game] < track.last)) {
-    const next = tracks.map((track, game) => track.steps[now[game] + 1]?.turn ?? Infinity);
+    const next = tracks.map((track, game) => track.stage(now[game] + 1));
     const inStep = fork === null || moments.length <= fork;
     const moves = (game) => (inStep ? next[game] < Infinity : next[game] === Math.min(...next));
     now = now.map((at, game) => (moves(game) ? at + 1 : at));

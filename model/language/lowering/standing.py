@@ -100,6 +100,7 @@ def lower_changes(context: Context) -> None:
     """A value is first set, by its definition or by a rule, and then added to."""
     book, read = context.book, context.expressions
     changes: dict[int, tuple[list[Expr], list[Expr]]] = {}
+    reasons: dict[int, list[Expr]] = {}
     for rule, line in context.lines("set", "add"):
         with book.mistakes.noted():
             is_set = line.kind == "set"
@@ -126,6 +127,9 @@ def lower_changes(context: Context) -> None:
             lists = changes.setdefault(value.function, ([], []))[not is_set]
             lists.append(holding.each(applies, said if is_set else result))
             function.rules += (rule.id,)
+            why = core.row(constant(rule.id, TEXT), scope.names.get("this", core.NOBODY))
+            reasons.setdefault(value.function, []).append(holding.each(applies, why))
+    _note_worths(context, reasons)
     for index, (sets, adds) in changes.items():
         function = context.program.functions[index]
         assert isinstance(function, core.Function)
@@ -133,6 +137,23 @@ def lower_changes(context: Context) -> None:
         body = Expr("set", body.type, (joined(sets), body), function.name) if sets else body
         added = Expr("sum", NUMBER, (joined(adds),))
         function.body = Expr("plus", NUMBER, (body, added)) if adds else body
+
+
+def _note_worths(context: Context, reasons: dict[int, list[Expr]]) -> None:
+    """A card's number that has a column's name, or is just that column, is what the card counts."""
+    for name, node in context.book.declared("value").items():
+        formula = node.parts[2]
+        column = formula.parts[1].text if formula.kind == "attribute" else name
+        if column not in context.plan.columns:
+            continue
+        with context.book.mistakes.noted():
+            value = context.expressions.values.value(name, node)
+            function = context.program.functions[value.function]
+            is_own = [slot.type for slot in value.slots] == [core.CARD] and value.type == NUMBER
+            if is_own and isinstance(function, core.Function):
+                why = core.Function(function.parameters, joined(reasons.get(value.function, [])))
+                worth = plan.Worth(column, value.function, context.program.function(why))
+                context.plan.worths.append(worth)
 
 
 def _matched(
