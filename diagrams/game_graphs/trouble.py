@@ -113,11 +113,12 @@ def _open_ruling(run: Run, key: str) -> Trouble:
         edges = chart.nodes[run.state].edges
         cited = [c for e in [e for e in run.enabled() if key in e.under] or edges for c in e.cites]
     else:
-        # Of the rules that it bears on: those that act here, then any that it could shut out.
+        # Of the rules that it bears on: those that act here, if any does.
         bearing = [id for id, e in edition.entries.items() if key in e.rulings and not e.option]
         states = [chart.edges[id].source for fork in forks for id in fork.trail]
         acting = [rule.id for rule in map(edition.rule_at, states) if rule and rule.id in bearing]
-        cited = [edition.clause(id) for id in [*dict.fromkeys(acting or bearing)][:3]]
+        ids = edition.plan.rulings[key].between or [*dict.fromkeys(acting or bearing)][:3]
+        cited = [edition.clause(id) for id in ids]
     is_conflict = ruling.kind == "contradiction"
     return Trouble(
         _HALTS["conflict"] if is_conflict else "The rules leave this open",

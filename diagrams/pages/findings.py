@@ -19,7 +19,7 @@ MOST_GAMES = 30
 
 _WORDS = {
     "identical": "played exactly as before",
-    "same_result": "played differently, to the same result",
+    "same_result": "took another way to the same result",
     "result_changed": "came to another result",
     "illegal": "broke the new rules",
     "needs_input": "needed a new answer to go on",

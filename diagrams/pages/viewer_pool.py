@@ -105,7 +105,7 @@ class Pieces:
         return self._cards[owner, name, note]
 
     def cause(self, event: Event, seat: str | None) -> int | None:
-        """The state in which an event happened, and the rules that made it; None if it does not say."""
+        """The state in which an event happened, and its rules; None if it does not say."""
         if self._edition is not None:
             return self._rule_behind(event, seat, self._edition)
         edges, nodes = self.chart.edges, self.chart.nodes

@@ -74,6 +74,9 @@ class Edition:
         self.entries = {id: each for id, each in self.items.items() if isinstance(each, Entry)}
         for rule in self.book.rules.values():
             self._bear(rule)
+        for key, ruling in self.plan.rulings.items():
+            for entry in filter(None, map(self.entries.get, ruling.between)):
+                entry.rulings += [key] * (key not in entry.rulings)
         self.befores = {
             (order.first[0], order.then[0])
             for order in self.plan.orders

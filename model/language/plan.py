@@ -42,6 +42,7 @@ class Ruling(Struct):
     kind: Literal["contradiction", "silence", "ambiguity"]
     section: str
     is_open: bool
+    between: tuple[str, ...] = ()
 
 
 class Column(Struct):

@@ -28,7 +28,7 @@ class Board {
   show(at, other, trouble) {
     const end = this.track.winner ? `has ended. Winner: ${this.track.winner}` : "has stopped";
     this.part(".stopped").textContent = other && at === this.track.last ? `This game ${end}.` : "";
-    fill(this.part(".trouble"), trouble ? drawTrouble(trouble) : []).hidden = !trouble;
+    fill(this.part(".trouble"), trouble ? drawTrouble(trouble, (id) => this.find(id)) : []).hidden = !trouble;
     this.showTable(at, other);
     this.showRule(at, trouble);
     this.showStory(at);
@@ -57,6 +57,11 @@ class Board {
     this.part(".where").textContent = place?.where.join(" › ") ?? "";
     const states = trouble?.states ?? (place ? [place.state] : []);
     this.lens.follow(light(this.picture, states, rules.map((rule) => rule.id)));
+  }
+
+  find(state) {
+    const shape = shapeOfState([...this.picture.querySelectorAll("[data-state]")], state);
+    if (shape) this.lens.follow([shape], true);
   }
 
   showStory(at) {

@@ -5,7 +5,13 @@ function drawClause(number) {
   return make("p.clause", text, " ", make("code", id), section && make("cite", ` ${section}`));
 }
 
-function drawTrouble({ details, rule, sides }) {
+/** `find` brings one of the rules into sight in the chart. */
+function drawTrouble({ details, rule, sides }, find) {
+  const rival = (number) => {
+    const clause = Object.assign(drawClause(number), { title: "Click to find it in the chart" });
+    clause.addEventListener("click", () => find(data.pool[number].id));
+    return clause;
+  };
   const outcome = ({ name, meaning, lines }) =>
     make(
       "section.outcome",
@@ -14,7 +20,7 @@ function drawTrouble({ details, rule, sides }) {
     );
   return [
     ...details.map((words) => make("p.question", words)),
-    make("div.rivals", rule.clauses.map(drawClause)),
+    make("div.rivals", rule.clauses.map(rival)),
     sides.length > 0 && make("div.outcomes", sides.map(outcome)),
   ];
 }

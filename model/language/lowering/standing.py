@@ -173,7 +173,18 @@ def _matched(
     return scope, matches
 
 
+def _note_rivals(context: Context) -> None:
+    """The two rules that a ruling says it stands between."""
+    book = context.book
+    for key, node in book.declared("ruling").items():
+        for named in (each for each in node.parts[2].parts if each.kind == "between"):
+            with book.mistakes.noted():
+                rules = (book.find(part, "rule", book.rules) for part in named.parts)
+                context.plan.rulings[key].between = tuple(rule.id for rule in rules)
+
+
 def lower_orders(context: Context) -> None:
+    _note_rivals(context)
     book, effort = context.book, [1_000_000]
     lines: list[Node] = []
     kinds = ("order_before", "order_overrides", "order_postpones", "order_as_told")

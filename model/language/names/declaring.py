@@ -388,7 +388,7 @@ class _Declaring:
             raise Mistake(rule.node, "a rule needs its sentence for players, in quotes")
 
     def _ruling(self, node: Node, phase: Phase) -> None:
-        found = options(node.parts[2].parts, (*_KINDS, "open", "section"))
+        found = options(node.parts[2].parts, (*_KINDS, "open", "section", "between"))
         key, section = self.name(node), _section(found, phase.section)
         kind: Any = next((each for each in _KINDS if each in found), "silence")
         ruling = plan.Ruling(node.parts[1].string, {}, kind, section, "open" in found)
