@@ -108,7 +108,9 @@ def open_ruling(walk: Walk) -> Finding | None:
     orders = chart.game.plan.orders if chart.game.plan else ()
     ordered = [o for o in orders if o.under and o.under[0] == ruling.key]
     rivals = clauses_named(chart, (side[0] for o in ordered for side in (o.first, o.then)))
-    rivals |= clauses_named(chart, chart.game.plan.rulings[ruling.key].between if chart.game.plan else ())
+    rivals |= clauses_named(
+        chart, chart.game.plan.rulings[ruling.key].between if chart.game.plan else ()
+    )
     details = [f"The ruling {ruling.key} settles it:"]
     for option, meaning in ruling.options.items():
         here = f" Here: {follows[option]}" if follows[option] else ""

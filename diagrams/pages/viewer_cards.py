@@ -6,9 +6,9 @@ from typing import Any
 
 from msgspec import Struct
 
+from rulechart.diagrams.rule_diagrams.edition import Edition
 from rulechart.events.event import UNKNOWN, Decision, Event, Outcome
 from rulechart.model.chart.chart import Chart
-from rulechart.model.chart.clauses import Clause
 from rulechart.model.chart.table import Table, Zone
 from rulechart.model.language.play.cards import ability_of
 from rulechart.model.language.play.copies import name_of
@@ -61,7 +61,7 @@ def _worths(chart: Chart, table: Any) -> Iterator[tuple[tuple[Spot, int], Worth]
 
 def _reason(chart: Chart, card: str, rule: str, holder: str | None) -> str:
     if holder is None:
-        return chart.rules.words(Clause(rule, chart.game.plan.rules[rule].text))
+        return chart.rules.words(chart.derived(Edition).clause(rule))
     ability = ability_of(chart.game.plan, chart.kit.rows[holder])
     return ability if holder == card else f"{name_of(holder)}: {ability}"
 

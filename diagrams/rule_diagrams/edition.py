@@ -84,7 +84,8 @@ class Edition:
         }
 
     def clause(self, id: str) -> Clause:
-        return Clause(id, self.plan.rules[id].text, self.plan.rules[id].section)
+        rule = self.plan.rules[id]
+        return Clause(id, rule.text, rule.section, wordings=rule.wordings)
 
     def rule_at(self, state: str) -> Clause | None:
         """The rule that a state of the chart is a part of."""
@@ -105,9 +106,11 @@ class Edition:
         return f"{ruling.question} {ruling.options[str(self.rules[key])]}"
 
     def departures(self, entry: Entry) -> list[str]:
-        """A sentence is written for the default rulings. These bear on it, and are not."""
+        """The rulings off their default that bear on a rule, and that its sentence leaves out."""
         default = {key: self.chart.game.ruling(key).default for key in entry.rulings}
-        return [key for key in default if self.rules[key] not in (default[key], OPEN)]
+        wordings = self.plan.rules[entry.id].wordings if entry.id in self.plan.rules else ()
+        told = [key for key, option, _ in wordings if self.rules[key] == option][:1]
+        return [k for k in default if self.rules[k] not in (default[k], OPEN) and k not in told]
 
     def _is_settled(self, under: tuple[str, str] | None) -> bool:
         return under is None or self.rules[under[0]] == under[1]

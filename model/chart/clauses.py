@@ -14,13 +14,15 @@ OPEN = "open"
 class Clause(Struct, frozen=True):
     """One rule in our own words. `{hand_size}` in the text stands for that setting's value.
 
-    `place` is its file and line, if it is written in a rulebook.
+    `place` is its file and line, if it is written in a rulebook. Each of `wordings` is a ruling,
+    an option, and the text to give under that option instead.
     """
 
     id: str
     text: str
     section: str = ""
     place: str = ""
+    wordings: tuple[tuple[str, str, str], ...] = ()
 
 
 class Ruling(Struct, frozen=True):

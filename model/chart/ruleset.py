@@ -33,9 +33,10 @@ class Rules(msgspec.Struct, frozen=True, dict=True):
         return value
 
     def words(self, clause: Clause) -> str:
-        """A clause's text with these rules' numbers in it."""
+        """A clause's text under these rulings, with these numbers in it."""
         shown = {key: ", ".join(v) if isinstance(v, tuple) else v for key, v in self.values.items()}
-        return clause.text.format_map(shown)
+        fitting = (text for key, option, text in clause.wordings if self.values[key] == option)
+        return next(fitting, clause.text).format_map(shown)
 
     def card(self, deck: str, name: str) -> Any:
         """A card's row of the sheet, as the game's own kind of Card."""

@@ -25,6 +25,7 @@ class Rule(Struct):
     text: str
     section: str
     place: Place
+    wordings: tuple[tuple[str, str, str], ...] = ()
 
 
 class Setting(Struct):

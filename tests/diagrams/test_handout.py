@@ -44,6 +44,14 @@ def test_the_page_follows_its_edition():
     assert "Agree on one before you play" in Handout(rc.load(SIEGE, "printed")).markdown()
 
 
+def test_a_rule_takes_its_wording_for_the_ruling_in_force(tmp_path):
+    both = Handout(rc.load(rulebook_of("motu"), set={"tied_bonus": "both"})).markdown()
+    assert "both gain it.\n" in both and "neither gains" not in both
+    for test, cause in [("tied is truth", 'no option "truth"'), ("goal > 2", "for one option")]:
+        with pytest.raises(rc.InputError, match=cause):
+            siege_with(tmp_path, ("      do parley\n  phase", f'      "X." if {test}\n  phase'))
+
+
 def test_errata_give_what_changed_and_nothing_else(tmp_path):
     edited = siege_with(
         tmp_path,

@@ -188,7 +188,7 @@ def test_a_game_graph_tells_each_battle_and_what_was_lost(tmp_path):
 
 def test_a_witness_shows_its_path_to_the_problem():
     told = words(ElementTree.fromstring(gallery.drawings()["winx-witness"].written("svg")))
-    assert "The rules conflict here" in told and "last Ring on a tie: fight on" in told
+    assert "The rules conflict here" in told and "The battle is fought out first" in told
 
 
 def test_the_same_input_gives_the_same_dot(shell, tmp_path, monkeypatch):

@@ -23,7 +23,7 @@ def lower_declarations(context: Context) -> None:
 
 def lower_the_rest(context: Context) -> None:
     lowerers = {"score": _score, "outlook": _outlook, "guess": _guess}
-    lowerers |= {"claim": lower_claim, "STRING": _sentence}
+    lowerers |= {"claim": lower_claim, "STRING": _sentence, "sentence": _wording}
     for node in context.book.rest:
         if node.kind in lowerers:
             with context.book.mistakes.noted():
@@ -35,6 +35,19 @@ def _sentence(context: Context, node: Node) -> None:
     for slot in template(node):
         if not isinstance(slot, str) and slot.text not in keys:
             raise context.book.unknown(slot, "setting", keys, slot.text)
+
+
+def _wording(context: Context, node: Node) -> None:
+    """A rule's sentence under one option of a ruling."""
+    book, (text, test) = context.book, node.parts
+    if test.kind != "is":
+        raise Mistake(test, 'a rule can be worded for one option, as in "if ties is replayed"')
+    ruling = book.find(test.parts[0], "ruling", context.plan.rulings)
+    book.find(test.parts[1], "option", ruling.options)
+    rule, under = context.plan.rules[book.owners[node].id], (test.parts[0].text, test.parts[1].text)
+    wordings = {(key, option): words for key, option, words in rule.wordings}
+    wordings[under] = f"{wordings.get(under, '')} {text.string}".strip()
+    rule.wordings = tuple((*key, words) for key, words in wordings.items())
 
 
 def _zone(context: Context, node: Node) -> None:

@@ -75,7 +75,7 @@ class Book(Struct, eq=False):
     homes: dict[Node, tuple[Phase, str]] = {}
     """For a declaration: its phase, and `seat` or `card` if each of those has one."""
     owners: dict[Node, Rule] = {}
-    """For a value or a move that stands in a rule."""
+    """For a value, a move or a wording that stands in a rule."""
     sets: dict[str, tuple[str, ...]] = {}
     words: dict[str, None] = {}
     rest: list[Node] = []

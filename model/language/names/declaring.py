@@ -371,6 +371,9 @@ class _Declaring:
         for line in rule.node.body:
             if line.kind == "sentence" and line.parts[1] is None:
                 sentences.append(line.parts[0])
+            elif line.kind == "sentence":
+                self.book.owners[line] = rule
+                self.book.rest += [line, line.parts[0]]
             elif line.kind == "value" or (line.kind == "move" and rule.phrase is not None):
                 self.book.owners[line] = rule
                 self.all([line], rule.phase)

@@ -116,7 +116,7 @@ def _setting(made: plan.Plan, key: str, own: plan.Setting) -> Setting:
 def _clause(compiled: Artifact, id: str) -> Clause:
     rule = compiled.plan.rules[id]
     place = str(compiled.problem("", rule.place)).rsplit(":", 2)[0]
-    return Clause(id, rule.text, rule.section, place)
+    return Clause(id, rule.text, rule.section, place, rule.wordings)
 
 
 def _claim(compiled: Artifact, id: str, claim: plan.Claim) -> Claim:
