@@ -12,6 +12,7 @@ from viewer_games import SIEGE, answered, siege_with
 import rulechart as rc
 from rulechart.diagrams.pages.viewer import game_page
 from rulechart.diagrams.rule_diagrams.chart_picture import chart_picture
+from rulechart.diagrams.rule_diagrams.edition import Edition
 from rulechart.diagrams.rule_diagrams.heat import Heat
 from rulechart.diagrams.rulebook.contents import handbook_of
 from rulechart.diagrams.rulebook.typesetting import handbook_markdown, handbook_text
@@ -74,12 +75,10 @@ def port(game, rules="default", **options):
 @pytest.mark.parametrize("game", [*GAMES, rulebook_of("motu"), rulebook_of("winx")], ids=stem)
 def test_every_step_is_drawn_with_no_id_and_no_bookkeeping(game):
     chart = rc.load(game)
-    plan, whole = chart.game.plan, chart_picture(chart, depth=9)
+    whole = chart_picture(chart, depth=9)
     run = rc.replay(rc.play(rc.load(game, set={"turn_limit": 6}), seed=1)).run
-    acted = {
-        id for id in run.trail if id in plan.rules and "card that says" not in plan.rules[id].text
-    }
-    assert acted - {id for box in whole.boxes for id in box.inside} <= {"setup.hands", "magix.late"}
+    steps = {id for id, entry in chart.derived(Edition).entries.items() if not entry.phrase}
+    assert steps & {*run.trail} <= {id for box in whole.boxes for id in box.inside}
     for view in [{}, {"depth": 1}, {"depth": 9}, *({"focus": f.state} for f in whole.frames)]:
         drawn = all_words(chart_picture(chart, **view))
         assert not re.search(rf"{BOOKKEEPING}|\w[.(]\w|\d more\b(?! cards)", drawn), view
@@ -152,7 +151,7 @@ def test_a_focused_view_lists_only_its_own_footnotes():
         )
 
     assert keys() - keys(focus="battle") == {"empty_deck"}
-    assert keys(focus="aftermath") == {"loans_return_to"}
+    assert keys(focus="aftermath") == {"loans_return_to", "captured"}
 
 
 def test_a_ruling_off_its_default_stands_with_its_rule():

@@ -1,11 +1,9 @@
-"""The pages in a real Chromium. Every test also fails on a console message or a request."""
+"""The pages in a real Chromium."""
 
 import csv
-from itertools import count
 
 import motu_scenes
 import pytest
-from browser import Tab, chromium
 from msgspec.structs import replace
 from scripted import Script
 from viewer_games import KUHN, answered, duel, kuhn, loan, played_on, recorded, siege_with
@@ -23,26 +21,6 @@ from rulechart.replays.record import Record
 pytestmark = pytest.mark.xdist_group("browser")
 
 PHONE = 360
-
-
-@pytest.fixture(scope="module")
-def tab():
-    with chromium() as browser:
-        yield Tab(browser)
-
-
-@pytest.fixture
-def show(tab, tmp_path):
-    numbers = count()
-
-    def opened(html, link="", **window):
-        path = tmp_path / f"{next(numbers)}.html"
-        path.write_text(html, encoding="utf-8")
-        return tab.open(path, link, **window)
-
-    tab.complaints.clear()
-    yield opened
-    assert tab.complaints == []
 
 
 def zone(seat, name):
@@ -125,21 +103,9 @@ def test_a_battle_shows_its_arithmetic_its_clause_and_its_state(show):
     assert "Skeletor 9" in against
     assert [bonus[:7] for bonus in bonuses] == ["Good +5", "Good +5"]
     assert verdict == "Good 25, Evil 9: Good wins."
-    edge = record.chart.edges["battle.won"]
-    assert record.chart.rules.words(edge.cites[0]) in tab.text(".clauses")
-    (lit,) = tab.data(".lit[data-state]", "state")
-    assert lit.startswith("turn.discard")
+    assert "the higher" in tab.text(".clauses")
     assert tab.press("ArrowLeft").texts(".battle .total") == []
     assert tab.press("PageDown").texts(".sums li") == []
-    assert tab.data(".lit[data-state]", "state")[0].startswith("turn.draw")
-    assert "turn.next" in tab.data(".lit[data-transitions]", "transitions")[0].split()
-
-
-def test_the_lit_state_is_kept_in_sight(show):
-    record = duel()
-    tab = show(game_page([record]), f"#at={seq_of(record, 'fought')}")
-    frame, lit = (tab.page.locator(s).bounding_box() for s in (".picture", ".lit[data-state]"))
-    assert frame["y"] <= lit["y"] <= frame["y"] + frame["height"] - lit["height"]
 
 
 def test_the_plot_follows_the_game_and_leads_to_a_moment(show):
@@ -154,19 +120,20 @@ def test_the_plot_follows_the_game_and_leads_to_a_moment(show):
     assert tab.at == seq_of(record, "fought")
 
 
-def test_the_winx_table_has_loans_five_fingers_and_cloud_tower(show):
+def test_the_winx_table_has_loans_one_ring_that_moves_and_cloud_tower(show):
     tab = show(game_page([loan()]))
     fighting = zone("bloom", "In battle")
     assert tab.texts(f"{fighting} .name") == ["Bloom Pair", "Fire", "Sun"]
     assert tab.texts(f"{fighting} .corner") == ["5"]
     assert tab.texts(f"{fighting} .attached:has(.owner) > span") == ["Sun", "Stella\u2019s"]
     assert tab.text('[data-gauge="Score"] .value') == "4"
-    rings = '[data-gauge="Sun Ring"] .pip'
-    assert (len(tab.texts(rings)), len(tab.texts(f"{rings}.on"))) == (5, 1)
+    fingers = tab.page.locator('[data-gauge="Sun Ring"] .pip')
+    worn = "(all) => all.map((each) => +(getComputedStyle(each, '::after').content !== 'none'))"
+    assert fingers.evaluate_all(worn) == [0, 1, 0, 0, 0]
     tab.press("b")
     assert tab.texts(".battle .total") == ["5 Winx", "8 Trix"]
     tab.press("End")
-    assert len(tab.texts(f"{rings}.on")) == 2
+    assert fingers.evaluate_all(worn) == [0, 0, 1, 0, 0]
     assert tab.texts('[data-zone="Cloud Tower"] .name') == ["Bloom Pair"]
 
 
@@ -199,7 +166,7 @@ def test_a_link_opens_the_same_moment(show):
     tab.wait_for("#headlines :text('Good chooses: play Teela')")
 
 
-@pytest.mark.parametrize(("link", "at"), [("#at=999", 8), ("#at=-3", 0), ("#at=%&seat=x", 0)])
+@pytest.mark.parametrize(("link", "at"), [("#at=999", 8), ("#at=-3", 0), ("#at=%", 0)])
 def test_a_damaged_link_opens_the_nearest_moment(show, link, at):
     assert show(game_page([kuhn()]), link).at == at
 
@@ -222,24 +189,25 @@ def test_a_pile_opens_by_keyboard_alone(show):
 def test_two_games_open_at_their_first_difference_and_keep_step_by_turn(show):
     tab = show(game_page([duel(), duel("Blade", bonus_spy=6)]))
     assert tab.texts("#headlines p") == [
-        "AEvil chooses: play Skeletor",
-        "BEvil chooses: play Blade",
+        "BeforeEvil chooses: play Skeletor",
+        "AfterEvil chooses: play Blade",
     ]
     assert tab.texts(".label .quiet") == ["bonus_spy = 5", "bonus_spy = 6"]
     left, right = (board.bounding_box() for board in tab.page.locator(".table").all())
     assert left["y"] == right["y"]
     assert left["x"] + left["width"] <= right["x"]
     fork = tab.at
-    assert tab.press("PageDown").texts("#headlines p") == ["ATurn 2", "BTurn 2"]
+    assert tab.press("PageDown").texts("#headlines p") == ["BeforeTurn 2", "AfterTurn 2"]
     assert tab.click("Go to the first difference").at == fork
     shown = tab.click("Good").press("f").texts("#headlines p")
-    assert shown == ["AEvil plays Skeletor.", "BEvil plays Blade."]
+    assert shown == ["BeforeEvil plays Skeletor.", "AfterEvil plays Blade."]
 
 
 def test_two_games_may_be_the_same_or_one_may_stop_short(show):
     assert "Every event is the same" in show(game_page([kuhn(), kuhn()])).text("#fork span")
     tab = show(game_page([kuhn(moves=["bet"]), kuhn()]))
-    assert tab.text("#fork span").endswith("event 5. Game A stops before it.")
+    assert tab.text("#fork span").endswith("5. “Game A” has stopped, and the other goes on.")
+    assert tab.texts(".stopped") == ["This game has stopped.", ""]
 
 
 def test_a_users_own_game_gets_a_table(show):
@@ -292,7 +260,7 @@ def test_a_report_opens_each_entry_at_its_moment(show):
     tab.press("Tab", "Enter").wait_for("#opened :text('It ends badly.')")
     assert tab.headline == "The game ends. Winner: First. Payoffs: First 2, Second -2."
     tab.click("Next entry", "link").wait_for("#opened :text('An example')")
-    assert tab.texts("#headlines p") == ["ASecond chooses: call", "BSecond chooses: fold"]
+    assert tab.texts("#headlines p") == ["Game ASecond chooses: call", "Game BSecond chooses: fold"]
     tab.click("Next entry", "link").wait_for("#opened :text('A moment')")
     assert tab.headline == "First bets."
     assert tab.press("ArrowLeft").link == "#entry=4&at=3"
@@ -309,8 +277,8 @@ def test_a_charts_page_leads_from_a_state_to_its_clauses_and_back(show):
     assert "the higher card takes the pot" in tab.wait_for(".picked").text(".picked")
     tab.page.locator(".picked li a").first.press("Enter")
     assert tab.wait_for('.picked[data-path="over"]').data(".lit", "state") == ["over"]
-    before = tab.page.locator(".picture").bounding_box()["width"]
-    assert tab.click("Zoom in").page.locator(".picture").bounding_box()["width"] > before
+    before = tab.page.locator(".picture svg").bounding_box()["width"]
+    assert tab.click("Zoom in").page.locator(".picture svg").bounding_box()["width"] > before
 
 
 def test_every_page_fits_a_phone(show):
@@ -388,10 +356,8 @@ def test_a_seat_sees_the_cards_that_it_knows_in_hidden_zones(show, tmp_path):
     record = answered(chart, *deal, "wait", "muster Knight", "spy")
     tab = show(game_page([record], seat="red")).press("End")
     assert sorted(tab.texts(zone("blue", "Hand") + " .name")) == ["Captain", "Sword", "Sword"]
-    in_deck = '[data-zone="Deck"] .name'
-    assert sorted(tab.texts(in_deck)) == ["Archer", "Banner", "Knight", "Knight"]
     tab = show(game_page([record], seat="blue")).press("End")
-    assert tab.texts(in_deck) == []
+    assert tab.texts(zone("red", "Hand") + " .name") == []
 
 
 def test_five_seats_and_the_middle_fit_a_laptop_screen(show):

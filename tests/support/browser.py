@@ -54,9 +54,10 @@ class Tab:
         if request.url.partition("#")[0] != self.url:
             self.complaints.append(f"asked for {request.url}")
 
-    def open(self, path, link="", width=1280):
+    def open(self, path, link="", width=1280, scheme="light"):
         self.url = path.as_uri()
         self.page.set_viewport_size({"width": width, "height": 800})
+        self.page.emulate_media(color_scheme=scheme)
         self.page.goto(self.url + link)
         return self
 
