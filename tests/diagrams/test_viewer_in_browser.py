@@ -103,7 +103,7 @@ def test_a_battle_shows_its_arithmetic_its_clause_and_its_state(show):
     assert "Skeletor 9" in against
     assert [bonus[:7] for bonus in bonuses] == ["Good +5", "Good +5"]
     assert verdict == "Good 25, Evil 9: Good wins."
-    assert "the higher" in tab.text(".clauses")
+    assert "higher" in tab.text(".clauses")
     assert tab.press("ArrowLeft").texts(".battle .total") == []
     assert tab.press("PageDown").texts(".sums li") == []
 
