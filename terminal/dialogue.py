@@ -1,19 +1,22 @@
 """Asking people for their moves."""
 
+import re
 from pathlib import Path
 
-from rulechart.events.errors import InputError
+from rulechart.events.errors import InputError, quoted
 from rulechart.events.event import titled
 from rulechart.events.shell import shell_line
 from rulechart.model.chart.cards import loose
 from rulechart.model.chart.prompt import IllegalMove, Prompt
 from rulechart.model.chart.view import events_seen
 from rulechart.replays.story import tell
+from rulechart.terminal.cards import looked_up, running_totals
 from rulechart.terminal.screen import Screen
 from rulechart.terminal.sitting import Sitting
 
 HELP = (
-    "Type a move's number, the move itself, or a line of notation. Also:",
+    "Type a move's number or several, the move itself, or a line of notation. Also:",
+    "  card NAME   what is printed on a card",
     "  why [MOVE]  the rule behind a refusal, or behind a move",
     "  hint        what the greedy bot would do",
     "  undo        take back the last choice, in a new log",
@@ -71,6 +74,8 @@ class Dialogue:
     def _show(self, prompt: Prompt, *, in_full: bool = False) -> None:
         run = self.sitting.run
         self.screen.table(run.table, self.viewer, in_full=in_full)
+        for line in running_totals(run.table, self.viewer):
+            self.screen.say(f"  {line}", "bold")
         step = run.chart.nodes[run.state].state.says
         self.screen.moves(f"{titled(prompt.who)}: {step}", prompt.options)
 
@@ -110,6 +115,8 @@ class Dialogue:
                     return True
             elif command == "why":
                 self._why(prompt, rest)
+            elif command in ("card", "look") and not self._is_move(command):
+                self._look_up(re.sub(r"^(up|at) ", "", rest))
             elif command == "hint" and not rest:
                 move = prompt.options[0] if prompt.ruling else self.sitting.hint(prompt.seat)
                 self.screen.say(f"Hint: {prompt.options.index(move) + 1}, {move}.")
@@ -130,16 +137,23 @@ class Dialogue:
         self.refused = None
         if line in prompt.options:
             return [line]
-        if line.isdecimal():
-            if len(line) < 9 and 1 <= int(line) <= len(prompt.options):
-                return [prompt.options[int(line) - 1]]
+        numbers = re.split(r"[ ,]+", line.strip(" ,"))
+        is_numbers = all(map(str.isdecimal, numbers))
+        if is_numbers and not all(
+            len(n) < 9 and 0 < int(n) <= len(prompt.options) for n in numbers
+        ):
             self.screen.say(f"The moves are numbered from 1 to {len(prompt.options)}.", "red")
             return []
-        if len(close := [move for move in prompt.options if loose(move) == loose(line)]) == 1:
+        if (
+            len(close := [move for move in prompt.options if loose(move) == loose(line)]) == 1
+            and not is_numbers
+        ):
             return close
         from rulechart.replays.notation.typed import read_typed
 
         try:
+            if is_numbers:
+                return self._in_turn(prompt, [prompt.options[int(n) - 1] for n in numbers])
             return read_typed(self.sitting.run, line)
         except IllegalMove as refused:
             self.refused = refused
@@ -148,6 +162,26 @@ class Dialogue:
             for problem in error.problems:
                 self.screen.say(problem.message, "red")
         return []
+
+    def _in_turn(self, prompt: Prompt, moves: list[str]) -> list[str]:
+        """The numbers are those on the screen. All of the moves are made, or none."""
+        trial = self.sitting.run.copy()
+        for at, move in enumerate(moves):
+            if trial.prompt is None or trial.prompt.who != prompt.who:
+                raise InputError(f"Play moves on after {quoted(moves[at - 1])}; stop there.")
+            trial.answer(move)
+        return moves
+
+    def _is_move(self, verb: str) -> bool:
+        run = self.sitting.run
+        return any(edge.on == verb for edge in run.chart.nodes[run.state].edges)
+
+    def _look_up(self, name: str) -> None:
+        try:
+            for line in looked_up(self.sitting.run.chart, name):
+                self.screen.say(f"  {line}")
+        except InputError as error:
+            self.screen.say(str(error), "red")
 
     def _why(self, prompt: Prompt, move: str) -> None:
         chart = self.sitting.run.chart
