@@ -76,8 +76,16 @@ class Dialogue:
         self.screen.table(run.table, self.viewer, in_full=in_full)
         for line in running_totals(run.table, self.viewer):
             self.screen.say(f"  {line}", "bold")
-        step = run.chart.nodes[run.state].state.says
-        self.screen.moves(f"{titled(prompt.who)}: {step}", prompt.options)
+        self.screen.moves(f"{titled(prompt.who)}: {self._question()}", prompt.options)
+
+    def _question(self) -> str:
+        """A rulebook's own words are its phases' titles. A long list of verbs adds nothing."""
+        run = self.sitting.run
+        node, plan = run.chart.nodes[run.state], run.chart.game.plan
+        phases = (plan.phases.get(name) for name in run.state.split(".")[::-1] if plan)
+        title = next((phase.title for phase in phases if phase), "")
+        says = node.state.says if len(node.edges) < 3 or not title else ""
+        return ". ".join(filter(None, [title, says]))
 
     def _hand_over(self, seat: str) -> None:
         if seat != self.viewer:

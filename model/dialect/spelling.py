@@ -58,7 +58,7 @@ class Lexicon:
         most = (len(spelt) >= 4) + (len(spelt) >= 9)
         digits = re.findall(r"\d+", spelt)
         slips = {
-            name: min(_slips(spelt, tail, most + 1) for tail in _tails(name))
+            name: min(_slips(spelt, tail, most + 1) for tail in _runs(name))
             for name in (self.names if most and len(spelt) <= limits.NAME_LENGTH else ())
             if re.findall(r"\d+", name) == digits
         }
@@ -116,6 +116,12 @@ def _is_part(spelling: str, name: str) -> bool:
 def _tails(name: str) -> list[str]:
     words = [loose(word) for word in re.split(r"[\W_]+", name)]
     return ["".join(words[at:]) for at in range(len(words))]
+
+
+@lru_cache(maxsize=4096)
+def _runs(name: str) -> list[str]:
+    """A name from any word on, and each of its longer words alone."""
+    return [*_tails(name), *(word for word in map(loose, name.split()) if len(word) > 4)]
 
 
 def _slips(one: str, other: str, most: int) -> int:

@@ -103,8 +103,8 @@ def test_a_whole_game_of_winx_hot_seat(terminal, tmp_path):
     assert shown.count("has done it.") == loans > 0
     assert re.search(r"Stella First Light.*needs \w+ from Stella", shown)
     # A window with only `pass` in it would be nagging.
-    assert "Cast Magix?" in shown
-    assert not re.search(r"Cast Magix\?\S*\s+\S*\s*1\S* pass", shown)
+    assert re.search("Cast Magix|Magix window", shown)
+    assert not re.search(r"(Cast Magix\?|Magix window)\S*\s+\S*\s*1\S* pass", shown)
 
 
 def test_hot_seat_keeps_a_hand_and_a_play_secret(terminal, tmp_path):
