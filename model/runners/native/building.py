@@ -11,8 +11,9 @@ from rulechart.model.language.chart.packing import unpacked
 from rulechart.model.runners.native import wat
 from rulechart.model.runners.native.expressions import GAP
 from rulechart.model.runners.native.image import PAGES, Image
+from rulechart.model.runners.native.menus import Menus
 from rulechart.model.runners.native.runtime import memory
-from rulechart.model.runners.native.steps import Menus, Steps
+from rulechart.model.runners.native.steps import Steps
 from rulechart.model.runners.native.unit import Unit
 from rulechart.model.runners.native.wat import Code
 
@@ -48,6 +49,7 @@ class _Builder:
         )
         size, slots = len(self.slots), " ".join(self.slots)
         module = f"""(module (memory (export "memory") {PAGES} {PAGES}) {registers}
+            (global $name (mut i64) (i64.const 0))
             (table {size} {size} funcref) (elem (i32.const 0) {slots})
             (export "main" (func $main)) {" ".join(self.functions)})"""
         return module, Image(
@@ -151,7 +153,7 @@ class _Builder:
         if isinstance(function, core.Function):
             code = writer.tidily(function.body, lambda: writer.value(function.body, names))
         elif form == "menu":
-            code = writer.groups(function, names)
+            code = writer.options(function, names)
         else:
             code = writer.tidily(core.YES, lambda: writer.has_any(function, names))
         cost = writer.cost + sum(map(self.unit.size, expressions_of(function)))

@@ -42,7 +42,9 @@ class Constants(Shape):
         self.program, self.plan = program, kit.plan
         made: plan.Plan = kit.plan
         super().__init__(chart)
-        self.zone_count, self.all_piles = len(kit.zones), len(kit.zones) * self.room
+        self.stride = self.room + 8
+        """From one pile to the next. Cards are shifted eight at a time."""
+        self.zone_count, self.all_piles = len(kit.zones), len(kit.zones) * self.stride
         self.first_seat = Word(NONE + self.room)
         self.first_zone = Word(self.first_seat + self.seat_count)
         first = [None, *kit.cards, *kit.seats, *kit.zones]
@@ -74,6 +76,9 @@ class Constants(Shape):
         self.labelled = {n: self._read_by_label(e) for n, e in made.events.items()}
         if {gauge.name for gauge in self.reported} & {"turns", "decisions"}:
             raise Unsupported("a figure that hides the game's length")
+        slots = [slot.type for move in self.moves for slot in move.slots]
+        self.name_bits = 15 if core.NUMBER in slots or self.room > 256 else 11
+        self.most_slots = max((len(move.slots) for move in self.moves), default=0)
         self.has_orders = bool(made.orders)
         self.labels = [Word(wrapped(label_of(each))) for each in dice_labels(kit.seats)]
 
@@ -141,11 +146,15 @@ class Constants(Shape):
 
     @property
     def first_copy(self) -> ByName:
-        return {card: self.kit.named[name] for card, name in self.kit.names.items()}
+        return {None: None} | {c: self.kit.named[name] for c, name in self.kit.names.items()}
 
     @property
-    def copies(self) -> ByName:
-        return {card: self.kit.copies[name] for card, name in self.kit.names.items()}
+    def has_twin(self) -> ByName:
+        return {card: self.kit.copies[name] > 1 for card, name in self.kit.names.items()}
+
+    @property
+    def rank_of_name(self) -> ByName:
+        return {c: self.kit.order.get(first, self.room) for c, first in self.first_copy.items()}
 
     @cached_property
     def first_in_deck(self) -> ByName:
@@ -246,63 +255,21 @@ class Constants(Shape):
         return self._by_menu(lambda menu: [self.move_name.index(o.move) for o in menu.offers])
 
     @property
-    def sorted_by(self) -> list[int]:
-        return self._by_menu(lambda menu: ("", "by_card", "by_seat").index(menu.by))
-
-    @property
-    def is_distinct(self) -> list[bool]:
-        """Whether no two of its rows can have one name."""
-
-        def is_so(menu: core.Menu) -> bool:
-            sources = [source.op for offer in menu.offers for source, _ in offer.sources]
-            return self.is_plain and len(menu.offers) == 1 and sources == ["pile"] and not menu.by
-
-        return self._by_menu(is_so)
-
-    @property
     def slot_count(self) -> list[int]:
         return [len(move.slots) for move in self.moves]
 
     @property
-    def card_slots(self) -> list[list[int]]:
-        return [[at for at, s in enumerate(m.slots) if s.type == core.CARD] for m in self.moves]
-
-    @property
-    def named_slot(self) -> list[Any]:
-        pairs = zip(self.moves, self.card_slots, strict=True)
-        return [next((at for at in move.pattern if at in cards), -1) for move, cards in pairs]
+    def named_slot(self) -> list[int]:
+        """The first card that each move's name shows."""
+        shown = ([at for at in move.pattern if isinstance(at, int)] for move in self.moves)
+        return [
+            next((at for at in slots if move.slots[at].type == core.CARD), -1)
+            for move, slots in zip(self.moves, shown, strict=True)
+        ]
 
     @property
     def signs(self) -> list[Any]:
         return [*map(piece, (*"0123456789-", " (", ")"))]
-
-    @property
-    def pattern(self) -> list[Any]:
-        return [[*self._pattern(move)] for move in self.moves]
-
-    def _pattern(self, move: plan.Move) -> Iterator[tuple[Any, ...]]:
-        before = ""
-        for at in move.pattern:
-            if isinstance(at, str):
-                before += at
-                continue
-            slot = move.slots[at]
-            is_numbered = slot.type == core.CARD and bool(self.has_loads or not slot.zone or at)
-            is_placed = bool(slot.zone or slot.name == "this")
-            yield piece(before), at, self._labels(slot.type), is_numbered, is_placed
-            before = ""
-        if before:
-            yield piece(before), -1, 0, 0, 0
-
-    def _labels(self, type: str) -> int:
-        if type == core.NUMBER:
-            return 0
-        if not self.layout.has_table(key := f"labels of {type}"):
-            values: Any = self.names[: self.room] if type == core.CARD else self.names
-            values = [False, True] if type == core.FLAG else values
-            texts = (each if type == core.SEAT and each else words(each, type) for each in values)
-            self.layout.table(key, [*map(piece, texts)])
-        return self.layout.table(key, ())
 
     # Rules that wait
 

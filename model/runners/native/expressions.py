@@ -17,7 +17,8 @@ Names = Mapping[int, Code]
 GAP, DEPTH = "(global.get $gap)", "(global.get $depth)"
 _COMPARISONS = {"is": "eq", "lt": "lt_s", "le": "le_s", "gt": "gt_s", "ge": "ge_s"}
 _FRESH = ("constant", "list", "row", "each", "join", "flat", "sorted", "rest", "from", "without")
-_SEARCHES = ("load", "carrier", "player", "without", "distinct")
+_SEARCHES = ("load", "carrier", "player")
+_OF_NAMES = (core.CARDS, core.SEATS, core.LIST + core.NAME)
 _DEEPEST = 40
 
 
@@ -58,7 +59,8 @@ class Expressions:
         given = [self.value(each, names) for each in args]
         if op in ("frame", "in_sequence"):
             given = [self.layout.value(expression.value)]
-        return self.run(f"op_{op}", *given)
+        is_named = op in ("without", "distinct") and expression.type in _OF_NAMES
+        return self.run(f"names_{op}" if is_named else f"op_{op}", *given)
 
     def held(self, expression: Expr, names: Names) -> Code:
         """A value that is kept."""

@@ -90,7 +90,7 @@ class Seating:
             words[places["values"] + slot] = value(table.values.get(key, 0))
             words[places["veiled"] + slot] = self._mask(table.veiled.get(key, ()))
         for key, number in zones.items():
-            at, pile = places["piles"] + number * self.room, table.piles.get(key, ())
+            at, pile = places["piles"] + number * (self.room + 8), table.piles.get(key, ())
             words[at] = len(pile) if key in table.piles else -1
             words[at + 1 : at + 1 + len(pile)] = array("i", map(ids.__getitem__, pile))
             zone = ids[key]

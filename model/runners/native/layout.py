@@ -96,7 +96,7 @@ class Layout(Heap):
         )
         k.table_size = self.base - self.places["next"]
         k.first_pile = Word(LISTS + self.places["piles"])
-        k.pile_zero = Word(wat.wrapped(k.first_pile - k.first_zone * k.room))
+        k.pile_zero = Word(wat.wrapped(k.first_pile - k.first_zone * k.stride))
         dice = k.seat_count + 2
         self._place(
             memory.Shared,
@@ -110,7 +110,12 @@ class Layout(Heap):
             acted=k.counter_count,
             dice=12 * dice,
             twisters=624 * dice,
-            zeros=k.room + 1,
+            options=4 * (limits.LIST + 1),
+            order=limits.LIST + 1,
+            named=2 << k.name_bits,
+            looks=2 * k.room * k.most_slots,
+            seen=k.room * k.most_slots,
+            owed=len(self.ids),
             stack=4 * memory.WORK,
         )
 

@@ -1,4 +1,4 @@
-"""The code from each point to the next, and each menu, as `language/chart/` has them in Python."""
+"""The code from each point to the next, as `language/chart/points.py` has it in Python."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
@@ -8,7 +8,7 @@ from rulechart.model.language.chart.packing import Packed, Rest
 from rulechart.model.language.core import Expr
 from rulechart.model.runners.native import wat
 from rulechart.model.runners.native.expressions import Names
-from rulechart.model.runners.native.loops import LONG, Loops
+from rulechart.model.runners.native.loops import Loops
 from rulechart.model.runners.native.unit import Unit
 from rulechart.model.runners.native.wat import NONE, Code, after, binary, put, when
 
@@ -16,70 +16,7 @@ SEAT, EVENTS, LOGGED = (f"(global.get ${name})" for name in ("seat", "events", "
 _ONLY_LOGGED = ("make", "tell", "reach", "use")
 
 
-class Menus(Loops):
-    def groups(self, menu: core.Menu, names: Names) -> Code:
-        """For each kind of move, its rows. A row of one thing is that thing."""
-        return self.into.row([self._rows(offer, names) for offer in menu.offers])
-
-    def has_any(self, menu: core.Menu, names: Names) -> Code:
-        found = self.into.local()
-        lines = put(found, 0)
-        for offer in menu.offers:
-            if offer.needs:
-                lines += when(wat.load(self._rows(offer, names)), put(found, 1))
-            else:
-                lines += self._allowed(offer, 0, names, lambda own: put(found, 1))
-        return after(lines, found)
-
-    def _allowed(
-        self, offer: core.Offer, at: int, names: Names, sink: Callable[[Names], str]
-    ) -> str:
-        if at < len(offer.row):
-            source, test = offer.sources[at]
-
-            def pick(item: Expr, own: Names) -> str:
-                first, code = self.into.hold(self.held(item, own))
-                inner = {**names, offer.row[at].value: code}
-                self.cost += self.unit.size(test) + LONG
-                return first + when(
-                    self.value(test, inner), self._allowed(offer, at + 1, inner, sink)
-                )
-
-            return self.walk(source, names, pick)
-        self.cost += sum(self.unit.size(ban.test) for ban in offer.bans)
-        is_banned = self.value(Expr("or", core.FLAG, tuple(b.test for b in offer.bans)), names)
-        return when(wat.negated(is_banned), sink(names))
-
-    def _rows(self, offer: core.Offer, names: Names) -> Code:
-        if len(offer.needs) > 30:
-            raise wat.Unsupported("more needs than a word has bits")
-        met = self.into.local()
-
-        def fill(add: Callable[[Code], str]) -> str:
-            def sink(own: Names) -> str:
-                row = own[offer.row[0].value] if len(offer.row) == 1 else None
-                lines = add(self.value(core.row(*offer.row), own) if row is None else row)
-                if not offer.needs:
-                    return lines
-                bits, excused = (self._bits(offer, part, own) for part in ("test", "excuse"))
-                first, bits = self.into.hold(bits)
-                lines += first + put(met, binary("or", met, bits))
-                return lines + add(binary("or", bits, excused))
-
-            return self._allowed(offer, 0, names, sink)
-
-        rows = self.into.gathered(fill)
-        return after(put(met, 0), self.run("needed", rows, met)) if offer.needs else rows
-
-    def _bits(self, offer: core.Offer, part: str, names: Names) -> Code:
-        bits: Code = 0
-        for at, need in enumerate(offer.needs):
-            self.cost += self.unit.size(test := getattr(need, part))
-            bits = binary("or", bits, binary("shl", self.value(test, names), at))
-        return bits
-
-
-class Steps(Menus):
+class Steps(Loops):
     """One point's question, or its step. A step gives the point that it came to."""
 
     def __init__(self, unit: Unit, into: wat.Function, packed: Packed, point: int) -> None:
@@ -105,13 +42,12 @@ class Steps(Menus):
         return {each: self.names[each] for each in expression.locals()}
 
     def question(self) -> str:
-        """It gives the options, and sets the seat. Its parameter asks for the options' names."""
+        """It sets the seat. A choice gives the number of options, and chance their list."""
         statement = self.point.statement
         if isinstance(statement, core.Choose):
             held = [self.into.hold(self.value_of(each)) for each in statement.args]
             lines = "".join(first for first, _ in held) + put(SEAT, self.run("seated", held[0][1]))
-            groups = wat.call(self.unit.want("menu", statement.menu), [code for _, code in held])
-            options = self.run("offered", statement.menu, groups, self.into.parameters[0])
+            options: Code = wat.call(self.unit.want("menu", statement.menu), [c for _, c in held])
         else:
             assert isinstance(statement, core.Ask)
             me, options = self.value_of(statement.me), self.value_of(statement.source)

@@ -6,6 +6,7 @@ from rulechart.model.runners.native.runtime.counting import note_taken
 from rulechart.model.runners.native.runtime.lists import (
     appended,
     blank,
+    close_up,
     copied,
     has,
     in_order,
@@ -20,6 +21,7 @@ from rulechart.model.runners.native.runtime.memory import (
     gap,
     inline,
     k,
+    lean,
     s,
     t,
     within,
@@ -29,7 +31,7 @@ from rulechart.model.runners.native.runtime.memory import (
 
 @inline
 def pile_of(zone: Any) -> Any:
-    return k.pile_zero + zone * k.room
+    return k.pile_zero + zone * k.stride
 
 
 @inline
@@ -206,7 +208,7 @@ def sign(card: Any, to: Any, seat: Any) -> None:
 def land(card: Any, source: Any, to: Any, seat: Any) -> None:
     """The rest of `shift`, for a card with no load that has just left its pile."""
     follows = k.ordered[source] | (not len(pile_of(source)))
-    if t.hints[source] and not follows:
+    if t.hints[source] & (~k.viewers[to] | -k.has_twin[card]) and not follows:
         forget((card,), source, to)
     mix(source, to)
     arrive(card, source, to, follows)
@@ -214,19 +216,24 @@ def land(card: Any, source: Any, to: Any, seat: Any) -> None:
     sign(card, to, seat)
 
 
+@lean
 def forget(cards: Any, source: Any, to: Any) -> None:
-    """Any card that left unseen may be one that a seat knew, or the copy that it knew."""
-    hints = t.hints[source]
-    heap = g.heap
-    for seat in s.seats:
-        bit = bit_of(seat)
-        if hints & bit:
-            left = [k.name[card] for card in cards if not t.known[card] & bit]
-            for card in pile_of(source):
-                if t.known[card] & bit and (not k.viewers[to] & bit or struck(left, k.name[card])):
-                    t.known[card] ^= bit
-    t.hints[source] &= k.viewers[to]
-    g.heap = heap
+    """Any card that left unseen may be one that a seat knew; one that it saw, the copy that it knew."""
+    sees = k.viewers[to]
+    hints = 0
+    for card in pile_of(source):
+        t.known[card] &= sees
+        hints |= t.known[card]
+    t.hints[source] = hints
+    for card in cards:
+        unknown = hints & ~t.known[card]
+        twin = k.first_copy[card]
+        while unknown and twin < NONE + k.room and k.first_copy[twin] == k.first_copy[card]:
+            if lies_in(twin, source) and twin != card:
+                both = t.known[twin] & unknown
+                t.known[twin] ^= both
+                unknown ^= both
+            twin += 1
 
 
 def shift_one(card: Any, to: Any, seat: Any) -> None:
@@ -256,7 +263,7 @@ def shift(cards: Any, source: Any, to: Any, seat: Any, onto: Any) -> None:
     words[pile] = at - pile
     moving = with_loads(cards)
     follows = k.ordered[source] | (at == pile)
-    if t.hints[source] and not follows:
+    if t.hints[source] & (~k.viewers[to] | k.is_plain - 1) and not follows:
         forget(moving, source, to)
     mix(source, to)
     for card in moving:
@@ -344,8 +351,7 @@ def draw(me: Any, source: Any, to: Any, at: Any) -> Any:
         shift_one(card, to, me)
     else:
         words[pile] -= 1
-        for each in range(pile + at, pile + len(pile)):
-            words[each + 1] = words[each + 2]
+        close_up(pile + at + 1, pile + len(pile))
         land(card, source, to, me)
     return card
 

@@ -23,14 +23,13 @@ from rulechart.model.runners.native.runtime.memory import (
     s,
     t,
 )
-from rulechart.model.runners.native.runtime.menus import find_name
+from rulechart.model.runners.native.runtime.menus import options_kept, place_of_name
 from rulechart.model.runners.native.runtime.playing import (
-    ask,
     play_out,
     take_option,
     team_of,
 )
-from rulechart.model.runners.native.runtime.sampling import onlooker, redeal
+from rulechart.model.runners.native.runtime.sampling import ask, onlooker, redeal
 
 
 def main(job: Any, count: Any, seat: Any) -> None:
@@ -44,7 +43,8 @@ def main(job: Any, count: Any, seat: Any) -> None:
         g.spent = 0
         g.gap = 0
         g.depth = 0
-        g.order = 0
+        g.wants_names = k.peeks
+        g.tried = 0
         g.is_real = job == PLAY
         g.last_turn = s.last_turn
         if job == PLAY:
@@ -101,13 +101,13 @@ def try_moves(seat: Any) -> None:
     redeal(seat, 0)
     copy_table(address(s.world[0]), address(t.next))
     assert k.kind[t.next] == CHOICE
-    rows = ask(t.next, 1)
+    g.wants_names = 1
+    options = options_kept(ask(t.next))
+    g.wants_names = k.peeks
     assert g.seat == seat
-    kinds = g.kinds
-    names = g.names
     heap = g.heap
     for move in range(s.given[0]):
-        at = find_name(names, len(rows), s.given[move * 2 + 1], s.given[move * 2 + 2])
+        at = place_of_name(options, s.given[move * 2 + 1], s.given[move * 2 + 2])
         assert at >= 0
         copy_table(address(t.next), address(s.world[0]))
         for die in range(1, k.seat_count * 3 + 4):
@@ -115,7 +115,7 @@ def try_moves(seat: Any) -> None:
         g.heap = heap
         g.events = s.events
         g.steps = 0
-        take_option(kinds[at], rows[at])
+        take_option(options[at][0], options[at][1])
         play_out()
         result = (s.done * s.given[0] + move) * 2
         s.results[result + 1] = g.steps

@@ -121,6 +121,47 @@ def struck(owed: Any, sought: Any) -> Any:
     return at >= 0
 
 
+@inline
+def close_up(at: Any, last: Any) -> None:
+    """The words after `at` move down by one, as far as `last` and up to seven more."""
+    while at <= last:
+        raw(
+            """(v128.store {0} (v128.load offset=4 {0}))
+            (v128.store offset=16 {0} (v128.load offset=20 {0}))""",
+            at << 2,
+        )
+        at += 8
+
+
+def names_without(items: Any, less: Any) -> Any:
+    """The same as `op_without`, for what can be counted by name. So is the next."""
+    spend(len(items) + len(less))
+    for each in items:
+        s.owed[each] = 0
+    for each in less:
+        s.owed[each] += 1
+    made = g.heap
+    at = made
+    for each in items:
+        words[at + 1] = each
+        at += s.owed[each] <= 0
+        s.owed[each] -= 1
+    return blank(at - made)
+
+
+def names_distinct(items: Any) -> Any:
+    spend(len(items))
+    for each in items:
+        s.owed[each] = 1
+    made = g.heap
+    at = made
+    for each in items:
+        words[at + 1] = each
+        at += s.owed[each]
+        s.owed[each] = 0
+    return blank(at - made)
+
+
 def in_order(pairs: Any) -> Any:
     """`pairs` has a key and then an item, again and again. It is used up."""
     count = len(pairs) >> 1

@@ -97,12 +97,15 @@ class Shared:
     dice: Sized
     twisters: Sized
     stamp: ByCard
-    looks: ByCard
-    seen: ByCard
+    options: Sized
+    order: Sized
+    named: Sized
+    looks: Sized
+    seen: Sized
+    owed: Sized
     swap: ByCard
     held: ByCard
     pool: ByZone
-    zeros: Sized
     stack: Sized
 
 
@@ -117,9 +120,10 @@ class Registers:
     depth: Any
     seat: Any
     """The one that the latest question was put to, or that chance is acting for."""
-    kinds: Any
-    names: Any
+    wants_names: Any
+    menu: Any
     stamp: Any
+    """Each of these two goes up, so that what bears its older values need not be wiped."""
     is_real: Any
     """Whether this play goes into the statistics."""
     logged: Any
@@ -135,7 +139,7 @@ class Registers:
     row: Any
     """With `kind`, the option that is being scored."""
     last_turn: Any
-    order: Any
+    tried: Any
     level: Any
     """The order of waiting rules that is being tried, if any, and where they wait."""
 

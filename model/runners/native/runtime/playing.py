@@ -4,7 +4,7 @@ from typing import Any
 
 from rulechart.events import limits
 from rulechart.model.runners.native.runtime.counting import note_act, note_move
-from rulechart.model.runners.native.runtime.lists import copy_table, has, invoke, is_seated, rest
+from rulechart.model.runners.native.runtime.lists import blank, copy_table, has, invoke, is_seated, rest
 from rulechart.model.runners.native.runtime.luck import roll
 from rulechart.model.runners.native.runtime.memory import (
     AUTOMATIC,
@@ -21,8 +21,8 @@ from rulechart.model.runners.native.runtime.memory import (
     t,
     words,
 )
-from rulechart.model.runners.native.runtime.menus import find_name
-from rulechart.model.runners.native.runtime.sampling import make, onlooker, redeal
+from rulechart.model.runners.native.runtime.menus import add_option, option_at, options_kept, place_of_name
+from rulechart.model.runners.native.runtime.sampling import ask, make, onlooker, redeal
 
 
 def finish(won: Any, paid: Any) -> None:
@@ -81,14 +81,6 @@ def take_option(kind: Any, row: Any) -> None:
     take(t.next, kind, row)
 
 
-@inline
-def ask(point: Any, wants_names: Any) -> Any:
-    rest()
-    options = invoke(k.question[point], wants_names, 0)
-    assert len(options)
-    return options
-
-
 def play_out() -> None:
     """To the end, or to the first question after `g.last_turn`.
 
@@ -101,21 +93,21 @@ def play_out() -> None:
         one = 0
         other = 0
         if kind != AUTOMATIC:
-            options = ask(point, k.peeks)
+            options = ask(point)
+            assert options if kind == CHOICE else len(options)
             if t.turn > g.last_turn:
                 return
             seat = g.seat
             place = seat - k.first_seat if is_seated(seat) else k.seat_count
             if kind == CHOICE:
-                kinds = g.kinds
                 if k.has_strategy and s.bots[seat] == GREEDY:
-                    at = greedy(point, options) if len(options) > 1 else 0
+                    at = greedy(point, options) if options > 1 else 0
                 else:
-                    at = roll(place + 1 if g.is_real else place * 3 + 1, len(options))
-                one = kinds[at]
-                other = options[at]
+                    at = roll(place + 1 if g.is_real else place * 3 + 1, options)
+                one = s.options[option_at(at)]
+                other = s.options[option_at(at) + 1]
                 if g.is_real:
-                    g.decisions += len(options) > 1
+                    g.decisions += options > 1
                     note_move(seat, k.moves_of[k.menu[point]][one], other)
             else:
                 at = roll(0 if g.is_real else place * 3 + 2 + (kind == ROLL), len(options))
@@ -127,13 +119,13 @@ def play_out() -> None:
         take(point, one, other)
 
 
-def greedy(point: Any, rows: Any) -> Any:
+def greedy(point: Any, count: Any) -> Any:
     heap = g.heap
     is_real = g.is_real
     g.is_real = 0
-    scores = scores_unseen(point, len(rows)) if k.peeks else scores_of(point, rows)
+    scores = scores_unseen(point, count) if k.peeks else scores_of(point, count)
     best = 0
-    for at in range(1, len(rows)):
+    for at in range(1, count):
         best = at if scores[at] > scores[best] else best
     g.is_real = is_real
     g.heap = heap
@@ -142,34 +134,31 @@ def greedy(point: Any, rows: Any) -> Any:
 
 def scores_unseen(point: Any, count: Any) -> Any:
     """Any one deal that fits the seat's view will do: it owes nothing to the true one."""
-    names = g.names
+    options = options_kept(count)
     copy_table(address(s.real[0]), address(t.next))
     redeal(g.seat, MIDDLE)
-    rows = ask(point, 1)
-    others = g.names
-    scores = scores_of(point, rows)
+    others = options_kept(ask(point))
+    assert len(others)
+    scores = scores_of(point, len(others))
     copy_table(address(t.next), address(s.real[0]))
-    places = [
-        find_name(others, len(rows), words[names + at * 2], words[names + at * 2 + 1])
-        for at in range(count)
-    ]
+    for at in range(count):
+        add_option(at, options[at][0], options[at][1])
+    places = [place_of_name(others, low, high) for _, _, low, high in options]
     return [scores[at] if at >= 0 else 0 for at in places]
 
 
-def scores_of(point: Any, rows: Any) -> Any:
+@inline
+def scores_of(point: Any, count: Any) -> Any:
     if k.looks_ahead:
         copy_table(address(s.before[0]), address(t.next))
     moves = k.moves_of[k.menu[point]]
-    return [score(moves[g.kinds[at]], g.kinds[at], rows[at]) for at in range(len(rows))]
-
-
-@inline
-def score(move: Any, kind: Any, row: Any) -> Any:
-    if not k.score[move]:
-        return 0
-    g.kind = kind
-    g.row = row
-    return onlooker(k.score[move], g.seat, row)
+    scores = blank(count)
+    for at in range(count):
+        g.kind = s.options[option_at(at)]
+        g.row = s.options[option_at(at) + 1]
+        score = k.score[moves[g.kind]]
+        scores[at] = onlooker(score, g.seat, g.row) if score else 0
+    return scores
 
 
 def look_ahead() -> None:

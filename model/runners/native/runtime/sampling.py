@@ -4,6 +4,7 @@ from typing import Any
 
 from rulechart.model.runners.native.runtime.cards import bit_of, pile_of, shift, with_loads
 from rulechart.model.runners.native.runtime.lists import (
+    close_up,
     copied,
     copy_table,
     in_order,
@@ -28,7 +29,7 @@ from rulechart.model.runners.native.runtime.memory import (
     within,
     words,
 )
-from rulechart.model.runners.native.runtime.menus import named
+from rulechart.model.runners.native.runtime.menus import option_at
 
 
 def redeal(seat: Any, die: Any) -> None:
@@ -120,8 +121,7 @@ def shuffle(places: Any, die: Any) -> None:
         at = roll(die, len(left))
         s.swap[card] = left[at]
         words[left] -= 1
-        for each in range(left + at, left + len(left)):
-            words[each + 1] = words[each + 2]
+        close_up(left + at + 1, left + len(left))
 
 
 def swapped(value: Any) -> Any:
@@ -161,14 +161,14 @@ def chosen_afresh(pick: Any, die: Any) -> Any:
     """Another seat's secret choice is any that it could have made."""
     menu = pick[4]
     rest()
-    rows = named(menu, invoke(k.menu_function[menu], sliced(pick, 5, len(pick)), 0))
-    if not len(rows):
+    count = invoke(k.menu_function[menu], sliced(pick, 5, len(pick)), 0)
+    if not count:
         return pick
-    at = roll(die, len(rows))
-    move = k.moves_of[menu][g.kinds[at]]
+    at = option_at(roll(die, count))
+    move = k.moves_of[menu][s.options[at]]
     made = sliced(pick, 0, len(pick))
     made[1] = k.move_name[move]
-    made[2] = (rows[at],) if k.slot_count[move] == 1 else rows[at]
+    made[2] = (s.options[at + 1],) if k.slot_count[move] == 1 else s.options[at + 1]
     return made
 
 
@@ -177,8 +177,7 @@ def guess_secrets(viewer: Any, die: Any) -> None:
     point = t.next
     if k.kind[point] != CHOICE:
         return
-    rest()
-    invoke(k.question[point], 0, 0)
+    ask(point)
     moves = k.moves_of[k.menu[point]]
     place = t.fuel, t.live, t.calls, t.waiting, t.raised
     for seat in s.seats if g.seat == viewer else ():
@@ -186,15 +185,19 @@ def guess_secrets(viewer: Any, die: Any) -> None:
         left = k.room - 1 if any(each for each in guessed) else 0
         t.live = [seat if each == viewer else each for each in t.live]
         while left and t.next == point:
-            rest()
-            rows = invoke(k.question[point], 0, 0)
-            secret = [at for at in range(len(rows)) if guessed[g.kinds[at]]]
+            secret = [option_at(n) for n in range(ask(point)) if guessed[s.options[option_at(n)]]]
             left = left - 1 if len(secret) else 0
             if len(secret):
                 at = secret[roll(die, len(secret))]
-                make(g.kinds[at], rows[at])
+                make(s.options[at], s.options[at + 1])
         t.next = point
         t.fuel, t.live, t.calls, t.waiting, t.raised = place
+
+
+@inline
+def ask(point: Any) -> Any:
+    rest()
+    return invoke(k.question[point], 0, 0)
 
 
 def make(kind: Any, row: Any) -> None:

@@ -38,18 +38,18 @@ def check_orders(here: Any, point: Any) -> None:
     g.level = len(t.calls)
     for number in range(-count - 1, limits.ORDERS if count > 4 else factorial(count)):
         if number >= 0:
-            g.order = permuted(here, number)
+            g.tried = permuted(here, number)
         elif number == -1:
-            g.order = [here[count - 1 - at] for at in range(count)]
+            g.tried = [here[count - 1 - at] for at in range(count)]
         else:
             lead = number + count + 1
-            g.order = [here[lead if not at else at - (at <= lead)] for at in range(count)]
+            g.tried = [here[lead if not at else at - (at <= lead)] for at in range(count)]
         play_trial(point)
         if number == -count - 1:
             copy_table(first, address(t.next))
         assert plays_alike(first - address(t.next))
         copy_table(address(t.next), start)
-    g.order = 0
+    g.tried = 0
     g.heap, g.is_real, g.logged = kept
 
 

@@ -97,7 +97,7 @@ def do_unseal() -> None:
 @inline
 def dispatch(point: Any) -> Any:
     """0 if no rule waits here."""
-    return start_next(point) if len(t.raised) | len(t.waiting) | g.order else 0
+    return start_next(point) if len(t.raised) | len(t.waiting) | g.tried else 0
 
 
 def start_next(point: Any) -> Any:
@@ -107,7 +107,7 @@ def start_next(point: Any) -> Any:
         obey_orders(level)
     here = [entry for at, entry in t.waiting if at == level]
     if not len(here):
-        return DRAINED if g.order and level == g.level else 0
+        return DRAINED if g.tried and level == g.level else 0
     entry = first_to_go(op_distinct(here), point) if len(here) > 1 else here[0]
     gone = index_of(t.waiting, (level, entry))
     t.waiting = [t.waiting[at] for at in range(len(t.waiting)) if at != gone]
@@ -253,8 +253,8 @@ def first_to_go(here: Any, point: Any) -> Any:
         if not any(by != at and precedes(here, by, at) for by in range(count))
     ]
     assert len(ready)
-    if g.order:
-        for entry in g.order:
+    if g.tried:
+        for entry in g.tried:
             if any(same(entry, here[at]) for at in ready):
                 return entry
         return here[ready[0]]
