@@ -13,7 +13,7 @@ from rulechart.events.files import write_file
 from rulechart.events.header import Header
 from rulechart.model.chart.chart import Chart
 from rulechart.model.editions.catalog import Named, load_game
-from rulechart.model.runners.luck import derive_seed
+from rulechart.model.runners.luck import derive_seed, derive_seeds
 from rulechart.replays.opening import chart_for
 
 
@@ -78,7 +78,7 @@ def _play(
     logs: dict[str, bytes],
 ) -> list[Ending]:
     """The endings are listed only for a comparison. Python plays each game that is handed back."""
-    seeds, bots = [game_seed(arm.seed, number) for number in numbers], kinds_for(series.bots, seats)
+    seeds, bots = derive_seeds(f"{arm.seed}/game/", numbers), kinds_for(series.bots, seats)
     left: Sequence[int] = range(len(seeds))
     endings: list[Ending] = []
     engine = series.engine

@@ -2,7 +2,7 @@
 
 import random
 import struct
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from hashlib import sha256
 from math import floor
@@ -27,6 +27,12 @@ def derive_seed(seed: int, *labels: object) -> int:
     """
     text = "/".join(map(str, (seed, *labels)))
     return int.from_bytes(sha256(text.encode()).digest()[:6])
+
+
+def derive_seeds(before: str, numbers: Iterable[int], after: str = "") -> list[int]:
+    """The same for many: each text is a number, with these on either side."""
+    form, read = "%d".join(t.replace("%", "%%") for t in (before, after)).encode(), int.from_bytes
+    return [read(sha256(form % number).digest()[:6]) for number in numbers]
 
 
 def _mix(z: int, words: int = _WORD) -> int:

@@ -305,8 +305,12 @@ class Constants(Shape):
 
     @property
     def twister(self) -> list[Word]:
-        """The Mersenne Twister's state before a key is mixed in."""
+        """The Mersenne Twister's state before a key is mixed in, with each word four times."""
         state = [19650218]
         for at in range(1, 624):
             state.append((1812433253 * (state[-1] ^ state[-1] >> 30) + at) % 2**32)
-        return [Word(wrapped(each)) for each in state]
+        return [Word(wrapped(each)) for each in state for _ in range(4)]
+
+    @property
+    def countdown(self) -> list[int]:
+        return [-at for at in range(624) for _ in range(4)]

@@ -180,18 +180,8 @@ class Expressions:
         return wat.negated(self.value(expression.args[0], names))
 
     def _and(self, expression: Expr, names: Names) -> Code:
-        final, parts = int(expression.op == "or"), []
-        for each in expression.args:
-            parts.append(self.value(each, names))
-            if parts[-1] == final:
-                break
-        code: Code = 1 - final
-        for part in reversed(parts):
-            if code == 1 - final:
-                code = part
-            else:
-                code = either(part, 1, code) if final else either(part, code, 0)
-        return code
+        parts = (self.value(each, names) for each in expression.args)
+        return wat.joined(parts, expression.op == "or")
 
     _or = _and
 
@@ -204,7 +194,7 @@ class Expressions:
     def _otherwise(self, expression: Expr, names: Names) -> Code:
         """Python might meet a conflict before the gap, as it takes lists in another order."""
         into, (first, second) = self.into, expression.args
-        outer, done, failed, stack = into.gap, into.label(), into.label(), into.local()
+        outer, done, failed, stack = into.gap, wat.new_label(), wat.new_label(), into.local()
         into.gap = wat.HAND_BACK if self.unit.may_conflict(first) else f"(br {failed})"
         tried, into.gap = wat.text(self.value(first, names)), outer
         lines = f"{put(stack, wat.STACK)} (block {failed} (br {done} {tried}))"

@@ -11,7 +11,7 @@ from msgspec import Struct
 
 from rulechart.events import limits
 from rulechart.model.chart.chart import Chart
-from rulechart.model.runners.luck import derive_seed, has_twister
+from rulechart.model.runners.luck import derive_seeds, has_twister
 from rulechart.model.runners.native.image import Image, Seating
 from rulechart.model.runners.native.layout import RESULTS, Shape
 from rulechart.model.runners.native.naming import dice_labels, hash_of
@@ -140,7 +140,7 @@ class Machine:
         keys = array("Q", bytes(8 * len(labels) * len(seeds)))
         for die, label in enumerate(labels[: None if viewer else -1]):
             if label[-1] not in idle:
-                keys[die :: len(labels)] = array("Q", [derive_seed(seed, *label) for seed in seeds])
+                keys[die :: len(labels)] = array("Q", derive_seeds("", seeds, "/".join(("", *label))))
         return keys
 
     def try_moves(

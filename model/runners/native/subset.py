@@ -55,7 +55,7 @@ class Runtime:
                 held, body.names[parameter.arg] = into.hold(value)
                 first += held
         *lines, last = node.body
-        body.exit = into.label()
+        body.exit = wat.new_label()
         made = body.block(lines)
         if isinstance(last, ast.Return) and last.value and f"(br {body.exit} " not in made:
             return after(first + made, body.value(last.value))
@@ -167,11 +167,7 @@ class _Body:
         return self._loop(loops[0].target, loops[0].iter, inside)
 
     def _joined(self, is_and: bool, parts: Sequence[ast.expr]) -> Code:
-        first = self.value(parts[0])
-        if len(parts) == 1 or (isinstance(first, int) and bool(first) != is_and):
-            return first
-        rest = self._joined(is_and, parts[1:])
-        return either(first, rest, 0) if is_and else either(first, 1, rest)
+        return wat.joined(map(self.value, parts), not is_and)
 
     def value(self, node: ast.expr) -> Code:
         match node:
@@ -215,7 +211,7 @@ class _Body:
 
     def _call(self, name: str, nodes: Sequence[Any]) -> Code:
         if name == "any":
-            done, each = self.into.label(), nodes[0]
+            done, each = wat.new_label(), nodes[0]
             found = f"(br {done} (i32.const 1))"
             lines = self._comprehension(each.generators, lambda: when(self.value(each.elt), found))
             return f"(block {done} (result i32) {lines} (i32.const 0))"

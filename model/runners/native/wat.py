@@ -6,7 +6,8 @@ shift that turns it into bytes also drops those two marks.
 """
 
 import operator
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from itertools import count
 from typing import TypeAlias
 
 Code: TypeAlias = int | str
@@ -14,6 +15,7 @@ Code: TypeAlias = int | str
 
 NONE, LISTS = 1 << 30, -(1 << 31)
 HAND_BACK = "(unreachable)"
+_LABELS = count()
 
 
 class Unsupported(Exception):
@@ -55,8 +57,58 @@ def binary(name: str, one: Code, other: Code) -> Code:
     return f"(i32.{name} {text(one)} {text(other)})"
 
 
+class Test(str):
+    """A flag that can also be written as jumps, which spares the machine from ever holding it.
+
+    `jump(label, wanted)` goes to the label if the flag is as wanted, and otherwise carries on.
+    """
+
+    jump: Callable[[str, bool], str]
+
+    @classmethod
+    def of(cls, code: str, jump: Callable[[str, bool], str]) -> "Test":
+        (test := cls(code)).jump = jump
+        return test
+
+
+def _jump(test: Code, label: str, wanted: bool) -> str:
+    if isinstance(test, Test):
+        return test.jump(label, wanted)
+    return f"(br_if {label} {text(test if wanted else negated(test))})"
+
+
 def negated(test: Code) -> Code:
+    if isinstance(test, Test):
+        return Test.of(f"(i32.eqz {test})", lambda label, wanted: _jump(test, label, not wanted))
     return int(not test) if isinstance(test, int) else f"(i32.eqz {test})"
+
+
+def joined(given: Iterable[Code], final: bool) -> Code:
+    """`or` if `final`, and otherwise `and`. The value is that of the last part, or `final`."""
+    parts: list[Code] = []
+    for each in given:
+        if isinstance(each, str) or bool(each) == final:
+            parts.append(each)
+            if isinstance(each, int):
+                break
+    if len(parts) < 2:
+        return parts[0] if parts else int(not final)
+
+    def jump(label: str, wanted: bool) -> str:
+        if wanted == final:
+            return "".join(_jump(each, label, final) for each in parts)
+        past = new_label()
+        first = "".join(_jump(each, past, final) for each in parts[:-1])
+        return f"(block {past} {first} {_jump(parts[-1], label, wanted)})"
+
+    done, early = new_label(), new_label()
+    first = "".join(_jump(each, early, final) for each in parts[:-1])
+    last = f"(block {early} {first} (br {done} {text(parts[-1])}))"
+    return Test.of(f"(block {done} (result i32) {last} {text(int(final))})", jump)
+
+
+def new_label() -> str:
+    return f"${next(_LABELS)}"
 
 
 def _address(at: Code, offset: int) -> str:
@@ -91,17 +143,26 @@ def add_to(variable: str, value: Code) -> str:
 def when(test: Code, yes: str, no: str = "") -> str:
     if isinstance(test, int):
         return yes if test else no
+    if isinstance(test, Test):
+        past, other = new_label(), new_label()
+        return f"(block {past} (block {other} {_jump(test, other, False)} {yes} (br {past})) {no})"
     return f"(if {test} (then {yes}){f' (else {no})' if no else ''})"
 
 
 def either(test: Code, yes: Code, no: Code) -> Code:
     if isinstance(test, int):
         return yes if test else no
+    if isinstance(test, Test):
+        past = new_label()
+        return f"(block {past} (result i32) {when(test, f'(br {past} {text(yes)})')} {text(no)})"
     return f"(if (result i32) {test} (then {text(yes)}) (else {text(no)}))"
 
 
 def after(statements: str, value: Code) -> Code:
-    return f"(block (result i32) {statements} {text(value)})" if statements else value
+    code = f"(block (result i32) {statements} {text(value)})" if statements else value
+    if statements and isinstance(value, Test):
+        return Test.of(str(code), lambda label, wanted: statements + _jump(value, label, wanted))
+    return code
 
 
 def dropped(value: Code) -> str:
@@ -124,15 +185,11 @@ class Function:
     def __init__(self, name: str, arity: int) -> None:
         self.name, self.parameters = name, [f"(local.get {at})" for at in range(arity)]
         self.gap, self.allocations = HAND_BACK, 0
-        self._locals, self._labels = arity, 0
+        self._locals = arity
 
     def local(self) -> str:
         self._locals += 1
         return f"(local.get {self._locals - 1})"
-
-    def label(self) -> str:
-        self._labels += 1
-        return f"${self._labels}"
 
     def hold(self, value: Code) -> tuple[str, Code]:
         """A statement, and then the value in a form that can be read again and again."""
@@ -141,7 +198,7 @@ class Function:
         return put(local := self.local(), value), local
 
     def loop(self, test: Code, body: str) -> str:
-        again = self.label()
+        again = new_label()
         return f"(loop {again} {when(test, f'{body} (br {again})')})"
 
     def each(self, items: Code, each: str, body: str) -> str:
@@ -182,4 +239,4 @@ class Function:
         """It gives 0 if it runs off its end."""
         arity = len(self.parameters)
         heading = f"(param{' i32' * arity}) (result i32) (local{' i32' * (self._locals - arity)})"
-        return f"(func ${self.name} {heading} (local $wide i64) {body} (i32.const 0))"
+        return f"(func ${self.name} {heading} (local $wide i64) (local $four v128) {body} (i32.const 0))"

@@ -11,6 +11,7 @@ from rulechart.model.runners.native.runtime.memory import (
     lean,
     raw,
     s,
+    words,
 )
 
 
@@ -53,42 +54,53 @@ def counted(die: Any, count: Any) -> Any:
 
 @inline
 def seed_twister(die: Any, low: Any, high: Any) -> None:
-    """Its state is worked out when it is first used, since a greedy bot never does."""
-    s.dice[die * 4] = low
-    s.dice[die * 4 + 1] = high
+    """A key has one word, or two that take turns. The rest waits until the die is first used."""
+    s.keys[die // 4 * 8 + die % 4] = low
+    s.keys[die // 4 * 8 + die % 4 + 4] = high + 1 if high else low
     s.dice[die * 4 + 2] = -1
 
 
+@inline
+def stir(to: Any, start: Any, times: Any, plus: Any) -> None:
+    """One step of seeding, for four dice. `$four` is the latest word, and two are addresses."""
+    raw(
+        """(v128.store {0} (local.tee $four (i32x4.add (v128.load {3}) (v128.xor (v128.load {1})
+            (i32x4.mul (i32x4.splat {2})
+                (v128.xor (local.get $four) (i32x4.shr_u (local.get $four) (i32.const 30))))))))""",
+        to << 2,
+        start << 2,
+        times,
+        plus << 2,
+    )
+
+
 @lean
-def fill_twister(die: Any) -> None:
-    """The Mersenne Twister's seeding from a key of one word, or of two."""
-    base = die * 624
-    even = s.dice[die * 4]
-    odd = s.dice[die * 4 + 1] + 1 if s.dice[die * 4 + 1] else even
-    last = k.twister[0]
+def fill_twisters(group: Any) -> None:
+    """The Mersenne Twister's seeding. Four dice lie side by side, since four cost no more."""
+    base = address(s.twisters[group * 2496])
+    keys = address(s.keys[group * 8])
+    raw("(local.set $four (v128.load {}))", k.twister + 1 << 2)
     for at in range(1, 624):
-        last = (k.twister[at] ^ (last ^ last >> 30) * 1664525) + (even if at & 1 else odd)
-        s.twisters[base + at] = last
-    last = (s.twisters[base + 1] ^ (last ^ last >> 30) * 1664525) + odd
-    s.twisters[base + 1] = last
+        stir(base + at * 4, k.twister + 1 + at * 4, 1664525, keys + (~at & 1) * 4)
+    stir(base + 4, base + 4, 1664525, keys + 4)
     for at in range(2, 624):
-        last = (s.twisters[base + at] ^ (last ^ last >> 30) * 1566083941) - at
-        s.twisters[base + at] = last
-    s.twisters[base + 1] = (s.twisters[base + 1] ^ (last ^ last >> 30) * 1566083941) - 1
-    s.twisters[base] = 0x80000000
-    s.dice[die * 4 + 2] = 0
+        stir(base + at * 4, base + at * 4, 1566083941, k.countdown + 1 + at * 4)
+    stir(base + 4, base + 4, 1566083941, k.countdown + 5)
+    for die in range(4):
+        words[base + die] = 0x80000000
+        s.dice[(group * 4 + die) * 4 + 2] = 0
 
 
 @inline
 def twisted(die: Any) -> Any:
     """Each word is renewed as it is used."""
-    base = die * 624
+    base = (die >> 2) * 2496 + (die & 3)
     at = s.dice[die * 4 + 2]
     then = at + 1 if at < 623 else 0
     s.dice[die * 4 + 2] = then
-    word = s.twisters[base + at] & 0x80000000 | s.twisters[base + then] & 0x7FFFFFFF
-    word = s.twisters[base + (at + 397) % 624] ^ word >> 1 ^ -(word & 1) & 0x9908B0DF
-    s.twisters[base + at] = word
+    word = s.twisters[base + at * 4] & 0x80000000 | s.twisters[base + then * 4] & 0x7FFFFFFF
+    word = s.twisters[base + (at + 397) % 624 * 4] ^ word >> 1 ^ -(word & 1) & 0x9908B0DF
+    s.twisters[base + at * 4] = word
     word ^= word >> 11
     word ^= word << 7 & 0x9D2C5680
     word ^= word << 15 & 0xEFC60000
@@ -98,7 +110,7 @@ def twisted(die: Any) -> Any:
 @lean
 def twist(die: Any, count: Any) -> Any:
     if s.dice[die * 4 + 2] < 0:
-        fill_twister(die)
+        fill_twisters(die >> 2)
     return raw(
         """(i32.trunc_sat_f64_s (f64.mul
             (f64.add (f64.mul (f64.convert_i32_s {}) (f64.const 0x1p-27))

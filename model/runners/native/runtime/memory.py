@@ -95,6 +95,7 @@ class Shared:
     dealt: ByCard
     played: ByCard
     dice: Sized
+    keys: Sized
     twisters: Sized
     stamp: ByCard
     options: Sized
@@ -166,7 +167,7 @@ def gap() -> NoReturn:
 
 
 def raw(text: str, *args: Any) -> Any:
-    """WebAssembly, with the arguments in its braces. `$wide` is a 64-bit local."""
+    """WebAssembly, with the arguments in its braces. `$wide` and `$four` are wider locals."""
 
 
 def address(place: Any) -> Any:
