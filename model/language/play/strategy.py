@@ -31,12 +31,14 @@ def tactics_of(made: plan.Plan) -> Tactics | None:
         state = choices[table.next]
         table.work = limits.WORK
         try:
-            if table.offer is None:
+            if (kept := table.offer) is None:
                 offered(table, state.menu, table.kit.code[f"y{state.point}"](table, None))
         except (Stop, Unsettled):
             return moves[0]
         scores, kinds = {}, made.menus[state.menu].moves
-        for _, name, row, kind in table.offer.values():
+        # A quick menu keeps no offer, so nothing would clear this one once its move is made.
+        offer, table.offer = table.offer, kept
+        for _, name, row, kind in offer.values():
             if (move := made.moves[kinds[kind]]).score is not None:
                 whole = (row,) if len(move.slots) == 1 else row
                 after = partial(_after, table, state, move, name, [])

@@ -12,7 +12,7 @@ from rulechart.model.chart.chart import Chart
 from rulechart.model.language import core, plan
 from rulechart.model.language.chart.footprints import expressions_of
 from rulechart.model.language.play.cards import cells_of, kinds_of, marks_of
-from rulechart.model.language.play.functions import pips, words
+from rulechart.model.language.play.functions import pips
 from rulechart.model.runners.luck import has_twister, label_of
 from rulechart.model.runners.native.layout import Layout, Shape, Word
 from rulechart.model.runners.native.naming import dice_labels, piece

@@ -140,7 +140,9 @@ class Machine:
         keys = array("Q", bytes(8 * len(labels) * len(seeds)))
         for die, label in enumerate(labels[: None if viewer else -1]):
             if label[-1] not in idle:
-                keys[die :: len(labels)] = array("Q", derive_seeds("", seeds, "/".join(("", *label))))
+                keys[die :: len(labels)] = array(
+                    "Q", derive_seeds("", seeds, "/".join(("", *label)))
+                )
         return keys
 
     def try_moves(

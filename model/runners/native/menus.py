@@ -93,7 +93,10 @@ class Menus(Loops):
         made = row[0] if len(row) == 1 else self.into.row(row) if row else self.layout.value(())
         added = self.do("add_option", count, kind, made)
         added += self.do("sort_option", count, place) * bool(menu.by) + add_to(count, 1)
-        spelt, is_new = first + "".join(self._spelt(move, row)), self.run("is_new_name", count, place)
+        spelt, is_new = (
+            first + "".join(self._spelt(move, row)),
+            self.run("is_new_name", count, place),
+        )
         sources = [source.op for offer in menu.offers for source, _ in offer.sources]
         if self.k.is_plain and len(menu.offers) == 1 and sources == ["pile"] and not menu.by:
             # No two can have one name.
@@ -122,7 +125,9 @@ class Menus(Loops):
                 continue
             yield self.do("spell", self.layout.cell(self._labels(slot.type), row[at]))
             if slot.type == core.CARD and not k.is_plain and (k.has_loads or not slot.zone or at):
-                yield self.do("spell_copy", row[at], at, int(bool(slot.zone or slot.name == "this")))
+                yield self.do(
+                    "spell_copy", row[at], at, int(bool(slot.zone or slot.name == "this"))
+                )
 
     def _labels(self, type: str) -> int:
         if not self.layout.has_table(key := f"labels of {type}"):

@@ -1,7 +1,7 @@
 """The code from each point to the next, as `language/chart/points.py` has it in Python."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 from rulechart.model.language import core, plan
 from rulechart.model.language.chart.packing import Packed, Rest
@@ -10,7 +10,7 @@ from rulechart.model.runners.native import wat
 from rulechart.model.runners.native.expressions import Names
 from rulechart.model.runners.native.loops import Loops
 from rulechart.model.runners.native.unit import Unit
-from rulechart.model.runners.native.wat import NONE, Code, after, binary, put, when
+from rulechart.model.runners.native.wat import NONE, Code, binary, put, when
 
 SEAT, EVENTS, LOGGED = (f"(global.get ${name})" for name in ("seat", "events", "logged"))
 _ONLY_LOGGED = ("make", "tell", "reach", "use")

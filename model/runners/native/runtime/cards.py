@@ -13,7 +13,6 @@ from rulechart.model.runners.native.runtime.lists import (
     index_of,
     op_distinct,
     spend,
-    struck,
 )
 from rulechart.model.runners.native.runtime.memory import (
     NONE,
@@ -218,7 +217,7 @@ def land(card: Any, source: Any, to: Any, seat: Any) -> None:
 
 @lean
 def forget(cards: Any, source: Any, to: Any) -> None:
-    """Any card that left unseen may be one that a seat knew; one that it saw, the copy that it knew."""
+    """A card that left unseen may be any that a seat knew. One that it saw may be its known twin."""
     sees = k.viewers[to]
     hints = 0
     for card in pile_of(source):

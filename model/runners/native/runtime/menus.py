@@ -7,8 +7,8 @@ them, and the next menu writes over both.
 from typing import Any
 
 from rulechart.model.runners.native.runtime.cards import is_public, pile_of
-from rulechart.model.runners.native.runtime.lists import op_abs, same, spend
-from rulechart.model.runners.native.runtime.memory import NONE, g, inline, k, lean, raw, s, t, words
+from rulechart.model.runners.native.runtime.lists import op_abs, same
+from rulechart.model.runners.native.runtime.memory import NONE, g, inline, k, lean, raw, s, t
 
 
 @inline
@@ -43,7 +43,10 @@ def is_new_name(count: Any, place: Any) -> Any:
     at = low * 0x9E3779B1 >> 32 - k.name_bits
     while s.named[at * 2] == g.menu:
         other = s.named[at * 2 + 1]
-        if s.options[(other & 0x3FFF) * 4 + 2] == low and s.options[(other & 0x3FFF) * 4 + 3] == high:
+        if (
+            s.options[(other & 0x3FFF) * 4 + 2] == low
+            and s.options[(other & 0x3FFF) * 4 + 3] == high
+        ):
             assert other >> 14 <= place
             return 0
         at = at + 1 & (1 << k.name_bits) - 1

@@ -4,7 +4,13 @@ from typing import Any
 
 from rulechart.events import limits
 from rulechart.model.runners.native.runtime.counting import note_act, note_move
-from rulechart.model.runners.native.runtime.lists import blank, copy_table, has, invoke, is_seated, rest
+from rulechart.model.runners.native.runtime.lists import (
+    blank,
+    copy_table,
+    has,
+    invoke,
+    is_seated,
+)
 from rulechart.model.runners.native.runtime.luck import roll
 from rulechart.model.runners.native.runtime.memory import (
     AUTOMATIC,
@@ -21,7 +27,12 @@ from rulechart.model.runners.native.runtime.memory import (
     t,
     words,
 )
-from rulechart.model.runners.native.runtime.menus import add_option, option_at, options_kept, place_of_name
+from rulechart.model.runners.native.runtime.menus import (
+    add_option,
+    option_at,
+    options_kept,
+    place_of_name,
+)
 from rulechart.model.runners.native.runtime.sampling import ask, make, onlooker, redeal
 
 
