@@ -5,7 +5,6 @@ from typing import Any
 
 import msgspec
 
-from rulechart.events.errors import quoted
 from rulechart.events.header import Position
 from rulechart.model.chart.chart import Chart
 from rulechart.model.chart.clauses import OPEN
@@ -70,7 +69,7 @@ def position(chart: Chart, seats: tuple[str, ...], start: Position) -> Position:
     elif state == "leaders" or state in _LOSERS:
         _ending(walk, state)
     else:
-        raise ValueError(f"play never waits at {quoted(state)}")
+        raise LookupError(state)
     return walk.arrive("counted", *(f"{seat}.battle_total" for seat in seats))
 
 

@@ -5,10 +5,13 @@ rulebook reaches only by playing. So it is walked there with stand-in cards, and
 real ones. Where it can stop only a little sooner, the table is wound back to match.
 """
 
-from rulechart.events.errors import InputError
+from msgspec import ValidationError
+
+from rulechart.events.errors import InputError, quoted
 from rulechart.events.header import Position
 from rulechart.model.chart.chart import Chart
 from rulechart.model.chart.prompt import IllegalMove
+from rulechart.model.runners.crash import RuleCrash
 
 _OWN_FIELD = {"motu": "sides", "winx": "players"}
 
@@ -22,5 +25,8 @@ def position_of(chart: Chart, seats: tuple[str, ...], start: Position) -> Positi
     placed = motu_positions.position if chart.game.name == "motu" else winx_positions.position
     try:
         return placed(chart, seats, start)
-    except (ValueError, LookupError, StopIteration, IllegalMove) as error:
-        raise InputError(f"the starting position cannot be used: {error}") from None
+    except (LookupError, IllegalMove, RuleCrash):
+        cause = f"its table and rules do not fit the state {quoted(start.state)}"
+    except (ValueError, ValidationError) as error:
+        cause = str(error)
+    raise InputError(f"the starting position cannot be used: {cause}")

@@ -2,7 +2,6 @@
 
 import msgspec
 
-from rulechart.events.errors import quoted
 from rulechart.events.header import Position
 from rulechart.model.chart.chart import Chart
 from rulechart.model.language.play.copies import name_of
@@ -66,7 +65,7 @@ def position(chart: Chart, seats: tuple[str, ...], start: Position) -> Position:
         card = _magix(walk, "reroll")
         _window(walk, old, {old.active: [card]}, "symbol_on_reroll")
         walk.play(f"reroll with {name_of(card)}")
-    elif state.startswith("turn.battle.") and step in _ROLL_STANDS:
+    elif state.startswith("turn.battle.") and step in _ROLL_STANDS and old.face:
         _standing(walk, old, step)
     elif state == "turn.ending":
         _ending(walk, old)
@@ -74,7 +73,7 @@ def position(chart: Chart, seats: tuple[str, ...], start: Position) -> Position:
         walk.begin("sunrise", score_to_beat=0).values["score"] = int(state == "winx_win")
         walk.play()
     else:
-        raise ValueError(f"play never waits at {quoted(state)}")
+        raise LookupError(state)
     return walk.arrive("active", "sun_ring", "score", "boost", "face", "held")
 
 
