@@ -193,8 +193,7 @@ class CardsShown(Event):
     def apply(self, table: Tabletop) -> None:
         for seat in self.to or table.seats:
             if not table.kit.zones[self.source].shows(seat):
-                for card in together(self.cards, self.copies):
-                    table.learn(card, seat)
+                table.glimpse(together(self.cards, self.copies), self.source, seat)
 
     def tell(self) -> str:
         whom = f"{words(self.to, 'list of seat')} sees" if self.to else "Everyone sees"

@@ -200,7 +200,8 @@ class _Chart:
             asks=asks,
             ends=_result if state.kind == "end" else None,
             consults=state.consults,
-            reads=partial(_first_read, name) if state.consults else None,
+            # Were a list of moves to wait until it read a ruling, that would tell of the hand.
+            reads=partial(_first_read, name) if state.consults and state.kind != "choice" else None,
             rule=self.clauses.get(state.rule),
         )
 

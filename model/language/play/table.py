@@ -208,6 +208,16 @@ class Tabletop(Table, kw_only=True):
         old = self.known.get(card, ())
         self._set_known(card, tuple(s for s in self.seats if (knows if s == seat else s in old)))
 
+    def glimpse(self, cards: Sequence[str], zone: str, seat: str) -> None:
+        """A seat is shown cards where they lie. Any of them may be a copy that it knew."""
+        pile, names = () if self.kit.zones[zone].ordered else self.piles[zone], self.kit.names
+        for card in (each for each in cards if seat not in self.known.get(each, ())):
+            for twin in (each for each in pile if names[each] == names[card]):
+                if twin not in cards and seat in self.known.get(twin, ()):
+                    self.learn(twin, seat, knows=False)
+                    break
+            self.learn(card, seat)
+
     def _is_followed(self, cards: Sequence[str], pile: list[str], way: Way) -> bool:
         known = self.known.keys()
         return not known.isdisjoint(cards) or not (way.origin.is_open or known.isdisjoint(pile))

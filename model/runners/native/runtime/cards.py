@@ -365,5 +365,13 @@ def show(cards: Any, seats: Any) -> None:
         spend(k.room >> 3)
         g.events += 1
         g.logged = 1
-        t.known[card] |= to & ~k.viewers[zone]
+        told = to & ~k.viewers[zone] & ~t.known[card]
+        t.known[card] |= told
+        if not k.ordered[zone]:
+            # It may be a copy that a seat knew.
+            for twin in pile_of(zone):
+                if k.name[twin] == k.name[card] and not has(cards, twin):
+                    mistaken = told & t.known[twin]
+                    t.known[twin] ^= mistaken
+                    told ^= mistaken
         t.hints[zone] |= t.known[card]
