@@ -9,11 +9,11 @@ from rulechart.diagrams.formats.picture import Picture
 from rulechart.diagrams.formats.render import svg_of
 from rulechart.diagrams.pages.viewer_html import render
 from rulechart.diagrams.rule_diagrams.chart_picture import chart_picture, check_comparable
-from rulechart.diagrams.rulebook.errata import Errata
+from rulechart.diagrams.rulebook.errata import Errata, as_list
 from rulechart.diagrams.rulebook.for_players import cards_and_rulings, rules_of_play
 from rulechart.events.errors import InputError, Problem
 from rulechart.events.files import write_report
-from rulechart.events.prose import Block, Bullets, Columns, Heading, as_markdown, as_text
+from rulechart.events.prose import Block, Columns, Heading, as_markdown, as_text
 from rulechart.model.chart.chart import Chart
 from rulechart.model.editions.loading import revised
 
@@ -38,12 +38,10 @@ class Handout:
             self.has_picture = errata.changes_rules
 
     def text(self) -> str:
-        """Sentences do not fit side by side in a terminal, so each row of the errata is a list."""
         blocks: list[Block] = []
         for block in self.opening:
             if isinstance(block, Columns) and block.titles[1:] == ("Before", "Now"):
-                for what, was, now in block.rows:
-                    blocks += [what, Bullets([f"Before: {was}", f"Now: {now}"])]
+                blocks += as_list(block)
             else:
                 blocks.append(block)
         return as_text([*blocks, *self.closing])

@@ -1,7 +1,5 @@
 """How a game graph ends: with a result, unfinished, or with the path to a problem."""
 
-from itertools import groupby
-
 from rulechart.diagrams.formats.picture import Arrow, Box, Line, Look, Picture
 from rulechart.diagrams.game_graphs.trouble import Trouble, halt_words
 from rulechart.diagrams.rule_diagrams.edition import edition_of
@@ -10,7 +8,7 @@ from rulechart.model.chart.chart import Chart
 from rulechart.model.chart.outline import Edge
 from rulechart.replays.replay import Replay
 
-STEPS_SHOWN = 5
+STEPS_SHOWN, RULES_SHOWN = 5, 3
 
 
 def draw_result(picture: Picture, replay: Replay, after: str, seat: str | None) -> None:
@@ -19,7 +17,7 @@ def draw_result(picture: Picture, replay: Replay, after: str, seat: str | None) 
     if isinstance(last, Ended):
         words = "A draw" if last.winner is None else f"Winner: {titled(last.winner)}"
         figures = [Line(f"{titled(k)}: {v}") for k, v in replay.table.summary().items()]
-        if chart.game.plan is not None:
+        if chart.game.plan is not None and not figures:
             figures = [Line(", ".join(f"{titled(k)} {v:g}" for k, v in last.payoffs.items()))]
         picture.boxes.append(Box(id, "end", (Line(words, "heading"), *figures)))
     else:
@@ -65,8 +63,8 @@ def _last_steps(replay: Replay) -> list[Edge]:
     chart = replay.record.chart
     steps = [chart.edges[id] for id in replay.run.trail]
     if (edition := edition_of(chart)) is not None:
-        runs = groupby(steps, lambda edge: edition.rule_at(edge.source))
-        steps = [next(run) for rule, run in runs if rule is not None]
+        latest = {edition.rule_at(edge.source): edge for edge in reversed(steps)}
+        return [edge for rule, edge in latest.items() if rule is not None][RULES_SHOWN - 1 :: -1]
     return steps[-STEPS_SHOWN:]
 
 

@@ -76,7 +76,7 @@ class Turn:
     def opening(self, brief: bool) -> list[Line]:
         """What came before the battle. In `brief` that is the cards played, if any were."""
         events = self.events[: self.call]
-        if not self.full and (edition := edition_of(self.chart)) is not None:
+        if not (self.full or brief) and (edition := edition_of(self.chart)) is not None:
             return self._cut(list(self._by_rule(events, edition)), 14)
         if self.full or not brief:
             return self._cut(told(events), 14)
@@ -84,7 +84,7 @@ class Turn:
         for event in events:
             for deck, card in event.plays():
                 played.setdefault(getattr(event, "seat", deck), Counter())[card] += 1
-        lines = [f"{titled(seat)} plays {self._cards(cards, 5)}." for seat, cards in played.items()]
+        lines = [f"{titled(seat)} plays {_listed(cards)}." for seat, cards in played.items()]
         lines = lines or told(e for e in events if not isinstance(e, Draw | Ruled))
         return self._cut(lines, 3) + self._cut(told(e for e in events if isinstance(e, Ruled)), 9)
 
@@ -128,7 +128,7 @@ class Turn:
         for (owner, zone), cards in piles.items():
             who = f"{titled(owner)} loses" if owner and owner != PACK else "Lost:"
             lines.append(Line(f"{who} {counted(cards.total(), 'card')}", "heading"))
-            lines.append(Line(f"{titled(zone)}: {self._cards(cards, 12)}.", "small"))
+            lines.append(Line(f"{titled(zone)}: {_listed(cards)}.", "small"))
         after = self.events[self.battles[-1] + 1 :] if self.battles else []
         if self.full or not any(zone.lost for zone in self.chart.table(self.chart.seats()).zones()):
             lines += self._cut(told(after), 6)
@@ -158,18 +158,22 @@ class Turn:
         edge = self.chart.edges.get(event.transition)
         return edge.source.split(".")[:2] if edge else []
 
-    def _cards(self, cards: Counter[str], most: int) -> str:
-        names = [c if n == 1 else f"{c} \N{MULTIPLICATION SIGN}{n}" for c, n in cards.items()]
-        if self.full or len(names) <= most + 1:
-            return ", ".join(names)
-        return f"{', '.join(names[:most])} and {sum(list(cards.values())[most:])} more"
-
     def _cut(self, lines: list[str], most: int) -> list[Line]:
         most = 150 if self.full else most
         if len(lines) > most + 1:
             ends = most // 2
-            lines = [*lines[: most - ends], f"({len(lines) - most} more)", *lines[-ends:]]
+            lines = [
+                *lines[: most - ends],
+                f"({len(lines) - most} lines are left out.)",
+                *lines[-ends:],
+            ]
         return [Line(line, "small") for line in lines]
+
+
+def _listed(cards: Counter[str]) -> str:
+    """Past what a box can hold, only how many."""
+    names = [c if n == 1 else f"{c} \N{MULTIPLICATION SIGN}{n}" for c, n in cards.items()]
+    return ", ".join(names) if len(names) <= 40 else counted(cards.total(), "card")
 
 
 def _dealt_by_seat(events: Iterable[Event]) -> Iterator[Event]:

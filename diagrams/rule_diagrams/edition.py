@@ -39,7 +39,7 @@ class Section(Item, kw_only=True):
 class Entry(Item, kw_only=True):
     """A rule. A `trigger` waits for one of its `moments`, and the others need no setting off.
 
-    A rule that bans a move, or replaces what another does, is told `beside` those rules. `gist` is
+    A rule that bans a move, or changes what another does, is told `beside` those rules. `gist` is
     what it rests on, which an edit can change under the same words. An `option` is a ruling's,
     and an ability that no card has `is_idle`. One that has only its `phrase` lacks `has_words`.
     """
@@ -199,6 +199,7 @@ class Edition:
                 if rule.under and _key(rule) not in other.rulings:
                     other.rulings.append(_key(rule))
                 is_beside = line.kind in ("forbid", "require", "allow", "instead")
+                is_beside |= line.kind in ("set", "add") and rule.phrase is None
                 own = self.entries.get(rule.id, other)
                 if is_beside and own is not other and other.id not in own.beside:
                     own.beside.append(other.id)

@@ -118,13 +118,15 @@ class RuleBoxes:
             key,
             tuple(held),
             mark,
-            ASIDE
-            if self.boxing.is_aside(key)
-            else NARROW
-            if key in self.boxing.abreast
-            else self.width,
+            self._width(key, lines),
             prose=True,
         )
+
+    def _width(self, key: str, lines: Sequence[Line]) -> int:
+        """A tall box at the side would push the boxes of the main line apart."""
+        if self.boxing.is_aside(key):
+            return min(ASIDE + 70 * (sum(len(line.text) for line in lines) > 300), self.width)
+        return NARROW if key in self.boxing.abreast else self.width
 
     def _has_acted(self, entry: Entry) -> bool:
         is_a_stop = entry.role == "standing" and self.ways.spots[entry.id].is_optional
@@ -182,6 +184,8 @@ class RuleBoxes:
             bundles.setdefault(replace(drawn, words=""), []).append(link)
         counts: dict[Link, int] = {}
         for drawn, links in bundles.items():
+            if drawn.mark and replace(drawn, mark="") in bundles:
+                continue
             said = dict.fromkeys(link.words for link in links)
             times = sum(self.traffic.links[link] for link in links) if self.traffic else 0
             counts[replace(drawn, words="" if "" in said else "; ".join(said))] = times

@@ -142,6 +142,9 @@ class Ways:
                 words = lead.words if each is entry else each.option and "by the ruling"
                 is_again = lead.kind == "go" and lead.target in self._homes(entry.id)
                 words = words or "again" * is_again
+                if (home := self.items.get(entry.parent)) and self.spots[entry.id].is_aside:
+                    is_called = isinstance(home, Section) and home.kind == "sequence"
+                    words = words or f"after {home.text}" * is_called
                 words = words or "if so" * self.spots[entry.id].is_optional
                 self._join([entry.id], place + lead.target, words, _new_or_gone(each))
 
@@ -258,7 +261,8 @@ class Ways:
             at = ids.index(entry.id)
             near = [*reversed(ids[:at]), *ids[at:]] if entry.parent else []
             near = [id for id in near if id in self.spots and not self._is_loose(id)]
-            if hosts := [id for id in (*entry.beside, *near) if id in self.spots]:
+            beside = sorted(entry.beside, key=lambda id: self.items[id].parent != entry.parent)
+            if hosts := [id for id in (*beside, *near) if id in self.spots]:
                 self.spots[entry.id] = self.spots[hosts[0]]
 
 

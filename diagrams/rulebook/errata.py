@@ -1,6 +1,7 @@
 """What players must be told when an edition replaces another."""
 
 from collections.abc import Iterator
+from itertools import groupby
 
 from rulechart.diagrams.formats.picture import shown
 from rulechart.diagrams.rule_diagrams.edition import Edition, Entry, Section
@@ -40,7 +41,11 @@ class Errata:
         lead = "Where these differ from the rules that you have, they hold. The rest is as it was."
         self.blocks: list[Block] = [
             Heading(f"{chart.game.title or chart.game.name}: errata", 1),
-            lead if parts or self.warnings else "Nothing has changed.",
+            lead
+            if parts
+            else "No wording has changed."
+            if self.warnings
+            else "Nothing has changed.",
             *parts,
         ]
 
@@ -57,7 +62,9 @@ class Errata:
         old, new = self.before.derived(Edition), self.chart.derived(Edition)
         keys, items = {*changed_keys(old, new)}, revision(old, new)
         for id, item in items.items():
-            where = (new.titles(id) or old.titles(id) or ["The game"])[-1]
+            near = [id, *(item.beside if isinstance(item, Entry) else ())]
+            places = (edition.titles(each) for each in near for edition in (new, old))
+            where = next(filter(None, places), ["The game"])[-1]
             if isinstance(item, Section):
                 was = old.items.get(id)
                 if item.mark == "changed" and isinstance(was, Section):
@@ -73,12 +80,11 @@ class Errata:
             elif item.gist != old.entries[id].gist and keys.isdisjoint(
                 [*item.rulings, *item.settings]
             ):
-                self._untold(f"rule {id} works differently, but its sentence is the same", new, id)
-                yield (
-                    where,
-                    item.was,
-                    "(The wording stands, but the designer has changed how it works.)",
+                node = new.book.rules[id].node
+                cause = (
+                    f"rule {id} works differently, and no errata can say how until it is reworded"
                 )
+                self.warnings.append(Problem(cause, node.file, node.line))
             elif keys.isdisjoint([*item.rulings, *item.settings]):
                 yield where, item.text, f"{item.text} (This now comes {_place(new, item)}.)"
         if not any(item.mark for item in items.values()):
@@ -92,10 +98,6 @@ class Errata:
         ]
         if counts[0] != counts[1]:
             yield "Players", counts[0], counts[1]
-
-    def _untold(self, cause: str, edition: Edition, id: str) -> None:
-        node = edition.book.rules[id].node
-        self.warnings.append(Problem(f"{cause}; reword it for the players", node.file, node.line))
 
     def _settings(self) -> Iterator[Row]:
         for setting in untold_settings(self.chart):
@@ -111,6 +113,9 @@ class Errata:
         for ruling in self.chart.game.rulings:
             if old.get(ruling.key) != (now := answer(self.chart, ruling)):
                 yield ruling.question, old.get(ruling.key, _NEW), now
+        for ruling in self.before.game.rulings:
+            if ruling.key not in self.chart.rules.values:
+                yield ruling.question, old[ruling.key], _GONE
 
     def _cards(self) -> Iterator[Block]:
         old, new = (
@@ -139,6 +144,18 @@ class Errata:
         if old:
             yield Heading("Cards to take out")
             yield Bullets([f"{name}{_in_deck(deck)}" for deck, name in old])
+
+
+def as_list(table: Columns) -> Iterator[Block]:
+    """A table of changes for a terminal, where sentences do not fit side by side."""
+    for what, rows in groupby(table.rows, lambda row: row[0]):
+        lines = []
+        for _, was, now in rows:
+            if was == _NEW or now == _GONE:
+                lines.append(f"New: {now}" if was == _NEW else f"Gone: {was}")
+            else:
+                lines += [f"Before: {was}", f"Now: {now}"]
+        yield from (what, Bullets(lines))
 
 
 def _in_deck(deck: str) -> str:
