@@ -116,7 +116,8 @@ def fork_picture(one: Told, other: Told, *, full: bool = False) -> Picture:
         picture.subtitle += ". The two games are the same"
         one.end(picture, last, 340)
         return _with_legend(picture)
-    where = f"The games part at event {shared + 1 if one.seat else one.replay.record.log.own_seq(shared + 1)}"
+    seq = shared + 1 if one.seat else one.replay.record.log.own_seq(shared + 1)
+    where = f"The games part at event {seq}"
     picture.boxes.append(Box("fork", "fork", (Line(where, "heading"),)))
     picture.arrows.append(Arrow(last, "fork", straight=True))
     for side, told, name in zip("ab", (one, other), names, strict=True):

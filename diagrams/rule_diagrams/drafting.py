@@ -116,12 +116,14 @@ class Drafting:
         )
 
     def arrows(self) -> list[Arrow]:
-        bundles: dict[tuple[Place, Place, Mark], dict[str, Edge]] = {}
+        """Transitions share an arrow, unless they are the different outcomes of one step."""
+        bundles: dict[tuple[Place, Place, Mark, str], dict[str, Edge]] = {}
         for tail, head, edge in self.placing.routes:
             if not self.placing.is_hidden(tail, head):
-                bundles.setdefault((tail, head, self.mark_of(edge)), {})[edge.id] = edge
+                outcome = edge.says if self.nodes[tail.path].kind == "automatic" else ""
+                bundles.setdefault((tail, head, self.mark_of(edge), outcome), {})[edge.id] = edge
         most = max((self.count(list(edges.values())) for edges in bundles.values()), default=0)
-        return [self.arrow(*key, list(edges.values()), most) for key, edges in bundles.items()]
+        return [self.arrow(*key[:3], list(edges.values()), most) for key, edges in bundles.items()]
 
     def mark_of(self, edge: Edge) -> Mark:
         if self.heat is not None and not self.heat.taken[edge.id]:

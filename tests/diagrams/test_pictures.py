@@ -107,6 +107,11 @@ def test_every_transition_of_a_game_in_python_is_drawn():
     assert listed(overview, "transitions") | listed(overview, "inside") == every
 
 
+def test_opposite_outcomes_of_a_step_in_python_have_an_arrow_each():
+    drawn = arrows(rc.diagram(KUHN, depth=9))
+    assert drawn["show.first"] != drawn["show.second"]
+
+
 def test_an_arrow_has_plain_words_and_its_clause_as_a_tooltip():
     root = svg(subject=KUHN, focus="betting")
     (none,) = [g for g in root.iter() if "bet.none" in g.get("data-transitions", "").split()]
