@@ -180,8 +180,15 @@ class Expressions:
         return wat.negated(self.value(expression.args[0], names))
 
     def _and(self, expression: Expr, names: Names) -> Code:
-        parts = (self.value(each, names) for each in expression.args)
-        return wat.joined(parts, expression.op == "or")
+        final, parts = int(expression.op == "or"), list[Code]()
+        for each in expression.args:
+            code = self.value(each, names)
+            if code == final:
+                return wat.joined([*parts, code], bool(final))
+            if isinstance(code, str) and parts and wat.is_light(parts[-1]) and wat.is_light(code):
+                code = binary(expression.op, parts.pop(), code)
+            parts += [code] * isinstance(code, str)
+        return wat.joined(parts, bool(final))
 
     _or = _and
 

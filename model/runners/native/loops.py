@@ -17,6 +17,9 @@ from rulechart.model.runners.native.wat import NONE, Code, add_to, after, binary
 Sink = Callable[[Expr, Names], str]
 """Writes what is done with one item, which it is given still to be worked out."""
 
+Step = Callable[[str, Code], Code]
+"""From the answer so far and an item, the next answer."""
+
 LONG = WORK // limits.LIST
 """The work of an item of a list that can grow: one that is too long is then too much work."""
 _WALKED = ("each", "join", "flat", "range", "piles", "abilities", "list")
@@ -100,7 +103,13 @@ class Loops(Expressions):
             inner = {**names, each.value: code}
             self.cost += self.unit.size(test) + self.unit.size(result)
             passes = self.value(test, inner)
-            return first + (when(passes, sink(result, inner)) if passes != 0 else "")
+            if passes == 0:
+                return first
+            lines = sink(result, inner)
+            if isinstance(lines, wat.Tallying) and passes != 1:
+                held, flag = self.into.hold(passes)
+                return first + held + lines.by(flag)
+            return first + when(passes, lines) if first else when(passes, lines)
 
         return pick
 
@@ -143,14 +152,14 @@ class Loops(Expressions):
     def _abilities(self, items: Expr, names: Names) -> Code:
         return self.run("as_they_lie", self._each(items, names))
 
-    def _fold(
-        self, whole: Expr, items: Expr, names: Names, start: int, step: Callable[[str, Code], Code]
-    ) -> Code:
-        """`step` is given the answer so far and an item."""
+    def _fold(self, whole: Expr, items: Expr, names: Names, start: int, step: Step | None) -> Code:
+        """With no `step`, the items are counted."""
         answer = self.into.local()
 
         def sink(each: Expr, own: Names) -> str:
             first, code = self.into.hold(self.value(each, own))
+            if step is None:
+                return first + add_to(answer, 1) if first else wat.Tallying.of("", answer)
             return first + put(answer, step(answer, code))
 
         def write() -> Code:
@@ -162,7 +171,7 @@ class Loops(Expressions):
     def _count(self, whole: Expr, names: Names) -> Code:
         (items,) = whole.args
         if self._is_walked(items):
-            return self._fold(whole, items, names, 0, lambda n, _: binary("add", n, 1))
+            return self._fold(whole, items, names, 0, None)
         return self.tidily(whole, lambda: wat.load(self.value(items, names)))
 
     def _filled(self, whole: Expr, names: Names) -> Code:
@@ -193,10 +202,17 @@ class Loops(Expressions):
 
         def step(found: str, each: Code) -> Code:
             if is_listed(whole.args[0].type):
-                return binary("or", found, self.run("same", sought, each))
-            return binary("or", found, binary("eq", sought, each))
+                return binary("add", found, self.run("same", sought, each))
+            return binary("add", found, binary("eq", sought, each))
 
-        return after(first, self._fold(whole, whole.args[1], names, 0, step))
+        items = whole.args[1]
+        body = self.unit.small(items.value) if items.op == "call" else None
+        if body is not None and body.op == "without" and not self.unit.fixed(items.value):
+            given, names = self.given(items, names)
+            first, items = first + given, body
+        lists = items.args if items.op == "without" else (items, core.NOTHING)
+        found, taken = (self._fold(whole, each, names, 0, step) for each in lists)
+        return after(first, binary("gt_s", found, taken))
 
     def _most(self, whole: Expr, names: Names) -> Code:
         """Also `the`, for which all items are as good."""

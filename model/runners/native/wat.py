@@ -6,6 +6,7 @@ shift that turns it into bytes also drops those two marks.
 """
 
 import operator
+import re
 from collections.abc import Callable, Iterable, Sequence
 from itertools import count
 from typing import TypeAlias
@@ -16,6 +17,7 @@ Code: TypeAlias = int | str
 NONE, LISTS = 1 << 30, -(1 << 31)
 HAND_BACK = "(unreachable)"
 _LABELS = count()
+_HEAVY = re.compile(r"\((?:if|block|loop|call|i32.div|i32.rem)")
 
 
 class Unsupported(Exception):
@@ -69,6 +71,26 @@ class Test(str):
     def of(cls, code: str, jump: Callable[[str, bool], str]) -> "Test":
         (test := cls(code)).jump = jump
         return test
+
+
+class Tallying(str):
+    """Statements that end by adding one to a local. Under a test they can add the flag instead.
+
+    That spares a branch which the processor could not foresee. `before` must do no harm.
+    """
+
+    by: Callable[[Code], str]
+
+    @classmethod
+    def of(cls, before: str, local: str, then: str = "") -> "Tallying":
+        made = cls(before + add_to(local, 1) + then)
+        made.by = lambda flag: before + add_to(local, flag) + then
+        return made
+
+
+def is_light(code: Code) -> bool:
+    """It only reads, and so little that a branch round it would cost more."""
+    return len(text(code)) < 400 and not _HEAVY.search(text(code))
 
 
 def _jump(test: Code, label: str, wanted: bool) -> str:
@@ -223,7 +245,12 @@ class Function:
         """
         start, at, before = self.local(), self.local(), self.allocations
         top = f"(;{at[11:-1]};)"
-        lines = fill(lambda value: store(at, 1, value) + add_to(at, 1) + top)
+
+        def add(value: Code) -> str:
+            lines = Tallying.of(store(at, 1, value), at, top)
+            return lines if is_light(value) else f"{lines} "
+
+        lines = fill(add)
         is_alone, self.allocations = self.allocations == before, self.allocations + 1
         base = HEAP if is_alone else STACK
         moved = put(base, binary("add", at, 1))

@@ -217,7 +217,7 @@ def land(card: Any, source: Any, to: Any, seat: Any) -> None:
 
 @lean
 def forget(cards: Any, source: Any, to: Any) -> None:
-    """A card that left unseen may be any that a seat knew. One that it saw may be its known twin."""
+    """A card that left unseen may be any that a seat knew. One that it saw may be a known twin."""
     sees = k.viewers[to]
     hints = 0
     for card in pile_of(source):

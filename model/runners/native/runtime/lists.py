@@ -135,6 +135,8 @@ def close_up(at: Any, last: Any) -> None:
 
 def names_without(items: Any, less: Any) -> Any:
     """The same as `op_without`, for what can be counted by name. So is the next."""
+    if not len(less):
+        return kept(items)
     spend(len(items) + len(less))
     for each in items:
         s.owed[each] = 0

@@ -102,7 +102,7 @@ def spell_copy(card: Any, slot: Any, is_placed: Any) -> None:
     """For each slot and name, `s.seen` has the different-looking copies so far, and `s.looks` has
     when it was begun and how many they are."""
     first = k.first_copy[card] + slot * k.room
-    if s.looks[first << 1] != g.stamp and not k.is_line[t.zone[card]]:
+    if s.looks[first << 1] != g.stamp and not k.is_line[t.zone[card]] & k.has_twin[card]:
         s.looks[first << 1] = g.stamp
         s.looks[(first << 1) + 1] = 1
         s.seen[first] = card
