@@ -30,7 +30,7 @@ from rulechart.workers.batches import cores, run_batches
 LARGEST_BATCH = 200
 FEWEST_FOR_A_POOL = 300
 """Fewer games are over before other processes could start, unless a bot searches."""
-FEWEST_TO_COMPILE = 200
+FEWEST_TO_COMPILE = 25
 """Python has played fewer before they could be compiled."""
 FEWEST_FOR_A_NATIVE_POOL = 20_000
 
@@ -90,6 +90,12 @@ class Simulation(msgspec.Struct, dict=True):
         """Whether the two rule sets differ by more than noise."""
         return any(shift.is_real for shift in self.shifts or ())
 
+    @property
+    def at_random(self) -> bool:
+        """Whether some bot only moved at random, as a greedy one does with no strategy."""
+        has_strategy = self.arms[0].chart.game.greedy is not None
+        return "random" in self.bots or ("greedy" in self.bots and not has_strategy)
+
     def measure_named(self, typed: str | None) -> str:
         """`payoff` alone is the first seat's."""
         figures = self.figures
@@ -108,7 +114,7 @@ class Simulation(msgspec.Struct, dict=True):
     def report(self) -> dict[str, Any]:
         """What `simulate --json` prints."""
         report = {"game": self.arms[0].chart.game.name, **self.figures.report()}
-        report["edits"] = self.edits
+        report |= {"edits": self.edits, "at_random": self.at_random}
         report |= {"seed": self.seed, "bots": list(self.bots), "seconds": round(self.seconds, 3)}
         if self.shifts is not None:
             compared = {

@@ -35,12 +35,15 @@ def shown(estimate: Estimate, *, is_rate: bool, is_change: bool = False) -> tupl
 
 
 def headline(simulation: Simulation) -> str:
-    figures, bots = simulation.figures, " and ".join(simulation.bots)
-    game = figures.chart.game
+    figures, game = simulation.figures, simulation.figures.chart.game
+    has_no_strategy = game.greedy is None and "greedy" in simulation.bots
+    kinds = ("random" if has_no_strategy and bot == "greedy" else bot for bot in simulation.bots)
+    bots = " and ".join(kinds)
+    doubt = " The game has no strategy, and random play says little of balance: try --bots search."
     ending = " The run was interrupted; these are the games that were finished."
     return (
         f"{game.title or game.name}: {counted(figures.games, 'game')} played by {bots} bots, "
-        f"from seed {simulation.seed}.{ending * simulation.interrupted}"
+        f"from seed {simulation.seed}.{doubt * has_no_strategy}{ending * simulation.interrupted}"
     )
 
 

@@ -38,7 +38,7 @@ class Worlds:
         found: list[float] = [0] * (2 * size * count)
         left: Sequence[int] = range(count)
         if self.machine is not None:
-            found[:], left = self.machine.try_moves(self.run, moves, self.last_turn, seeds)
+            found[:], left = self.machine.try_moves(self.run, moves, self.last_turn, seeds, self)
         for at in left:
             world = self.run.sample(self.seat, CountedDice(key_of(seeds[at])).random)
             tried = [each for move in moves for each in self._try(world, move, seeds[at])]

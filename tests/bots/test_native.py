@@ -1,7 +1,9 @@
 """The native runner plays the games that Python does. `tools/native.py` tries many more."""
 
+import _thread
 from collections import Counter
 from pathlib import Path
+from threading import Timer
 
 import pytest
 from any_rulebook import book_of
@@ -97,6 +99,33 @@ def test_games_from_a_position_end_alike_by_either_runner(monkeypatch):
     monkeypatch.setattr(onward, "played_on", None)
     assert [*onward.endings_from(run, range(40), "random", run.prompt.who)] == expected
     assert len({outcome for outcome, _ in expected}) > 1
+
+
+def test_ctrl_c_stops_native_games_and_keeps_those_that_are_done():
+    def interrupt_soon(done):
+        if not timers:
+            timers.append(Timer(0.05, _thread.interrupt_main))
+            timers[0].start()
+
+    timers = []
+    stopped = rc.simulate("kuhn", 10**9, jobs=1, progress=interrupt_soon)
+    assert stopped.interrupted
+    again = rc.simulate("kuhn", stopped.figures.games, jobs=1)
+    assert figures(stopped) == figures(again) | {"interrupted": True}
+
+
+def test_a_report_says_when_its_bots_were_random(cli):
+    assert "played by random bots" in (told := cli("simulate", "kuhn", "--games", 5).stdout)
+    assert "no strategy" in told
+    assert rc.simulate("kuhn", 5).report()["at_random"]
+    assert "random" not in cli("simulate", "kuhn", "--games", 1, "--bots", "search").stdout
+    assert not rc.simulate("hearts", 1).report()["at_random"]
+
+
+def test_the_search_bot_beats_random_play_with_no_strategy():
+    chart = chart_from(rulebook_of("hearts").read_text("utf-8"))
+    played = rc.simulate(chart, 12, bots="search,random,random,random", jobs=1)
+    assert played.figures.measure("north payoff").value > 23  # Random play is paid about 19.5.
 
 
 def test_without_wasmtime_python_plays_unless_it_was_asked_for(monkeypatch):

@@ -52,6 +52,7 @@ class Machine:
         self._points = {state.path: state.point for state in chart.game.plan.states}
         self._seatings: dict[tuple[str, ...], Seating] = {}
         self._seated: Seating | None = None
+        self._asker: object = None
         self._lock = threading.Lock()
 
     def _write(self, at: int, data: "bytes | array[int]") -> None:
@@ -68,11 +69,12 @@ class Machine:
             self._words[self.image.places[name]] = word
 
     def _load(self, start: Run | tuple[str, ...], bots: Sequence[str]) -> None:
-        run = start if isinstance(start, Run) else None
+        run, self._asker = start if isinstance(start, Run) else None, None
         seats = start.seats if isinstance(start, Run) else start
         if seats not in self._seatings:
             self._seatings[seats] = Seating(self.image, self.chart.kit, seats)
         if (seating := self._seatings[seats]) is not self._seated:
+            self._seated = None
             for at, word in seating.words.items():
                 self._words[at] = word
             self._write(seating.heap.base, seating.heap.words)
@@ -146,17 +148,20 @@ class Machine:
         return keys
 
     def try_moves(
-        self, run: Run, moves: Sequence[str], last_turn: int, worlds: range
+        self, run: Run, moves: Sequence[str], last_turn: int, worlds: range, asker: object = None
     ) -> tuple["array[int]", list[int]]:
         """For each world and each move, its worth and its transitions; and the worlds handed back.
 
-        A world is its seed. `bots/worlds.py` has the meaning.
+        A world is its seed. `bots/worlds.py` has the meaning. The position is not
+        laid out again for the same `asker`.
         """
         assert run.prompt is not None
         size, found, handed_back = 2 * len(moves), array("i"), list[int]()
         with self._lock:
             try:
-                self._load(run, ["greedy"] * len(run.seats))
+                if asker is None or asker is not self._asker:
+                    self._load(run, ["greedy"] * len(run.seats))
+                    self._asker = asker
             except Unsupported:
                 return array("i", [0]) * (size * len(worlds)), [*range(len(worlds))]
             names = [half for move in moves for half in hash_of(move)]

@@ -266,4 +266,5 @@ class Function:
         """It gives 0 if it runs off its end."""
         arity = len(self.parameters)
         heading = f"(param{' i32' * arity}) (result i32) (local{' i32' * (self._locals - arity)})"
-        return f"(func ${self.name} {heading} (local $wide i64) (local $four v128) {body} (i32.const 0))"
+        heading += "(local $wide i64) (local $four v128)"
+        return f"(func ${self.name} {heading} {body} (i32.const 0))"

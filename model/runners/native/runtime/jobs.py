@@ -34,7 +34,7 @@ from rulechart.model.runners.native.runtime.sampling import ask, onlooker, redea
 
 def main(job: Any, count: Any, seat: Any) -> None:
     spent = 0
-    while s.done < count and spent < 1 << 21:
+    while s.done < count and spent < 1 << 18:
         copy_table(address(t.next), address(s.start[0]))
         g.heap = s.heap
         g.stack = address(s.stack[0]) + LISTS

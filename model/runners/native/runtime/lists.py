@@ -26,9 +26,9 @@ def spend(work: Any) -> None:
 
 @inline
 def rest() -> None:
-    """The count starts afresh. A game that has run for seconds is left to Python, and Ctrl-C."""
+    """The count starts afresh. A game that runs for seconds is left to Python, for Ctrl-C's sake."""
     g.spent += (WORK - g.work >> 8) + 1
-    assert g.spent < 1 << 25
+    assert g.spent < 1 << 22
     g.work = WORK
 
 
