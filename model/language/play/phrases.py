@@ -30,7 +30,7 @@ def wording(phrase: plan.Phrase, pattern: plan.Pattern) -> str:
     return "".join(piece if isinstance(piece, str) else words[piece] for piece in pattern)
 
 
-def _singulars(word: str) -> list[str]:
+def singulars(word: str) -> list[str]:
     return [word, *(re.sub(*each, word) for each in (("s$", ""), ("es$", ""), ("ies$", "y")))]
 
 
@@ -167,7 +167,7 @@ class Phrasebook:
             return _COUNTS.index(word) if word in _COUNTS else 1 if word.isalpha() else int(word)
         kinds = {loose(each): each for each in slot.among} or self.kinds
         bare = re.sub("^an? | cards?$", "", text.lower()) if slot.type != "card" else text.lower()
-        for each in (*_singulars(text.lower()), *_singulars(bare)):
+        for each in (*singulars(text.lower()), *singulars(bare)):
             if slot.type != "card" and loose(each) in kinds:
                 return kinds[loose(each)]
             if not slot.among and (name := self.own.find(each) or self.names.find(each)):
