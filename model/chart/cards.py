@@ -226,11 +226,6 @@ class Sheet(Struct, frozen=True):
         return tuple(name for name in self.card.__struct_fields__ if name != OWN)
 
 
-def _in_play(card: Card) -> Card:
-    """Copies may differ in the designer's own columns, such as a serial number."""
-    return replace(card, **{OWN: ""}) if hasattr(card, OWN) else card
-
-
 def read_cards(sheet: Sheet, rows: Iterable[Row], file: str) -> tuple[Card, ...]:
     """The cards in the rows, or an InputError with every problem in them."""
     found: dict[tuple[str, str], Row] = {}
@@ -254,7 +249,7 @@ def read_cards(sheet: Sheet, rows: Iterable[Row], file: str) -> tuple[Card, ...]
         card = sheet.read(row)
         key = card.deck, distinct(card.name)
         first, earlier = found.setdefault(key, row), firsts.setdefault(key, card)
-        if first is row or (_in_play(card) == _in_play(earlier) and card.count == 1):
+        if first is row or (card == earlier and card.count == 1):
             copies[key] += card.count
             if first is not row and copies[key] == limits.COPIES + 1:
                 row.fault(f"more than the limit of {limits.COPIES} copies of {quoted(card.name)}")

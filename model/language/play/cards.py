@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 import msgspec
-from msgspec.structs import replace
+from msgspec.structs import astuple, replace
 
 from rulechart.events.errors import InputError
 from rulechart.model.chart.cards import OWN, Card, Names, Row, Sheet, cell_text, read_cards
@@ -35,6 +35,9 @@ def sheet_for(made: plan.Plan, path: Path, faults: Faults) -> Sheet:
     def link(cards: Sequence[Any], fault: Callable[[Any, str], None]) -> Sequence[Card]:
         book = phrasebook(made, cards)
         linked = _spelt_alike(made, [_with_phrases(book, each, fault) for each in cards])
+        for seat in (each for each in made.seats if each in decks):
+            if all(card.deck != seat for card in cards):
+                fault(None, f"the {seat} deck has no cards")
         needed = [name for name, each in columns.items() if each.is_needed and each.names]
         for card, cause in faults(linked):
             if all(getattr(card, name) for name in needed):
@@ -64,12 +67,22 @@ def _card_type(made: plan.Plan, columns: dict[str, plan.Column]) -> Any:
 
     fields = [(name, *_TYPES.get(column.type, (str, ""))) for name, column in columns.items()]
     fields.append((OWN, str, ""))
-    own = {"cells": cells, "abilities": property(abilities)}
+    own: dict[str, Any] = {"cells": cells, "abilities": property(abilities)}
+    own["__eq__"] = lambda card, other: isinstance(other, Card) and _gist(card) == _gist(other)
+    own |= {
+        "__ne__": lambda card, other: not card.__eq__(other),
+        "__hash__": lambda c: hash(_gist(c)),
+    }
     if "was" not in columns:
         own["was"] = property(lambda card: Card.cells(card).get("was", ""))
     return msgspec.defstruct(
         "Card", fields, bases=(Card,), namespace=own, frozen=True, omit_defaults=True
     )
+
+
+def _gist(card: Card) -> object:
+    """Cards are equal by their columns, less the designer's own, whichever rulebook read them."""
+    return card.__struct_fields__, astuple(card)[:-1]
 
 
 def _with_phrases(book: Phrasebook, card: Card, fault: Callable[[Card, str], None]) -> Card:

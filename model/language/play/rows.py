@@ -75,18 +75,17 @@ def _traits(row: Row, name: str, column: plan.Column, kinds: Sequence[str]) -> t
     """Those that the rulebook lists come first. A word that is nearly one of them is a slip."""
     from difflib import get_close_matches
 
-    known, typed = _spellings(column), row.items(name, ";,")
+    known, typed = _spellings(column), list[str]()
     row.text(name, needed=column.is_needed and not column.of)
-    typed = [
-        next((s for s in singulars(each.lower()) if loose(s) in known), each) for each in typed
-    ]
+    for item in row.items(name, ";,"):
+        # A new line may fall inside a trait of two words.
+        each = f"{typed.pop()} {item}" if typed and loose(typed[-1] + item) in known else item
+        typed.append(next((one for one in singulars(each.lower()) if loose(one) in known), each))
     new = [word_for(each) for each in typed if loose(each) not in known]
     for each in new:
         for near in get_close_matches(loose(each), known, 1, cutoff=0.8):
-            hint = f"did you mean {quoted(known[near].replace('_', ' '))}?"
-            row.fault(
-                f"no trait {quoted(each.replace('_', ' '))}; {hint} If not, list it in the rulebook"
-            )
+            typo, meant = (quoted(word.replace("_", " ")) for word in (each, known[near]))
+            row.fault(f"no trait {typo}; did you mean {meant}?")
     found = {*kinds, *(known.get(loose(each)) for each in typed)}
     listed = [each for each in column.names if each in found]
     return tuple(each.replace("_", " ") for each in dict.fromkeys([*listed, *new]))
