@@ -6,14 +6,16 @@ from functools import lru_cache
 from typing import Literal
 
 from rulechart.events import limits
+from rulechart.model.chart.cards import loose
 from rulechart.model.dialect.quoting import sealed
 from rulechart.model.dialect.spelling import Lexicon, Misread
 
 Joint = Literal["first", "+", "and"]
 
 _AND = re.compile(r"(?:^|\s)and\s|&", re.IGNORECASE)
-_JOINT = re.compile(r"(\+|&|\s(?:and|with|plus)\s|\sw/|\((?!\d+\)))", re.IGNORECASE)
-_MARKED = re.compile(r"[,;+&(]|\b(?:and|with|plus|w/)", re.IGNORECASE)
+_APART = re.compile(rf"{_AND.pattern}|\+", re.IGNORECASE)
+_JOINT = re.compile(r"(\+|&|\s(?:and|with|plus|riding|wielding)\s|\sw/|\((?!\d+\)))", re.IGNORECASE)
+_MARKED = re.compile(r"[,;+&(]|\b(?:and|with|plus|riding|wielding|w/)", re.IGNORECASE)
 _TIMES = re.compile(
     r"(?:(\d{1,2}) ?[x*\u00d7] ?|(\d{1,2}|two|three|four|five) )(.+)"
     r"|(.+?) ?\(?(?:(?<=[ (])x|[*\u00d7]) ?(\d{1,2})\)?\.?",
@@ -24,7 +26,7 @@ _NUMBERS = {"two": 2, "three": 3, "four": 4, "five": 5}
 
 def items_in(text: str, cards: Lexicon) -> list[str]:
     """Each card or phrase of a list, once for each copy."""
-    pieces = (each for piece in between_commas(text, cards) for each in _at(_AND, piece, cards))
+    pieces = (each for piece in between_commas(text, cards) for each in _at(_APART, piece, cards))
     return counted([piece for piece in pieces if piece], cards)
 
 
@@ -53,6 +55,8 @@ def counted(pieces: list[str], cards: Lexicon) -> list[str]:
     found = []
     for piece in pieces:
         times = _TIMES.fullmatch(piece)
+        if times and loose(times[3] or "") in ("card", "cards") and not cards.exactly(times[3]):
+            times = _TIMES.fullmatch(f"{times[1] or _NUMBERS.get(times[2].lower(), times[2])}x ?")
         if times is None or cards.fits(piece) or (times[2] and not cards.fits(times[3])):
             found.append(piece)
             continue

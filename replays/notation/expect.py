@@ -9,6 +9,7 @@ from rulechart.events.event import Battle, titled
 from rulechart.model.chart.cards import loose
 from rulechart.model.dialect.dialect import Step
 from rulechart.model.dialect.spelling import Lexicon
+from rulechart.model.language.play.events import CardsMoved
 from rulechart.replays.disagreement import Disagreement
 from rulechart.replays.notation.lines import NotationError
 from rulechart.replays.notation.notes import Notes
@@ -67,13 +68,27 @@ def _truth(expected: Expectation, record: Record) -> str:
     """What is so instead; empty if the expectation is met."""
     if expected.subject in ("totals", "any order", "winner") or " of " in expected.subject:
         battles = battles_in(record.log.events)
-        return _of_a_battle(expected, battles[-1]) if battles else "no battle has been fought"
+        if battles:
+            return _of_a_battle(expected, battles[-1])
+        fights = any(issubclass(kind, Battle) for kind in record.chart.game.events)
+        is_taken = expected.subject == "winner" and not fights
+        return _of_a_trick(expected, record) if is_taken else "no battle has been fought"
     figures = figures_on(record.table_after(len(record.log.events)))
     if len(names := Lexicon(figures, "figure").fits(expected.subject)) == 1:
         return "" if str(figures[names[0]]) == expected.value else f"it is {figures[names[0]]}"
     hint = suggest(expected.subject, ["totals", "winner", "illegal", *figures])
     cause = f"unreadable: this game has no figure {quoted(expected.subject)} to expect{hint}"
     raise NotationError(cause, record.log.file, expected.line)
+
+
+def _of_a_trick(expected: Expectation, record: Record) -> str:
+    """Where there are no battles, a seat wins by taking cards from the middle of the table."""
+    for event in reversed(record.log.events):
+        if isinstance(event, CardsMoved) and "." not in event.source and "." in event.to:
+            taker = event.to.partition(".")[0]
+            is_met = loose(taker) == loose(expected.value)
+            return "" if is_met else f"{titled(taker)} takes {', '.join(event.cards)}"
+    return "nobody has taken any cards"
 
 
 def _of_a_battle(expected: Expectation, battle: Battle) -> str:

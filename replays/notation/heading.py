@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
@@ -161,6 +162,7 @@ class Heading:
         listed = self._once(self._pop("players", "seats", many=True), lambda key: "seats")[:1]
         seating = Seating(chart, listed, self.faults)
         seating.players |= {seat: n for seat in chart.seats_on_offer if (n := self._player(seat))}
+        seating.players |= self._introduced()
         self._return_actions(seating.speakers())
         names = KnownNames.of(chart)
         self.body = [line.cut(names.text) for line in self.body]
@@ -177,6 +179,18 @@ class Heading:
         own = self._pop(_spelt(f"{seat.lower()} player"))
         self.entries = sorted([*self.entries, *theirs], key=lambda line: line.number)
         return own[0].cut(free_text).value if own else ""
+
+    def _introduced(self) -> dict[str, str]:
+        """`good: Ann` names a player, if a later line starts with Ann."""
+        seats, found = {loose(seat): seat for seat in self.chart.seats_on_offer}, {}
+        for line in [line for line in self.entries if loose(line.key) in seats]:
+            name = re.compile(rf"(?:\W*|\d+\W+){re.escape(line.value)}\b", re.IGNORECASE)
+            later = (each for each in (*self.entries, *self.body) if each.number > line.number)
+            is_card = dialect_of(self.chart).cards("").fits(line.value)
+            if loose(line.value) and not is_card and any(name.match(x.text) for x in later):
+                found[seats[loose(line.key)]] = line.value
+                self.entries.remove(line)
+        return found
 
     def _return_actions(self, speakers: Speakers) -> None:
         """`good: plays Teela` and `Ann's turn:` look like entries."""
@@ -271,7 +285,7 @@ def game_of_notes(lines: Sequence[Line], file: str, given: GameSpec) -> Game:
             return load_game(given)
     if given is not None:
         game = load_game(given)
-        if loose(game.name) != loose(name):
+        if loose(name) not in (loose(game.name), loose(game.title or game.name)):
             raise InputError(
                 f"this is a game of {quoted(name)}, not of {game.name}", file, line.number
             )
@@ -279,6 +293,10 @@ def game_of_notes(lines: Sequence[Line], file: str, given: GameSpec) -> Game:
     try:
         return game_named(name.lower() if name.lower() in known_games() else name)
     except InputError as error:
+        for each in known_games() if " " in name else ():
+            with suppress(InputError):
+                if loose((titled := game_named(each)).title) == loose(name):
+                    return titled
         known = [each.lower() for each in known_games()]
         is_slip = name.lower() not in known and get_close_matches(name.lower()[:100], known)
         cause = f"no game {quoted(name)}{suggest(name, known_games())}" if is_slip else str(error)

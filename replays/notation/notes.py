@@ -18,6 +18,8 @@ from rulechart.replays.notation.lines import ROUND, Faults, Line, turn_of, withi
 from rulechart.replays.notation.results import Closing, Expectation, Results, expectation
 from rulechart.replays.notation.speakers import Speakers
 
+_BULLET = re.compile(r"^(?:[-*\u2022]|\d{1,3}[.)]) (?=[^\W\d])")
+
 
 class Notes(Struct):
     """`slips` has each near miss that was taken: its line, what was typed, and the name."""
@@ -95,7 +97,7 @@ class _Reader:
         self._earliest = 0
 
     def read(self, line: Line) -> None:
-        notes = self.notes
+        notes, line = self.notes, replace(line, text=_BULLET.sub("", line.text))
         first, _, rest = within_limit(line.text).partition(" ")
         if loose(first) in ("expect", "expects"):
             notes.expectations.append(expectation(line, rest))
@@ -126,9 +128,13 @@ class _Reader:
         try:
             steps = self._action(line)
         except Misread:
-            if not (checks := self.results.checks(line)):
+            if checks := self.results.checks(line):
+                self.notes.expectations += checks
+            elif len(parts := self.speakers.apart(line.text)) > 1:
+                for part in parts:
+                    self.read(replace(line, text=part, key=""))
+            else:
                 raise
-            self.notes.expectations += checks
             return
         self._add(steps, line)
         names = " ".join(f"{step.text} {step.card} {' '.join(step.others)}" for step in steps)
@@ -159,9 +165,20 @@ class _Reader:
         words = re.sub(r"(?i)^(?:(?:and|then|she|he|they) )+", "", words)
         if self._seat and self.dialect.is_verb(words.partition(" ")[0]):
             return self.dialect.read(self._seat, words)
+        if acted := self._by_a_card(words):
+            return self.dialect.read(*acted)
         hint = suggest(first, [*self.speakers.seats, "turn", "expect"])
         hint += '; name the players like "players: Ann (SEAT), ..."' * ("did you" not in hint)
         raise Misread(f"a line starts with a seat, turn or expect, not {quoted(first)}{hint}")
+
+    def _by_a_card(self, text: str) -> tuple[str, str] | None:
+        """`Trap Jaw whips Teela` is about the one seat whose deck has that card."""
+        words = text.split(" ")
+        at = next((at for at, word in enumerate(words[:7]) if at and self.dialect.is_verb(word)), 0)
+        decks = self.dialect.chart.rules.decks
+        name = self.dialect.cards("").exactly(" ".join(words[:at]))
+        owners = [seat for seat in self.speakers.seats if name in decks.get(seat, ())]
+        return (owners[0], " ".join(words[at:])) if len(owners) == 1 else None
 
     def _hand_over(self, seat: str) -> None:
         """Where passes go unwritten, `Bloom's turn` tells her next turn from her last."""

@@ -17,9 +17,14 @@ from rulechart.replays.notation.speakers import Speakers
 
 _SCORE = r"\d{1,9}(?:(?: ?[-\u2010-\u2015:] ?| to | vs?\.? )\d{1,9})+"
 _WINS = re.compile(
-    r"(?:the )?(.{1,130}?) (?:wins?|won)(?: (?:the|this|that) (game|battle|round))?\W*", re.I
+    r"(?:the )?(.{1,130}?) (?:wins?|won|takes?(?= )|took(?= ))"
+    r"(?: (?:the|this|that) (game|battle|round|trick)|(?: (it)))?\W*",
+    re.I,
 )
 _FIGURE = re.compile(r"(.{1,130}?)(?: is| now| is now)?(?: ?[:=] ?| )(-?\d{1,9})\W*", re.I)
+_LABEL = re.compile(
+    rf"^(?:scores?|totals?|result):? (?={_SCORE}|(?!is |now )\w+ (?:\d|wins?))", re.I
+)
 _DRAWN = ("draw", "adraw", "drawn", "nobodywins")
 _TIED = ("tie", "atie", "tied")
 _EXPECTS = "expect totals 25-9, expect winner SEAT, expect score 12, or expect illegal"
@@ -88,9 +93,11 @@ class Results:
         if spelt in (*_DRAWN, "drawngame", "thegameisadraw"):
             is_plain = spelt not in _DRAWN or not self.has_battles
             return Closing(line.number, "ended", None, is_plain, line.text)
-        if (wins := _WINS.fullmatch(line.text)) is None or (wins[2] or "game").lower() != "game":
+        if (wins := _WINS.fullmatch(line.text)) is None or (
+            wins[2] or wins[3] or "game"
+        ).lower() != "game":
             return None
-        is_plain = bool(wins[2]) or not self.has_battles
+        is_plain = bool(wins[2])
         if winner := self._side(wins[1]):
             return Closing(line.number, "ended", winner, is_plain, line.text)
         if " " in wins[1]:
@@ -102,11 +109,9 @@ class Results:
 
     def checks(self, line: Line) -> list[Expectation]:
         """`47-52, evil wins`, `Good 38, Evil 29` or `score 5`. Empty unless it is all such."""
-        text = re.sub(
-            r"^(?:scores?|totals?|result):? (?=\w+ ?\W ?\w|\w+ \d)", "", line.text, flags=re.I
-        )
+        text = _LABEL.sub("", line.text)
         text = re.sub(rf"\(?({_SCORE})\)?", r",\1,", text) if len(text) < 300 else ""
-        pieces = [piece.strip(" .!-") for piece in re.split(r"[,;]|: (?=\D)", text)]
+        pieces = [piece.strip(" .!-") for piece in re.split(r"[,;]|(?<![Ww]inner): (?=\D)", text)]
         found = [self._check(piece) for piece in pieces if piece]
         checks = [each for each in found if each is not None]
         if len(checks) < len(found):
@@ -123,8 +128,11 @@ class Results:
                 return "totals", "-".join(re.findall(r"\d+", text))
             if loose(text) in (*_TIED, *_DRAWN):
                 return "winner", "nobody"
-            if (wins := _WINS.fullmatch(text)) and (winner := self._side(wins[1])):
-                return "winner", winner
+        wins = _WINS.fullmatch(text) or re.fullmatch(
+            r"(?:to|for|winner:?) (.+)", text, re.IGNORECASE
+        )
+        if wins and (winner := self._side(wins[1])):
+            return "winner", winner
         if (figure := _FIGURE.fullmatch(text)) is None:
             return None
         value, (seat, rest) = str(int(figure[2])), self.speakers.first_in(figure[1])

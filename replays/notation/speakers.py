@@ -36,6 +36,16 @@ class Speakers:
                     return who, " ".join(words[count:]).removeprefix("- ").removeprefix(": ")
         return "", text
 
+    def apart(self, text: str) -> list[str]:
+        """`Ann 2C, Bob 9C` as a line for each seat."""
+        parts: list[str] = []
+        for piece in re.split(r"[,;] ?| / | then ", text[:2000]):
+            if all(self.first_in(piece)) or not parts:
+                parts.append(piece)
+            else:
+                parts[-1] += f", {piece}"
+        return parts if len(text) <= 2000 else [text]
+
 
 def players_in(text: str, seats: Sequence[str]) -> list[Seat]:
     """`Ann (Bloom), Bob as Stella` as seats; empty unless each piece is such a pair."""

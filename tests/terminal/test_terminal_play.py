@@ -267,3 +267,13 @@ def test_a_secret_bid_is_not_shown_to_the_next_player(terminal):
     seconds_screen = str(child.shown).rpartition(WIPE)[2]
     assert "Pass the keyboard to Second" in seconds_screen
     assert "bids 9C" not in seconds_screen and "bids 0" in seconds_screen
+
+
+def test_several_numbers_a_look_up_and_a_running_total(terminal, tmp_path):
+    child = terminal(*small_game(tmp_path), "--human", "good")
+    wait(child)
+    assert "Whip: 4 in Evil's deck type: weapon force: 2" in send(child, "card whip")
+    assert "thrown in: Mace, Zoar" in send(child, "1, 3")
+    send(child, "keep")
+    assert "already in the play" in send(child, "1 1")
+    assert "Force so far: Stratos 4 + Mace 2 = 6" in send(child, "play Stratos + Mace")

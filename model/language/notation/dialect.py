@@ -18,14 +18,16 @@ from rulechart.model.dialect.quoting import unsealed
 from rulechart.model.dialect.spelling import Misread, halves, stems
 from rulechart.model.language.notation.customs import Customs, is_same_verb, verb_of
 from rulechart.model.language.notation.moves import MoveReader, first_of
+from rulechart.model.language.notation.pack import in_short
 from rulechart.model.language.notation.position import Layout, key_named
 from rulechart.model.language.notation.wordings import Wordings, third_person
 from rulechart.model.language.notation.writing import Writer
 from rulechart.model.language.plan import Plan
 
 _DRAWS = re.compile(r"(?:draws?|deals?|turn(?:s|ed)? up|(?:is|was) dealt) (.+)", re.IGNORECASE)
-_ROLLS = re.compile(r"(?:rolls?|picks?) (.+)", re.IGNORECASE)
+_ROLLS = re.compile(r"(?:rolls?|picks?)(?: again)?:? (.+)", re.IGNORECASE)
 _SHOWS = re.compile(r"(?:shows?|reveals?) (.+)", re.IGNORECASE)
+_PLAYS = ("lead", "lay", "use", "throw")
 _HAPPENINGS = ("draws CARD", "rolls FACE", "shows CARD")
 
 
@@ -51,6 +53,8 @@ class RulebookDialect(Dialect):
             if not any(is_same_verb(verb, other) for other in (*own, "draw"))
             for each in (*stems(verb), str(third_person([verb])[0]))
         )
+        apart = any(" " in form[1:] for _, form in customs.forms)
+        self._has_pack = self.plan.has_pack and not apart
         seats = [*chart.seats_on_offer, *self.sides]
         self.wordings = Wordings(customs, self.cards, seats, self.kit)
         self.moves = MoveReader(self, self.wordings)
@@ -61,6 +65,7 @@ class RulebookDialect(Dialect):
     # Reading
 
     def read(self, seat: str, words: str) -> list[Step]:
+        words = in_short(words) if self._has_pack else words
         words, is_seat = self._in_present(words), seat in self.chart.seats_on_offer
         ways = [self.moves.read] * is_seat + [self._happening]
         steps = first_of(partial(way, seat, words) for way in ways)
@@ -73,7 +78,9 @@ class RulebookDialect(Dialect):
         return self._without_verb(seat, words)
 
     def is_verb(self, word: str) -> bool:
-        return any(is_same_verb(word, verb) for verb in (*self._verbs, "draw", "roll", "show"))
+        return any(
+            is_same_verb(word, verb) for verb in (*self._verbs, "draw", "roll", "show", *_PLAYS)
+        )
 
     def can_do_without(self, step: Step, options: Sequence[str]) -> bool:
         ends = (str(move.pattern[0]) for move in self.customs.nothings.values())
@@ -82,6 +89,9 @@ class RulebookDialect(Dialect):
     def _in_present(self, words: str) -> str:
         first, space, rest = words.partition(" ")
         known = [*self._verbs, *self.customs.nothings, "draw", "deal", "roll", "pick", "show"]
+        is_own = any(is_same_verb(verb, first) for verb in known)
+        if not is_own and "play" in known and any(is_same_verb(verb, first) for verb in _PLAYS):
+            return f"plays {rest}"
         if first.lower().endswith("s") or first.lower() in known:
             return words
         return next((verb for verb in known if is_same_verb(verb, first)), first) + space + rest
@@ -177,7 +187,7 @@ class RulebookDialect(Dialect):
     def arrange(self, table: Any, subject: str, text: str) -> None:
         if self._layout is None or self._layout.table is not table:
             self._layout = Layout(self, table)
-        self._layout.add(subject, text)
+        self._layout.add(subject, in_short(text) if self.plan.has_pack else text)
 
     def figure(self, subject: str) -> str:
         is_pile = key_named(subject, self.kit.zones)
@@ -190,7 +200,7 @@ class RulebookDialect(Dialect):
 
 def _faces(typed: str, faces: Sequence[str]) -> list[str]:
     """`a 4 + ring` is the face `4 ring`, and so is `4` where no face is just that."""
-    plain = re.sub(r"\b(?:an?|and|with|w/)(?= )|[+&]", " ", typed, flags=re.IGNORECASE)
+    plain = re.sub(r"\b(?:an?|and|with|w/)(?= )|[+&()]", " ", typed, flags=re.IGNORECASE)
     for spelt in (distinct(typed), distinct(plain)):
         if found := [face for face in faces if distinct(face) == spelt]:
             return found

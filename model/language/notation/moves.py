@@ -11,11 +11,13 @@ from msgspec.structs import replace
 from rulechart.events.event import UNKNOWN
 from rulechart.model.dialect.dialect import Dialect, Step
 from rulechart.model.dialect.lists import between_commas, group_in, items_in
+from rulechart.model.dialect.quoting import sealed
 from rulechart.model.dialect.spelling import Misread
 from rulechart.model.language.notation.customs import is_same_verb
 from rulechart.model.language.notation.wordings import Said, Wordings
 
 UNFINISHED = re.compile(r",?\s*(\.\.\.|\u2026)$")
+_IT = re.compile(r"(?<= )(?:it|her|him)\W*$", re.IGNORECASE)
 _DOES = re.compile(r"does (.+)", re.IGNORECASE)
 
 
@@ -61,7 +63,7 @@ class MoveReader:
 
         if not (items[1:] or (rest.count(UNKNOWN) > 1 and not rest.strip("? "))):
             return single()
-        is_worded = not self._joints.isdisjoint((",", "and", "&"))
+        is_worded = any(j in self._joints and j in rest for j in (",", "and", "&", "+"))
         return first_of([*[single] * is_worded, lambda: self._list(seat, verb, items)])
 
     def one(self, seat: str, words: str) -> Step | None:
@@ -89,8 +91,11 @@ class MoveReader:
         for at, item in enumerate(items):
             copies = item.count(UNKNOWN) if not item.strip("? ") else 1
             item = item if copies == 1 else UNKNOWN
+            if steps and steps[-1].card not in ("", UNKNOWN):
+                item = _IT.sub(sealed(steps[-1].card), item)
             texts = [f"{verb} {item}", *[item] * bool(at)]
-            texts += (f"{verb} {item} {tail}" for tail in self._tails(items[at + 1 : at + 20]))
+            tails = self._tails(items[at + 1 : at + 20])
+            texts += [f"{text} {tail}" for text in texts for tail in tails]
             if not (found := first_of([partial(self._told, seat, text) for text in texts])):
                 if steps:
                     raise self.wordings.no_move(texts[0], ())

@@ -36,7 +36,7 @@ class Layout:
         table = self.table
         variables = [key for key in table.values if " " not in key]
         if zone := key_named(subject, table.piles):
-            cut = between_commas if table.kit.zones[zone].ordered else items_in
+            cut = between_commas if table.kit.zones[zone].ordered or "+" in text else items_in
             for piece in [] if self.dialect.is_nothing("", text) else cut(text, self.cards):
                 self._place(piece, zone)
         elif key := key_named(subject, variables):

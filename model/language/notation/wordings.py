@@ -19,7 +19,7 @@ from rulechart.model.language.play import functions
 from rulechart.model.language.play.cards import kinds_of, names_in
 
 _COPY = re.compile(r"(.+?) ?\((\d{1,4})\)")
-_OWNED = re.compile(r"(?:her|his|their|my|the|an?) (.+)", re.IGNORECASE)
+_OWNED = re.compile(r"(?:her|his|their|my|the|an?|\w+'s)(?: own)? (.+)", re.IGNORECASE)
 _NAMED = ("card", "name")
 _MOST_CUTS = 2000
 """How many ways of cutting one line into a move's parts are tried."""
