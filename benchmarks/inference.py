@@ -1,92 +1,89 @@
-"""How often notes of only the moves of a bot-played game lead to a deal.
+"""How often notes of only the plays of a game that bots played lead to a deal.
 
-Half of the games are whole, with a closing line, and half stop at a random line.
+    python benchmarks/inference.py [GAMES] [FIRST_SEED] [GAME ...]
 
-    python benchmarks/inference.py [GAMES] [FIRST_SEED]
-
-The baseline is what a game in Python gets with no dialect of its own: 200 deals tried at random,
-each leaning towards the cards that the coming lines name. It cannot guess a roll or a secret move.
+The notes are a whole game's `--notation`, less every draw and discard, with its closing line. Half
+of the games are played by greedy bots and half by random ones, at every number of players. The
+baseline is the best of 20 deals with no search, each leaning to the cards that the next lines name.
 """
 
 import re
 import statistics
 import sys
 import time
-from collections.abc import Iterator
-
-from msgspec.structs import replace
 
 import rulechart as rc
-from rulechart.events.event import Decision
-from rulechart.events.header import Seat
-from rulechart.events.log import Log
 from rulechart.model.chart.chart import Chart
+from rulechart.model.dialect.dialect import dialect_of
+from rulechart.model.language.notation.dialect import RulebookDialect
 from rulechart.model.runners.engines import start_run
-from rulechart.model.runners.luck import stream, uniform
-from rulechart.replays.notation.reading import read_notation
-from rulechart.replays.transcript import write_notation
+from rulechart.model.runners.luck import stream
+from rulechart.replays.notation.groundwork import Groundwork
+from rulechart.replays.notation.hunches import Reading
+from rulechart.replays.notation.reading import read_notation, read_writeup
 
-PASSES = r"\w+ passes \w"
+DEALS = 20
+UNSEEN = r"\w+ (draws|discards) .*"
 CASES = [
-    ("kuhn", "kuhn", {}, ""),
-    ("leduc", "leduc", {}, ""),
-    ("goofspiel", "goofspiel", {}, ""),
-    ("hearts, no passing", "hearts", {"passing": False}, ""),
-    ("hearts, passes noted", "hearts", {}, ""),
-    ("hearts, passes not noted", "hearts", {}, PASSES),
-    ("eights, 2 to 5 players", "eights", {}, ""),
+    ("motu", "motu", UNSEEN),
+    ("winx", "winx", UNSEEN),
+    ("kuhn", "kuhn", UNSEEN),
+    ("leduc", "leduc", UNSEEN),
+    ("goofspiel", "goofspiel", UNSEEN),
+    ("hearts", "hearts", UNSEEN),
+    ("hearts, passes not noted", "hearts", r"\w+ (draws|passes) .*"),
+    ("eights", "eights", UNSEEN),
 ]
 
 
-def notes_of(chart: Chart, seed: int, unnoted: str, *, is_whole: bool, is_open: bool) -> str:
-    """A random bot's game with its moves; if `is_open`, with its rolls and face-up cards too."""
-    counts, luck = chart.player_counts, stream(seed, "notes")
-    run = start_run(chart, counts[seed % len(counts)])
-    run.play(dict.fromkeys((*run.seats, "chance"), uniform(luck)))
-    header = chart.header([Seat(seat, "random bot") for seat in run.seats])
-    heading = write_notation(chart, Log(header, [])).partition("\n\n")[0]
-    lines = []
-    for event in run.events:
-        if isinstance(event, Decision):
-            lines.append(f"{event.seat} {event.move}".replace(" pass ", " passes "))
-        elif is_open and isinstance(event, rc.Roll):
-            lines.append(f"chance rolls {event.face}")
-        elif is_open and isinstance(event, rc.Draw) and event.seat == "chance":
-            lines.append(f"chance draws {event.card}")
-    lines = [line for line in lines if not (unnoted and re.match(unnoted, line))]
-    if is_whole and run.result is not None:
-        lines.append(f"{run.result.winner} wins" if run.result.winner else "draw")
-    else:
-        lines = lines[: 1 + int(luck() * len(lines))]
-    return "\n".join([heading, *lines, ""])
+def notes_of(chart: Chart, seed: int, unnoted: str) -> tuple[bytes, str | None]:
+    """A draw that a player chose to make is still noted, without its card."""
+    counts = chart.player_counts
+    bots = ("greedy", "random")[seed // len(counts) % 2]
+    record = rc.play(chart, seed, counts[seed % len(counts)], bots)
+    text = record.notation()
+    if any(move.pattern == ["draw"] for move in chart.game.plan.moves.values()):
+        head = text.partition("\n\n")[0]
+        made = [f"{e.seat} {e.move}" for e in record.log.events if e.type == "decision"]
+        text = "\n".join([head, *made, text.splitlines()[-1]])
+    lines = [line for line in text.splitlines() if not re.fullmatch(unnoted, line)]
+    return "\n".join(lines).encode(), rc.replay(record).winner
 
 
-def timed(texts: list[str], game: rc.Game) -> Iterator[tuple[bool, float]]:
-    for text in texts:
-        began = time.process_time()
-        fits = not read_notation(text.encode(), "notes.txt", game).faults
-        yield fits, time.process_time() - began
+def by_search(notes: bytes, winner: str | None) -> bool:
+    replay = rc.replay(read_notation(notes, "notes.txt"))
+    return not replay.faults and replay.winner == winner
 
 
-def main(games: int = 30, first_seed: int = 5000) -> None:
-    print("| Game | Moves only | With open draws and rolls | Median | Slowest |")
-    print("|---|---|---|---|---|")
-    for title, name, sets, unnoted in CASES:
-        chart = rc.load(name, set=sets)
-        plain = replace(chart.game, notation=None)
-        cells, seconds = [], []
-        for is_open in (False, True):
-            texts = [
-                notes_of(chart, seed, unnoted, is_whole=seed // 4 % 2 == 0, is_open=is_open)
-                for seed in range(first_seed, first_seed + games)
-            ]
-            found = list(timed(texts, chart.game))
-            seconds += [took for _, took in found]
-            tried = sum(fits for fits, _ in timed(texts, plain))
-            cells.append(f"{sum(fits for fits, _ in found)} ({tried})")
-        times = f"{statistics.median(seconds):.2f} s | {max(seconds):.2f} s"
-        print(f"| {title} | {' | '.join(cells)} | {times} |", flush=True)
+def by_luck(notes: bytes, winner: str | None) -> bool:
+    writeup = read_writeup(notes, "notes.txt")
+    dialect = dialect_of(writeup.chart)
+    assert isinstance(dialect, RulebookDialect)
+    ground = Groundwork(writeup.notes, dialect, stream(0, "deal"))
+    for _ in range(DEALS):
+        run = start_run(writeup.chart, writeup.header.seat_names)
+        if Reading(run, ground, {}).play() is None and run.result and run.result.winner == winner:
+            return True
+    return False
+
+
+def main(games: int = 30, first_seed: int = 7000, *only: str) -> None:
+    print("| Game | Games | Inferred | Baseline | Median | Slowest |")
+    print("|---|---|---|---|---|---|")
+    for title, name, unnoted in (case for case in CASES if not only or case[1] in only):
+        chart, found, lucky, seconds = rc.load(name), 0, 0, []
+        for seed in range(first_seed, first_seed + games):
+            notes = notes_of(chart, seed, unnoted)
+            began = time.process_time()
+            if by_search(*notes):
+                found += 1
+            else:
+                print(f"{title}: no deal for seed {seed}", file=sys.stderr)
+            seconds.append(time.process_time() - began)
+            lucky += by_luck(*notes)
+        times = f"{statistics.median(seconds):.1f} s | {max(seconds):.1f} s"
+        print(f"| {title} | {games} | {found} | {lucky} | {times} |", flush=True)
 
 
 if __name__ == "__main__":
-    main(*map(int, sys.argv[1:]))
+    main(*map(int, sys.argv[1:3]), *sys.argv[3:])

@@ -184,7 +184,7 @@ class Heading:
         """`good: Ann` names a player, if a later line starts with Ann."""
         seats, found = {loose(seat): seat for seat in self.chart.seats_on_offer}, {}
         for line in [line for line in self.entries if loose(line.key) in seats]:
-            name = re.compile(rf"(?:\W*|\d+\W+){re.escape(line.value)}\b", re.IGNORECASE)
+            name = re.compile(rf"(?:\W*|\d+\W+|\w+ \w+: ){re.escape(line.value)}\b", re.IGNORECASE)
             later = (each for each in (*self.entries, *self.body) if each.number > line.number)
             is_card = dialect_of(self.chart).cards("").fits(line.value)
             if loose(line.value) and not is_card and any(name.match(x.text) for x in later):

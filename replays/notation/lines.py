@@ -16,18 +16,15 @@ from rulechart.model.dialect.spelling import Misread
 from rulechart.replays.notation.comments import before_comment, comment_in
 
 _STRAIGHT = str.maketrans("“”„«»‘’：，＋？", '"""""\'\':,+?')  # noqa: RUF001
-_ROUNDS = "turn|round|trick|hand|battle"
+_NUMBERS = "one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
+_ROUND = rf"(turn|round|trick|hand|battle):? ?(\d{{1,9}}|(?:{'|'.join(_NUMBERS)})\b)"
 _ENTRY = re.compile(
-    rf"([\w-]{{1,130}} player|(?!(?:{_ROUNDS})\W*\d|expect\b|referee\b)[^\W\d][\w '-]{{0,130}}?)"
+    rf"([\w-]{{1,130}} player|(?!{_ROUND}|expect\b|referee\b)[^\W\d][\w '-]{{0,130}}?)"
     r" ?[:=] ?(.*)",
     re.IGNORECASE,
 )
 _JOINT = re.compile(r" (?:on|onto|to|as)(?= )", re.IGNORECASE)
-_NUMBERS = "one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
-ROUND = re.compile(
-    rf"\W*({_ROUNDS}):? ?(\d{{1,9}}|{'|'.join(_NUMBERS)})(?:\W*$| ?[-:.)] (?=\w))",
-    re.IGNORECASE,
-)
+ROUND = re.compile(rf"\W*{_ROUND}(?:\W*$| ?[-:.)] (?=\w))", re.IGNORECASE)
 
 
 class NotationError(InputError):
@@ -54,7 +51,7 @@ class Line(Struct, frozen=True, gc=False):
     def of(cls, number: int, raw: str, cut: Callable[[str], str] = before_comment) -> "Line":
         text = tidy(cut(raw))
         entry = _ENTRY.fullmatch(text)
-        return cls(number, raw, text, *((entry[1].lower(), entry[2]) if entry else ()))
+        return cls(number, raw, text, *((entry[1].lower(), entry[4]) if entry else ()))
 
     def cut(self, cut: Callable[[str], str]) -> "Line":
         """The line again, once it is known what it holds, and so where its comment starts."""

@@ -55,7 +55,7 @@ def moves_if_held(step: Step, run: Run, dialect: RulebookDialect) -> list[str]:
 
 def hangs_on_the_hand(step: Step | None, run: Run, dialect: RulebookDialect) -> bool:
     """Whether a refused move would be legal if the seat held no other card."""
-    if step is None or step.kind != "move":
+    if step is None or step.kind != "move" or step.joint:
         return step is not None and step.kind == "show"
     trial, needs = run.copy(), dialect.cards_in(step.seat, step.text)
     table: Any = trial.table

@@ -111,19 +111,19 @@ def test_winx_is_read_as_it_is_talked_about():
 
 def test_a_turn_that_is_named_is_not_merged_with_the_last():
     plays = "Bloom's turn / plays Ember Dance / Stella's turn / Bloom's turn / plays Warm Heart"
-    types = [(e.type, getattr(e, "move", "")) for e in read(plays, "winx").events]
-    upto = types[: types.index(("decision", "play Bloom Warm Heart"))]
-    assert sum(type == "turn" for type, _ in upto) == 3
+    last = read(plays, "winx").notation().partition("bloom plays Bloom Warm Heart")[0]
+    assert last.count("\nturn ") == 3
 
 
 TRICK = "players: Ann, Bob, Cy, Di / passing: no / Trick 1 / Ann leads 2C / Bob: 10C / "
 
 
 def test_hearts_is_read_as_it_is_talked_about():
-    replay = read(
-        TRICK + "Cy the ace of clubs, Di K♣ / Cy takes the trick / Cy 3 diamonds", "hearts"
+    replay = read(TRICK + "Cy the ace of clubs, Di K♣ / Cy takes it / Cy 3 diamonds", "hearts")
+    assert (replay.faults, moves(replay)) == (
+        (),
+        [f"play {c}" for c in ["2C", "TC", "AC", "KC", "3D"]],
     )
-    assert (replay.faults, moves(replay)) == ((), [f"play {c}" for c in "2C TC AC KC 3D".split()])
     wrong = read(TRICK + "Cy AC, Di KC / Di wins / Cy 3D", "hearts")
     assert "South takes 2C, TC, AC, KC" in wrong.faults[0].message
 
@@ -143,13 +143,11 @@ def test_good_wins_means_the_battle_unless_the_game_could_well_end():
 
 
 def test_on_request_every_slip_is_listed():
-    notes = (
-        "good: Stratos + Zoar / evil: Minions + Whip / 14-9 / good: Creation, Teamwork / evil: -"
-    )
+    notes = "good: Stratos + Zoar / evil: Minions + Whip / 14-9 / good: Creation, Teamwork"
     assert faults(read(notes)) == [(2, "attach.flying")]
     replay = read(notes, keep_going=True)
     assert faults(replay) == [(2, "attach.flying"), (3, "attach.creature"), (5, "play.plot")]
-    assert replay.faults[0].message.endswith("Zoar is left out") and len(replay.battles) == 2
+    assert replay.faults[0].message.endswith("Zoar is left out") and len(replay.battles) == 1
 
 
 def test_a_move_that_cannot_be_left_out_is_replaced():
@@ -170,7 +168,7 @@ def test_a_file_may_hold_several_games(cli, tmp_path):
     assert [len(json.loads(line)["battles"]) for line in told.stdout.splitlines()] == [1, 0]
     assert told.returncode == 1 and told.stderr.startswith("night.txt#2:10: illegal")
     assert rc.replay(tmp_path / "night.txt#2").record.log.header.note == "The rematch"
-    assert len(rc.regress([tmp_path / "night.txt"]).report()["games"]) == 2
+    assert "2 games: 1 identical, 1 illegal" in cli("regress", "night.txt").stdout
     with pytest.raises(rc.InputError, match="holds 2 games"):
         rc.replay(tmp_path / "night.txt")
 

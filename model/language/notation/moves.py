@@ -91,11 +91,11 @@ class MoveReader:
         for at, item in enumerate(items):
             copies = item.count(UNKNOWN) if not item.strip("? ") else 1
             item = item if copies == 1 else UNKNOWN
-            if steps and steps[-1].card not in ("", UNKNOWN):
-                item = _IT.sub(sealed(steps[-1].card), item)
             texts = [f"{verb} {item}", *[item] * bool(at)]
             tails = self._tails(items[at + 1 : at + 20])
             texts += [f"{text} {tail}" for text in texts for tail in tails]
+            for played in [s.card for s in steps if s.text.partition(" ")[2] == s.card][-1:]:
+                texts = [_IT.sub(sealed(played), text) for text in texts]
             if not (found := first_of([partial(self._told, seat, text) for text in texts])):
                 if steps:
                     raise self.wordings.no_move(texts[0], ())

@@ -7,7 +7,8 @@ _LETTERS = dict(zip(_RANKS, "23456789TJQKA", strict=True)) | {"10": "T"}
 _SIGNS = dict(zip("♣♦♥♠♧♢♡♤", "CDHS" * 2, strict=True))
 _CARD = re.compile(
     rf"\b(?:the )?({'|'.join(_LETTERS)}|[2-9TJQKA])"
-    rf"(?: ?([{''.join(_SIGNS)}])\ufe0f?|(?: of)? (club|diamond|heart|spade)s?\b|(?<=10)([CDHS])\b)",
+    rf"(?: ?([{''.join(_SIGNS)}])\ufe0f?"
+    r"|(?: of)? (club|diamond|heart|spade)s?\b|(?<=10)([CDHS])\b)",
     re.IGNORECASE,
 )
 _BESIDE = re.compile(r"\b([2-9TJQKA][CDHS]) (?=[2-9TJQKA][CDHS]\b)", re.IGNORECASE)
