@@ -14,6 +14,8 @@ if TYPE_CHECKING:
         diff,
         env,
         explore,
+        find,
+        odds,
         pin,
         play,
         regress,
@@ -93,7 +95,9 @@ __all__ = [
     "diff",
     "env",
     "explore",
+    "find",
     "load",
+    "odds",
     "pin",
     "play",
     "regress",
@@ -105,7 +109,7 @@ __all__ = [
 ]
 
 _HOMES = {
-    "api": "check diff env explore pin play regress replay simulate start state_machine",
+    "api": "check diff env explore find odds pin play regress replay simulate start state_machine",
     "diagrams.drawing": "diagram",
     "checks.conformance.suite": "assert_conforms",
     "events.errors": "InputError",

@@ -19,6 +19,7 @@ from rulechart.replays.replay import Replay, as_stored, replay_record
 if TYPE_CHECKING:
     from rulechart.bots.compared_rules import Sweeps
     from rulechart.bots.environment import Environment
+    from rulechart.bots.odds.odds import Odds
     from rulechart.bots.simulation import Simulation
     from rulechart.checks.exhaustive.search import Exploration
     from rulechart.checks.findings.report import Report
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
     from rulechart.replays.diff.games import GamesDiff
     from rulechart.replays.diff.rules import RulesDiff
     from rulechart.replays.diff.sides import Side
+    from rulechart.replays.find.searching import Found
     from rulechart.replays.regress.regression import Regression
 
 Progress: TypeAlias = Callable[[float], None] | None
@@ -203,6 +205,41 @@ def simulate(
         return search_for(target, _chart(game), sweep, setup, progress)
     grid = Grid(sweep)
     return run_simulation(charts_for(_chart(game), against, grid), setup, grid, progress=progress)
+
+
+def find(
+    *paths: str | Path,
+    when: str,
+    game: GameSpec = None,
+    most: int | None = None,
+    jobs: int | None = None,
+    progress: Progress = None,
+) -> "Found":
+    """The moments in these games at which a query holds. All are counted, and `most` are listed."""
+    from rulechart.replays.find import searching
+
+    return searching.find(paths, when, game=game, most=most, jobs=jobs, progress=progress)
+
+
+def odds(
+    file: str | Path | Record,
+    *,
+    until: str = "end",
+    at: int | None = None,
+    bots: str | Sequence[str] = "greedy",
+    seat: str | None = None,
+    games: int = 1000,
+    seed: int = 0,
+    game: GameSpec = None,
+    progress: Progress = None,
+) -> "Odds":
+    """Each winner's chance, to the end of the `battle`, the `turn` or the game."""
+    from rulechart.bots.odds import odds
+
+    record = file if isinstance(file, Record) else open_record(file, game)
+    return odds.odds(
+        record, until=until, bots=bots, at=at, seat=seat, games=games, seed=seed, progress=progress
+    )
 
 
 def explore(game: Charted, players: Players = None, *, budget: float = inf) -> "Exploration":

@@ -25,6 +25,8 @@ COMMANDS = (
     "regress",
     "pin",
     "simulate",
+    "find",
+    "odds",
     "new",
     "schema",
 )

@@ -1,4 +1,4 @@
-"""Pages for `check` and `regress`, on which each witness or example opens in the viewer."""
+"""Pages for `check`, `regress` and `find`, where each game that they name opens in the viewer."""
 
 import re
 from contextlib import suppress
@@ -6,13 +6,15 @@ from typing import TYPE_CHECKING
 
 from rulechart.diagrams.pages.report import Entry, report_page
 from rulechart.events.errors import InputError
-from rulechart.replays.record import Record
+from rulechart.replays.opening import open_record
+from rulechart.replays.record import GameSpec, Record
 from rulechart.replays.regress.regression import Group, Regression
 from rulechart.replays.regress.summaries import group_heading, headline, lists
 
 if TYPE_CHECKING:
     from rulechart.checks.findings.finding import Finding
     from rulechart.checks.findings.report import Report
+    from rulechart.replays.find.searching import Found
 
 MOST_GAMES = 30
 """Entries past this many have no game to open, or the page could not be mailed."""
@@ -79,6 +81,17 @@ def regression_page(result: Regression) -> str:
         entries.append(Entry("Could not be used", list(map(str, result.problems))))
     summary = [*(f"Edit: {edit}" for edit in result.edits), _plain(headline(result))]
     return report_page("What the edit did", "\n".join(summary), entries)
+
+
+def moments_page(found: "Found", query: str, game: GameSpec) -> str:
+    entries = []
+    for moment in found.moments[:MOST_GAMES]:
+        record = open_record(moment.file, game)
+        entries.append(
+            Entry(f"{moment.file}, turn {moment.turn}", [moment.says], [record], moment.at)
+        )
+    more = [f"The first {len(entries)} are here."] * (found.count > len(entries))
+    return report_page(f"When {query}", "\n".join([found.headline, *more, *found.notes]), entries)
 
 
 def _both_ways(result: Regression, group: Group) -> list[Record]:

@@ -1,0 +1,1 @@
+"""`odds`: each winner's chance, from a position or an unfinished game."""

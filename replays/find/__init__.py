@@ -1,0 +1,1 @@
+"""`find`: the moments in played games at which a query holds."""
