@@ -114,7 +114,7 @@ def pin(
     game: Charted,
     out: str | Path | None = None,
     *,
-    games: int = 150,
+    games: int = 100,
     seed: int = 0,
     overwrite: bool = False,
     jobs: int | None = None,

@@ -23,7 +23,11 @@ def gist(game: Game, event: Any) -> object:
         return event
     if event.type in game.plan.events:
         fields = [getattr(event, field.name) for field in game.plan.events[event.type].fields]
-        return (event.type, fields) if event.tell() else None
+        if event.tell():
+            return event.type, fields, game.plan.events[event.type].is_secret, event.hidden
+        return None
+    if event.type == "move_made" and not event.quiet and " " not in event.move:
+        return event.type  # Nothing else tells the others of a pass.
     if event.type in ("move_made", "moment_reached"):
         return None  # The decision before it has the move.
     if event.type == "variable_set":
@@ -62,7 +66,8 @@ def seen_otherwise(a: Game, b: Game) -> list[str]:
     if a.plan is None or b.plan is None:
         return []
     old, new = a.plan.zones, b.plan.zones
-    return [name for name, zone in old.items() if zone.seen_by != new.get(name, zone).seen_by]
+    pairs = ((name, zone, new.get(name, zone)) for name, zone in old.items())
+    return [name for name, x, y in pairs if (x.seen_by, x.looks_like) != (y.seen_by, y.looks_like)]
 
 
 def zone_entered(event: Any) -> str:

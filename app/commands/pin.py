@@ -18,7 +18,7 @@ def command(
     amend: options.Amend = None,
     games: Annotated[
         int, Option("--games", metavar="N", min=1, max=1000, help="How many to try on a mutant.")
-    ] = 150,
+    ] = 100,
     seed: options.Seed = 0,
     jobs: options.Jobs = None,
     as_json: options.AsJson = False,

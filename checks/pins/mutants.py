@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from msgspec import Struct
 
-from rulechart.checks.pins.slips import Vocabulary, dropped, parts_of, slips_in
+from rulechart.checks.pins.slips import Vocabulary, dropped, read_in, slips_in
 from rulechart.events.header import Text
 from rulechart.model.chart.chart import Chart
 from rulechart.model.language.compiler import _tree
@@ -14,7 +14,7 @@ from rulechart.model.language.grammar.lines import words_in
 from rulechart.model.language.grammar.syntax import Node
 from rulechart.model.language.mistakes import Mistakes
 
-_NO_PLAY = """game claim check event explain omits sentence written seats column names_of table
+_NO_PLAY = """game claim check explain used counted sentence written seats column names_of table
     sheet pack limit""".split()  # noqa: SIM905
 
 
@@ -93,7 +93,7 @@ def _in_play(tree: list[Node]) -> list[tuple[Node, tuple[str, str] | None]]:
     values = {line.name: line for line, _ in lines if line.kind == "value"}
     read = [line for line, _ in lines if line.kind != "value"]
     for line in read:
-        read += [values.pop(part.text) for part in parts_of(line) if part.text in values]
+        read += [values.pop(part.text) for part in read_in(line) if part.text in values]
     return [(line, under) for line, under in lines if values.get(line.name) is not line]
 
 

@@ -1,34 +1,32 @@
 """Games to try on the mutants: played under many settings, and picked for being unlike."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from heapq import heapify, heappop, heappush
 from itertools import combinations, pairwise
-from typing import TypeVar
 
+import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
+from rulechart.checks.pins.variety import any_of, other_cards, other_values, special_cards
 from rulechart.checks.walks.play_styles import Temper
 from rulechart.events.errors import InputError
 from rulechart.events.event import Ended, Event
-from rulechart.events.header import Value
+from rulechart.events.header import FORMAT, Header, Value
 from rulechart.model.chart.chart import Chart
-from rulechart.model.chart.clauses import OPEN, Setting
 from rulechart.model.chart.prompt import CHANCE, REFEREE
 from rulechart.model.chart.ruleset import Rules
 from rulechart.model.chart.table import Random
-from rulechart.model.language.play.cards import ability_of, kinds_of
+from rulechart.model.editions.editing import rules_of
 from rulechart.model.language.play.declared import Declared
 from rulechart.model.runners.engines import start_run
 from rulechart.model.runners.luck import stream
 from rulechart.model.runners.run import Run
 from rulechart.replays.regress.dice import Die, dice_rolled
 
-T = TypeVar("T")
 LENGTHS = (80, 160, 160, 320)
 """The most answers in a game."""
-FEW_CARDS = 12
 TRIES = 8
 HEADER = 60
 """What one more log costs on disk, counted in answers."""
@@ -40,19 +38,21 @@ Marks = dict[tuple[object, ...], int]
 class Sample(Struct, frozen=True):
     """A game, or the start of one. `values` are the settings and rulings that it changes.
 
-    `counts`, if it has other cards, gives how many copies of each.
+    `cards`, if it has others, are their rows in JSON.
     """
 
     values: tuple[tuple[str, Value], ...]
     seats: tuple[str, ...]
     answers: tuple[str, ...]
-    counts: tuple[int, ...] = ()
+    cards: bytes = b""
 
     def chart(self, usual: Chart) -> Chart:
-        values = usual.rules.values | dict(self.values)
-        counted = zip(usual.rules.cards, self.counts, strict=False)
-        cards = tuple(replace(card, count=count) for card, count in counted if count)
-        return Chart(usual.game, Rules(usual.rules.game, values, cards or usual.rules.cards))
+        game, values = usual.game, usual.rules.values | dict(self.values)
+        if not self.cards:
+            return Chart(game, Rules(game.name, values, usual.rules.cards))
+        rows = msgspec.json.decode(self.cards, type=tuple[dict[str, Value], ...])
+        header = Header(FORMAT, game.name, "", (), values, rows)
+        return Chart(game, rules_of(game, header, ""))
 
     def played(self, chart: Chart) -> tuple[Run, list[Die]]:
         """As far as the answers fit, with each die that was rolled."""
@@ -63,10 +63,11 @@ class Sample(Struct, frozen=True):
 def sample(usual: Chart, seed: int, number: int) -> tuple[Sample, Marks] | None:
     """None if the rulebook refuses the settings that were drawn. The first are the usual ones."""
     luck = stream(seed, "pin", number)
-    is_thinned = number % 2 and len(usual.rules.cards) > FEW_CARDS and not usual.game.plan.has_pack
+    is_thinned = number % 2 and usual.rules.cards and not usual.game.plan.has_pack
     for _ in range(TRIES):
-        values = tuple(_values(usual, luck)) if number else ()
-        game = Sample(values, (), (), tuple(_counts(usual, luck)) if is_thinned else ())
+        values = tuple(other_values(usual, luck)) if number else ()
+        cards = msgspec.json.encode([*other_cards(usual, luck)]) if is_thinned else b""
+        game = Sample(values, (), (), cards)
         with suppress(InputError):
             chart = game.chart(usual)
             players = chart.player_counts
@@ -74,7 +75,7 @@ def sample(usual: Chart, seed: int, number: int) -> tuple[Sample, Marks] | None:
             break
     else:
         return None
-    temper, most = _temper(chart, luck), _any(LENGTHS, luck)
+    temper, most = _temper(chart, luck), any_of(LENGTHS, luck)
     answers, places = list[str](), list[tuple[int, int]]()
 
     def answer(run: Run, options: Sequence[str], by_chance: bool) -> int | None:
@@ -95,54 +96,10 @@ def sample(usual: Chart, seed: int, number: int) -> tuple[Sample, Marks] | None:
     return replace(game, seats=run.seats, answers=tuple(answers)), _marks(run, places)
 
 
-def _any(items: Sequence[T], luck: Random) -> T:
-    return items[int(luck() * len(items))]
-
-
-def _values(usual: Chart, luck: Random) -> Iterator[tuple[str, Value]]:
-    rulings, settings = _any((0, 5, 10, 10), luck), _any((0, 3, 6, 9), luck)
-    for ruling in usual.game.rulings:
-        if luck() * 10 < rulings:
-            is_open = ruling.open_in_print and luck() < 0.1
-            yield ruling.key, OPEN if is_open else _any([*ruling.options], luck)
-    for setting in usual.game.settings:
-        if luck() * 10 < settings:
-            yield setting.key, _near(setting, usual.rules[setting.key], luck)
-
-
-def _near(setting: Setting, usual: Value, luck: Random) -> Value:
-    """Small numbers make short games, in which limits are met exactly."""
-    if isinstance(usual, bool):
-        return not usual
-    if isinstance(usual, int):
-        near = (0, 1, 2, 3, usual // 2, usual - 1, usual + 1, usual * 2, usual * 3)
-        return min(max(_any(near, luck), setting.low), setting.high)
-    return usual
-
-
-def _counts(usual: Chart, luck: Random) -> Iterator[int]:
-    """Thin decks, in which rare cards meet and the end comes soon. Each keeps all of its kinds."""
-    plan, cards = usual.game.plan, usual.rules.cards
-    share, doubled, special = _any((0.05, 0.3), luck), _any((0, 0.5), luck), _special(usual)
-    kinds = [[(card.deck, kind) for kind in ("", *kinds_of(plan, card))] for card in cards]
-    shuffled = sorted(range(len(cards)), key=lambda at: luck())
-    needed = {*{kind: at for at in shuffled for kind in kinds[at]}.values()}
-    for at, card in enumerate(cards):
-        is_kept = at in needed or card.name in special or luck() < share
-        yield is_kept * (2 if luck() < doubled else min(card.count, _any((1, 3), luck)))
-
-
-def _special(chart: Chart) -> list[str]:
-    """The cards with an ability, and those that an ability or a rule names."""
-    cells = {card.name: ability_of(chart.game.plan, card) for card in chart.rules.cards}
-    named = " ".join([*cells.values(), *chart.game.plan.named_cards]).casefold()
-    return [name for name, cell in cells.items() if cell or name.casefold() in named]
-
-
 def _temper(chart: Chart, luck: Random) -> Temper:
     """In some games chance favours the special cards."""
     temper = Temper.any(luck)
-    if (special := _special(chart)) and luck() < 0.4:
+    if (special := special_cards(chart)) and luck() < 0.4:
         temper.outcomes.leaning = 2
         for name in special:
             temper.outcomes[name] *= 30
@@ -154,6 +111,11 @@ def _marks(run: Run, places: Sequence[tuple[int, int]]) -> Marks:
     rulings = [("option", ruling.key, chart.rules[ruling.key]) for ruling in chart.game.rulings]
     switches = [(key, value) for key, value in chart.rules.values.items() if type(value) is bool]
     marks: Marks = dict.fromkeys([("seats", len(run.seats)), *rulings, *switches], 0)
+    kit = chart.kit
+    phrases = {
+        (kit.decks[card], kit.names[card]): [("phrases", *kit.parts[at][:6:2]) for at in parts]
+        for card, parts in kit.parts_of.items()
+    }
     shapes: dict[tuple[str, str, object], int] = {}
     for count, (start, end) in enumerate(zip([(0, 0), *places], places, strict=False)):
         steps = run.trail[start[1] : end[1]]
@@ -162,6 +124,8 @@ def _marks(run: Run, places: Sequence[tuple[int, int]]) -> Marks:
         for pair in pairwise(steps):
             marks.setdefault(pair, count)
         for event in run.events[start[0] : end[0]]:
+            for card in event.plays():
+                marks.update((each, marks.get(each, count)) for each in phrases.get(card, ()))
             if (shape := _shape(event)) is not None:
                 shapes.setdefault((event.transition, event.type, shape), count)
     for (id, type_, shape), count in shapes.items():

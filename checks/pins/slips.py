@@ -25,16 +25,36 @@ _SIGNS = {
 }
 _OPPOSITES = {"yes": "no", "any": "all", "min": "max", "first": "top", "most": "least"}
 _OPPOSITES |= {other: one for one, other in _OPPOSITES.items()}
+_SECRET = r",\s*(secret|looks like \w+)(?=\s*(,|$))"
 _SIGHTS = ("open", "private", "hidden")
-_TESTS = {"if": 0, "else_if": 0, "when": 1, "instead": 1, "forbid": 1, "allow": 2, "add": 2}
+_TESTS = {
+    "if": 0,
+    "else_if": 0,
+    "when": 1,
+    "when_any": -1,
+    "instead": 1,
+    "forbid": 1,
+    "allow": 2,
+    "add": 2,
+}
 _TESTS |= {"require": 1, "abilities": 1, "each": 3, "binder": 2, "those": 1, "the": 2}
 """Which part of each is a condition."""
 _INSTRUCTIONS = """assign increase decrease draw put put_under attach show choose tell do use go
     go_end finish later repeat until each""".split()  # noqa: SIM905
 _STANDING = """forbid require allow set add order_before order_overrides order_postpones
-    order_as_told order_abilities when instead""".split()  # noqa: SIM905
+    order_as_told order_abilities when when_any instead""".split()  # noqa: SIM905
 _ORDERS = ("order_before", "order_overrides")
-_LABELS = ("id", "parameters", "phrases", "section", "range", "type", "STRING", "sentence")
+_LABELS: tuple[str, ...] = (
+    "id",
+    "parameters",
+    "phrases",
+    "section",
+    "range",
+    "type",
+    "STRING",
+    "sentence",
+)
+_LABELS += ("sentence", "shown", "noted", "marks", "looks_like", "group", "from_list")
 _NAMING = """game has phase turn sequence move action ruling option zone variable value setting_of
     side let each binder the""".split()  # noqa: SIM905
 """Their first part is a name that they give."""
@@ -62,8 +82,8 @@ class Vocabulary:
         }
         self.words: dict[str, str] = {}
         for line in (each for each in lines if each.kind in ("names_of", "column")):
-            listed = (part for part in parts_of(line) if part.kind == "names")
-            names = [name.text for part in listed for name in part.parts]
+            listed = (part for part in _parts_of(line) if part.kind in ("names", "kinds"))
+            names = [name.text.split()[0] for part in listed for name in part.parts]
             self.words |= dict(zip(names, names[1:] + names[:1], strict=True))
 
     def _pair(self, kind: str, names: Sequence[str]) -> None:
@@ -77,17 +97,30 @@ class Vocabulary:
         return node.kind == "STRING" or node.text in fixed or is_seat
 
 
-def parts_of(node: Node) -> Iterator[Node]:
+def _parts_of(node: Node) -> Iterator[Node]:
     yield node
     for part in node.parts:
         if isinstance(part, Node):
-            yield from parts_of(part)
+            yield from _parts_of(part)
+
+
+def read_in(node: Node) -> Iterator[Node]:
+    """Its parts, but for those that only name or show something."""
+    yield node
+    for part in node.parts:
+        if isinstance(part, Node) and part.kind not in _LABELS:
+            yield from read_in(part)
 
 
 def slips_in(line: Node, names: Vocabulary) -> Iterator[Slip]:
     """Those in one line's own words."""
-    yield from _in_part(line, names)
-    if line.kind == "zone":
+    if line.kind in ("zone", "event") and (seen := re.sub(_SECRET, "", line.text)) != line.text:
+        yield "visibility", line, seen
+    if line.kind != "event":
+        yield from _in_part(line, names)
+    if line.kind == "quietly" and any(each.kind == "choose" for each in line.body):
+        yield "visibility", line, "if yes"
+    elif line.kind == "zone":
         for part in line.parts[1:]:
             if part.text in _SIGHTS:
                 yield from (("visibility", part, each) for each in _SIGHTS if each != part.text)

@@ -1,7 +1,7 @@
 """A declared chart with its names resolved: every state by path, every transition by id."""
 
 from collections.abc import Callable, Iterator
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Literal, TypeVar
 
 from msgspec import Struct
@@ -32,7 +32,7 @@ class Edge(Struct, frozen=True):
     minor: bool = False
 
 
-class Outline(Struct, frozen=True):
+class Outline(Struct, frozen=True, dict=True):
     """A state's path is its dotted name below the root, such as `turn.battle.rolling`."""
 
     states: dict[str, State]
@@ -52,13 +52,18 @@ class Outline(Struct, frozen=True):
             )
         ]
 
+    @cached_property
+    def _leaving(self) -> dict[str, list[Edge]]:
+        """Kept, since each set of rules walks the same outline."""
+        return {path: self.leaving(path) for path in self.states}
+
     def reachable(self, kept: Callable[[Edge], bool]) -> dict[str, tuple[Edge, ...]]:
         """The states that the kept transitions lead to, each with those that apply in it."""
         reached: dict[str, tuple[Edge, ...]] = {}
         waiting = [self.start]
         while waiting:
             if (path := waiting.pop()) not in reached:
-                reached[path] = tuple(filter(kept, self.leaving(path)))
+                reached[path] = tuple(filter(kept, self._leaving[path]))
                 waiting.extend(edge.leaf for edge in reached[path])
         for path in list(reached):
             while path := parent_of(path):

@@ -38,7 +38,7 @@ def moments_in(record: Record, text: str) -> tuple[list[Moment], int]:
     """Also how often the query's test had no answer, such as the top card of an empty zone."""
     query, log = query_for(record.chart.game, text), record.log
     asked = Record(chart_asked(record.chart, text), log)
-    victor = end.winner if (end := end_of(log.events)) else None
+    game_winner = end.winner if (end := end_of(log.events)) else None
     occasions = (
         _replayed(record, asked, query)
         if query.kind in ("move", "phase")
@@ -46,7 +46,7 @@ def moments_in(record: Record, text: str) -> tuple[list[Moment], int]:
     )
     found, unanswered, held = [], 0, False
     for nth, (seq, table, fields, seat) in enumerate(occasions, 1):
-        answer = table.kit.evaluate(table, query.holds, (*fields, seat, nth, victor))
+        answer = table.kit.evaluate(table, query.holds, (*fields, seat, nth, game_winner))
         unanswered += not answer
         if any(answer) and not (held and query.kind == "table"):
             says = shown(log.events[seq - 1]) if seq else "the start"

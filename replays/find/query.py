@@ -44,7 +44,7 @@ def query_for(game: Game, text: str) -> Query:
     if not (words := words_in(" ".join(text.split()), _FILE, 1)):
         raise InputError("the query is empty")
     kind, name, slots, test = _parts(words, game.plan)
-    extra = [Slot(_ME, "seat"), Slot("nth", "number"), Slot("victor", "seat")]
+    extra = [Slot(_ME, "seat"), Slot("nth", "number"), Slot("game_winner", "seat")]
     # A field of the moment keeps its name, even if that is one of these.
     fields = [*slots, *(replace(s, name=s.name + "_" * _has(slots, s.name)) for s in extra)]
     test = [replace(word, text=_ME) if word.text in ("me", "my") else word for word in test]

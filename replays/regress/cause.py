@@ -91,6 +91,8 @@ def cause_of(record: Record, chart: Chart, events: Sequence[Event], at: int, now
 
 def _sight(zone: str, old: Chart, new: Chart) -> str:
     was, now = (_SEEN[chart.game.plan.zones[zone].seen_by] for chart in (old, new))
+    if was == now:
+        return f"other seats now see otherwise what goes into {zone}"
     return f"the cards in {zone} are now seen by {now}; they were seen by {was}"
 
 

@@ -69,7 +69,7 @@ def test_a_battle_a_turn_and_a_game_from_part_of_the_way():
     assert rc.odds(start, until="battle").wins["north"] == Fraction(1, 2)
     assert rc.odds(start).wins == {"north": Fraction(1, 4), "south": 0}
     assert rc.odds(noted(NOTES.partition("turn 2")[0]), until="turn").wins["north"] == 1
-    assert rc.odds("notes.txt", at=2, until="battle").wins["south"] == 1
+    assert rc.odds("notes.txt", at=3, until="battle").wins["south"] == 1
 
 
 def test_where_it_samples_the_intervals_hold_the_exact_chances(monkeypatch):
@@ -83,7 +83,7 @@ def test_where_it_samples_the_intervals_hold_the_exact_chances(monkeypatch):
 
 def test_a_seat_does_not_know_the_other_hand():
     """The Queen beats the Jack that is there, but might have met the King."""
-    hand = noted("game: kuhn\nfirst hand: Queen\nsecond hand: Jack\nfirst checks\nsecond bets\n")
+    hand = noted("game: kuhn\nfirst hand: Queen\nsecond hand: Jack\nfirst passes\nsecond bets\n")
     assert rc.odds(hand, bots="random").wins["first"] == Fraction(1, 2)
     low, high = rc.odds(hand, bots="random", seat="first", games=400).intervals["first"]
     assert low < 1 / 4 < high < 1 / 2

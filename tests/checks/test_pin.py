@@ -66,7 +66,7 @@ def test_an_exact_score_a_die_and_a_default_are_pinned(tmp_path, slip):
 def test_a_mutant_that_changes_nothing_is_listed_with_its_line(cli):
     Path("target.rules").write_text(TARGET)
     Path("more.rules").write_text(
-        'amends target\nin play\n  rule idle "Never."\n    when end of throw if total < 0: total = 0\n'
+        'amends target\nin play\n  rule idle "No."\n    when end of throw if total < 0: total = 0\n'
     )
     done = cli("pin", "target.rules", "--amend", "more.rules", "--out", "pins", "--games", 5)
     assert done.returncode == 0 and "more.rules:4: `total < 0` becomes `total <= 0`" in done.stdout

@@ -7,6 +7,7 @@ game skirmish "Skirmish"
 seats north, south
 setting rounds "How many battles are fought." = 5, from 1 to 9
 column power: number
+column was: text
 cards from "cards.csv"
 each seat has
   zone deck: hidden, starts with card in cards where card.deck is me
@@ -15,7 +16,7 @@ each seat has
   zone spent: open
   variable wins = 0, shown
 event fought(totals: numbers by seat, winner: seat), battle
-event played(seat, card) "{seat} plays {card}.", plays card
+event played(seat, card), plays card
 value total(seat) = sum(card.power for card in seat.field)
 move play "play {card}" for card in my.hand
   quietly: put card in my.field
