@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from rulechart.events.errors import InputError
 from rulechart.events.event import Event
 from rulechart.events.log import Log
+from rulechart.model.language.play.declared import Declared
 from rulechart.model.language.play.events import MomentReached
 from rulechart.model.language.play.menus import offered
 from rulechart.model.runners.engines import start_run
@@ -65,7 +66,7 @@ def _folded(record: Record, query: Query) -> Iterator[Occasion]:
         seat = seat if (seat := getattr(event, "seat", None)) in table.seats else None
         if query.kind == "event":
             if event.type == query.name:
-                yield seq, table, event.given(by_id=True), seat  # type: ignore[attr-defined]
+                yield seq, table, _fields(event, seat), seat
         elif type(event).apply is Event.apply:
             continue
         elif query.kind == "table":
@@ -75,6 +76,11 @@ def _folded(record: Record, query: Query) -> Iterator[Occasion]:
             for card, whose in inside.items():
                 if before.get(card) != whose:
                     yield seq, table, (card,), whose or seat
+
+
+def _fields(event: Any, seat: str | None) -> tuple[Any, ...]:
+    """A roll is the one event that a rulebook need not declare."""
+    return event.given(by_id=True) if isinstance(event, Declared) else (seat, event.face)
 
 
 def _cards_in(table: Any, zone: str) -> dict[str, str]:

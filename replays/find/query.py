@@ -16,7 +16,8 @@ from rulechart.model.chart.chart import Chart
 from rulechart.model.chart.game import Game
 from rulechart.model.language.grammar.lines import Word, spelt, words_in
 from rulechart.model.language.loading import game_of
-from rulechart.model.language.plan import Plan, Slot
+from rulechart.model.language.mistakes import Mistakes
+from rulechart.model.language.plan import ROLLED, Plan, Slot
 
 _FILE = "--when"
 _CLAIM, _EVENT, _ME = "the_query", "query_asked", "acting_seat"
@@ -50,7 +51,7 @@ def query_for(game: Game, text: str) -> Query:
     test = [replace(word, text=_ME) if word.text in ("me", "my") else word for word in test]
     lines = [
         f"amends {game.name}",
-        f"event {_EVENT}({', '.join(f'{each.name}: {_written(each.type)}' for each in fields)})",
+        f"event {_EVENT}({', '.join(f'{each.name}: {_written(each, game)}' for each in fields)})",
         f'claim {_CLAIM} "The query.": whenever {_EVENT}: {spelt(test) or "yes"}',
     ]
     lines += [f'claim {_CLAIM}.moment "It comes.": whenever {name}: yes'] * (kind == "phase")
@@ -77,6 +78,8 @@ def _parts(words: list[Word], plan: Plan) -> tuple[Kind, str, list[Slot], list[W
     match moment:
         case [name] if name in plan.events:
             return "event", name, plan.events[name].fields, test
+        case [name] if name == ROLLED:
+            return "event", name, [Slot("seat", "seat"), Slot("face", "face")], test
         case [name] if name in plan.moves:
             return "move", name, plan.moves[name].slots, test
         case [card, "enters", zone]:
@@ -97,8 +100,20 @@ def _has(slots: Sequence[Slot], name: str) -> bool:
     return any(each.name == name for each in slots)
 
 
-def _written(type: str) -> str:
-    return type.removesuffix("name") + "kind" if type.endswith("name") else type
+def _written(slot: Slot, game: Game) -> str:
+    """One of some fixed names has the type that lists them."""
+    if not slot.type.endswith("name"):
+        return slot.type
+    lists = {
+        column.names: name for name, column in game.plan.columns.items() if column.type == "one of"
+    }
+    if slot.among and slot.among not in lists and game.rulebook is not None:
+        from rulechart.model.language.compiler import _tree
+
+        lines = (line for top in _tree(game.rulebook.texts, Mistakes()) for line in top.lines())
+        for line in (each for each in lines if each.kind == "names_of"):
+            lists[tuple(name.text for name in line.parts[1].parts)] = line.name
+    return slot.type.removesuffix("name") + lists.get(slot.among, "kind")
 
 
 def _placed(problem: Problem, words: Sequence[Word], game: Game) -> Problem:

@@ -35,7 +35,7 @@ class Declared(Event):
 
     def given(self, *, by_id: bool = False) -> tuple[Any, ...]:
         """Its fields as the rules read them. `by_id` tells the copies of a card apart."""
-        copies, given = iter(self.copies if by_id else ()), []
+        copies, given = iter(getattr(self, "copies", ()) if by_id else ()), []
         for field in self.declared.fields:
             value = getattr(self, field.name)
             if field.by:
