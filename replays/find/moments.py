@@ -119,10 +119,10 @@ def _named(table: Any, words: str) -> tuple[str, tuple[Any, ...]]:
     """Which kind of move has these words at the waiting table, and what it picks."""
     plan = table.kit.plan
     menu = next(s.menu for s in plan.states if s.kind == "choice" and s.point == table.next)
-    at = offered(table, menu, table.kit.code[f"y{table.next}"](table, None)).index(words)
-    _, rows, kinds = table.offer
-    move = plan.menus[menu].moves[kinds[at]]
-    return move, (rows[at],) if len(plan.moves[move].slots) == 1 else tuple(rows[at])
+    offered(table, menu, table.kit.code[f"y{table.next}"](table, None))
+    _, _, row, kind = table.offer[words]
+    move = plan.menus[menu].moves[kind]
+    return move, (row,) if len(plan.moves[move].slots) == 1 else tuple(row)
 
 
 def _is_as_logged(made: Event, logged: Event) -> bool:

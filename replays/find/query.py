@@ -104,7 +104,7 @@ def _written(slot: Slot, game: Game) -> str:
     """One of some fixed names has the type that lists them."""
     if not slot.type.endswith("name"):
         return slot.type
-    lists = {
+    lists: dict[tuple[str, ...], str] = {
         column.names: name for name, column in game.plan.columns.items() if column.type == "one of"
     }
     if slot.among and slot.among not in lists and game.rulebook is not None:

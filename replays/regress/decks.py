@@ -8,7 +8,7 @@ from typing import Any
 from msgspec.structs import asdict, replace
 
 from rulechart.events.header import Position, Text
-from rulechart.model.chart.cards import Card
+from rulechart.model.chart.cards import OWN, Card
 from rulechart.model.chart.chart import Chart, chart_of
 from rulechart.model.chart.ruleset import Rules
 from rulechart.model.chart.table import Table
@@ -41,7 +41,7 @@ def as_named(own: Chart, chart: Chart) -> Chart:
         first, *rest = (Text(t.name, respelt(t.text, quoted, ())) for t in game.rulebook.texts)
         game = game_of(replace(game.rulebook, text=first.text, amendments=tuple(rest)))
     cards = (
-        replace(card, **{k: undone(v) for k, v in asdict(card).items() if k not in ("deck", "was")})
+        replace(card, **{k: undone(v) for k, v in asdict(card).items() if k not in ("deck", OWN)})
         for card in chart.rules.cards
     )
     return chart_of(game, Rules(game.name, chart.rules.values, tuple(cards)))

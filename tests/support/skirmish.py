@@ -7,7 +7,6 @@ game skirmish "Skirmish"
 seats north, south
 setting rounds "How many battles are fought." = 5, from 1 to 9
 column power: number
-column was: text
 cards from "cards.csv"
 each seat has
   zone deck: hidden, starts with card in cards where card.deck is me
