@@ -9,10 +9,11 @@ from typing import Any
 
 from msgspec.structs import asdict
 
-from rulechart.events.event import Event, Halted
+from rulechart.events.event import Decision, Event, Halted, Roll
 from rulechart.model.chart.game import Game
 
 _ASIDE = ("seq", "transition", "inferred", "quiet", "copy", "copies", "kind")
+_QUIET = 12
 _CARDS = ("drew", "card_dealt", "card_played", "cards_moved", "cards_shown")
 _ANSWERS = ("decision", "rolled", "ruled", "overruled", "turn_began")
 
@@ -23,7 +24,8 @@ def gist(game: Game, event: Any) -> object:
         return event
     if event.type in game.plan.events:
         fields = [getattr(event, field.name) for field in game.plan.events[event.type].fields]
-        if event.tell():
+        fields += [event.seat] if isinstance(event, Roll) else []
+        if event.tell() or event.plays():
             return event.type, fields, game.plan.events[event.type].is_secret, event.hidden
         return None
     if event.type == "move_made" and not event.quiet and " " not in event.move:
@@ -59,6 +61,21 @@ def parting(a: Game, one: Sequence[Event], b: Game, other: Sequence[Event]) -> t
         if zones and at < len(one) and zone_entered(one[at]) in zones:
             return at, now
     return len(one), len(other)
+
+
+def as_told(
+    a: Game, one: Sequence[Event], b: Game, other: Sequence[Event], at: int, now: int
+) -> tuple[int, int]:
+    """Where games part in quiet events: those that go on to tell of it, if they differ."""
+
+    def told(events: Sequence[Event], start: int) -> int:
+        ahead = enumerate(events[start : start + _QUIET], start)
+        return next((n for n, each in ahead if each.tell() or isinstance(each, Decision)), start)
+
+    if a.plan is None or at >= len(one) or now >= len(other):
+        return at, now
+    mine, theirs = told(one, at), told(other, now)
+    return (at, now) if gist(a, one[mine]) == gist(b, other[theirs]) else (mine, theirs)
 
 
 def seen_otherwise(a: Game, b: Game) -> list[str]:

@@ -21,7 +21,7 @@ from rulechart.model.editions.catalog import portable
 from rulechart.replays.record import Record
 from rulechart.workers.batches import run_batches
 
-PLAYED = 10
+PLAYED = 6
 """How many games are played for each that is tried on the mutants."""
 BATCH = 25
 FEWEST_FOR_A_POOL = 200

@@ -11,6 +11,7 @@ from rulechart.events.errors import InputError
 from rulechart.events.event import Decision, Event, titled
 from rulechart.model.chart.table import Table
 from rulechart.replays.diff.rules import RulesDiff, diff_rules, is_same_rulebook
+from rulechart.replays.gist import as_told
 from rulechart.replays.gist import parting as parting_of
 from rulechart.replays.record import Record, first_turn
 from rulechart.replays.turns import battles_in, by_turn, effects_of, end_of, turn_at
@@ -85,6 +86,7 @@ def diff_games(a: Record, b: Record) -> GamesDiff:
         at = now = -1
         parting = Parting(0, first_turn(a), "they start from different tables", None, None)
     elif at < len(one) or now < len(other):
+        at, now = as_told(a.chart.game, _as_seen(one), b.chart.game, _as_seen(other), at, now)
         old, new = next(iter(one[at:]), None), next(iter(other[now:]), None)
         turn = turn_at(one, at, first_turn(a)) if old else turn_at(other, now, first_turn(a))
         seq = a.log.own_seq(at + 1)

@@ -14,7 +14,7 @@ from rulechart.model.runners.run import Run
 from rulechart.replays.diff.changes import RuleChange, ValueChange
 from rulechart.replays.diff.rules import RulesDiff, diff_rules, is_same_rulebook
 from rulechart.replays.follow import answer_in, follow
-from rulechart.replays.gist import seen_otherwise, zone_entered
+from rulechart.replays.gist import as_told, seen_otherwise, zone_entered
 from rulechart.replays.record import Record, first_turn
 from rulechart.replays.regress.starting import header_under, start_under
 from rulechart.replays.regress.tables import table_difference
@@ -42,12 +42,14 @@ class _Clues:
 
 def cause_of(record: Record, chart: Chart, events: Sequence[Event], at: int, now: int) -> Cause:
     """Why `events`, which the chart gave, part at the index `now` from the record's at `at`."""
-    logged = record.log.events
+    logged, first = record.log.events, (at, now)
+    zones = seen_otherwise(record.chart.game, chart.game)
+    if not zones:
+        at, now = as_told(record.chart.game, logged, chart.game, events, at, now)
     old = logged[at] if at < len(logged) else None
     new = events[now] if now < len(events) else None
     clues = _Clues(contrast(old, new))
     is_one_book = is_same_rulebook(record.chart.game, chart.game)
-    zones = seen_otherwise(record.chart.game, chart.game)
     if sights := [zone for zone in zones if not at or (new and zone_entered(new) == zone)]:
         clues.words = _sight(sights[0], record.chart, chart)
     elif old and new and is_one_book and _same_step(old, new) and not isinstance(old, Decision):
@@ -63,7 +65,7 @@ def cause_of(record: Record, chart: Chart, events: Sequence[Event], at: int, now
     edits = diff_rules(record.chart, chart if clues.edit_did_it else record.chart)
     cited = list(dict.fromkeys(clause for edge in clues.edges for clause in edge.cites))
     is_alone = len(edits.acting) + len(edits.cards) <= 1
-    needed = edits.acting if is_alone else [*needed_for(record, chart, at)]
+    needed = edits.acting if is_alone else [*needed_for(record, chart, first[0])]
     keys = [each.key for each in needed if isinstance(each, ValueChange)]
     ruling = next((each.key for each in edits.rulings if each.key in keys), "")
     blamed = [each for each in needed if isinstance(each, RuleChange)]
@@ -82,7 +84,7 @@ def cause_of(record: Record, chart: Chart, events: Sequence[Event], at: int, now
     message = in_turn(turn_at(logged, at - 1, first_turn(record)), clues.words)
     seq = min(at + 1, len(logged))
     game = Record(chart, Log(header_under(chart, record.chart, record.log.header), [*events]))
-    tables = table_difference(record, game, at, now, clauses)
+    tables = table_difference(record, game, *first, clauses)
     labels = tuple(each.label for each in blamed)
     return Cause(
         seq, message, (*clauses,), (*cards,), (*keys,), (*clues.moves,), labels, ruling, tables
