@@ -49,6 +49,10 @@ def moves_contrast(seat: str, lost: list[str], gained: list[str]) -> str:
     return f"{titled(seat)} {', and '.join(parts)}"
 
 
+def asked_instead(seat: str, moves: list[str]) -> str:
+    return f"{titled(seat)} now chooses among {_some(moves)}"
+
+
 def totals(battle: Battle) -> str:
     return "-".join(map(str, battle.totals.values()))
 

@@ -80,8 +80,9 @@ def _parts(rulebook: Rulebook) -> Parts:
 
 
 def _lines(node: Node, depth: int) -> Iterator[str]:
+    """An amendment drops each claim's reasons for being impossible, which is no edit to it."""
     yield "  " * depth + node.text
-    for each in node.body:
+    for each in (line for line in node.body if line.kind != "impossible"):
         yield from _lines(each, depth + 1)
 
 

@@ -14,19 +14,20 @@ from rulechart.model.chart.table import Table
 from rulechart.model.runners.fast import FastRun
 from rulechart.replays.record import Record, first_turn
 from rulechart.replays.regress.decks import as_counted
+from rulechart.replays.regress.judge import Trial
 from rulechart.replays.regress.script import Script
 from rulechart.replays.regress.starting import start_under
 from rulechart.replays.regress.verdict import Battles
 from rulechart.replays.turns import battles_in, by_turn
 
 
-def judge_battles(record: Record, chart: Chart, made: Sequence[Event]) -> Battles:
+def with_battles(trial: Trial, record: Record, chart: Chart, made: Record | None) -> Trial:
     """`made` is the edited game. It is believed up to its first battle with another winner.
 
     Each later turn is played from the table that the log had as it began.
     """
     first = first_turn(record)
-    before, after = by_turn(record.log.events, first), by_turn(made, first)
+    before, after = by_turn(record.log.events, first), by_turn(made.log.events if made else (), first)
     starts, is_on_course = _Starts(record, chart), True
     total, changed, rescored, unjudged = 0, list[int](), 0, 0
     for turn, events in before.items():
@@ -41,7 +42,8 @@ def judge_battles(record: Record, chart: Chart, made: Sequence[Event]) -> Battle
                 is_on_course = False
             else:
                 rescored += was.totals != becomes.totals
-    return Battles(total, tuple(changed), rescored, unjudged)
+    verdict = replace(trial.verdict, battles=Battles(total, tuple(changed), rescored, unjudged))
+    return replace(trial, verdict=verdict, later=frozenset(starts.taken))
 
 
 class _Starts:
@@ -49,7 +51,7 @@ class _Starts:
 
     def __init__(self, record: Record, chart: Chart) -> None:
         self.record, self.chart = record, chart
-        self.tables = self._tables()
+        self.tables, self.taken = self._tables(), set[str]()
 
     def _tables(self) -> Iterator[tuple[int, Table]]:
         with suppress(InputError, LookupError, ValueError):
@@ -75,6 +77,7 @@ class _Starts:
         run.begin(table.copy(), edge)
         own = [replace(event, seq=seq) for seq, event in enumerate(events, 1)]
         misfit = Script(run, own).play()
+        self.taken.update(run.trail)
         fought = battles_in(by_turn(run.events, turn - 1).get(turn, ()))
         is_over = run.result is not None or run.table.turn > turn
         is_whole = len(fought) >= len(battles_in(events)) or (misfit is None and is_over)

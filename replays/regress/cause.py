@@ -21,7 +21,7 @@ from rulechart.replays.regress.tables import table_difference
 from rulechart.replays.regress.undoing import needed_for
 from rulechart.replays.regress.verdict import Cause
 from rulechart.replays.turns import turn_at
-from rulechart.replays.wording import changed_fields, contrast, in_turn, moves_contrast
+from rulechart.replays.wording import asked_instead, changed_fields, contrast, in_turn, moves_contrast
 
 _SEEN = {"everyone": "everyone", "seat": "their own seat", "nobody": "nobody"}
 
@@ -69,6 +69,7 @@ def cause_of(record: Record, chart: Chart, events: Sequence[Event], at: int, now
     keys = [each.key for each in needed if isinstance(each, ValueChange)]
     ruling = next((each.key for each in edits.rulings if each.key in keys), "")
     blamed = [each for each in needed if isinstance(each, RuleChange)]
+    blamed.sort(key=lambda each: each.name not in [clause.id for clause in cited])
     cards = [] if ruling else _cards(edits, clues.names, clues.moves)
     if not needed:
         keys = _keys(edits, clues, cited)
@@ -106,7 +107,8 @@ def _blamed(
     at_it = [clause.id for clause in cited]
     for rules in (clues.refusals, at_it[:1], at_it, *([] if is_explained else clues.earlier)):
         found = [each for each in changes if each.kind == "rule" and each.name in rules]
-        found += [each for each in changes if each not in found and {*each.rules} & {*rules}]
+        near = (each for each in changes if each not in found and {*each.rules} & {*rules})
+        found += [each for each in near if each.change == "changed" or not found]
         if found:
             return found
     return [] if is_explained else changes
@@ -171,6 +173,8 @@ def _retrace(
     parting = next((pair for pair in zip_longest(*trails) if pair[0] != pair[1]), ())
     ways = _edges(chart, parting) if is_same_rulebook(old.chart.game, chart.game) else []
     newer_first = ways[::-1]
+    if ways and chart.game.rulebook is not None and all(edge.minor for edge in ways):
+        clues.edges += _steps_ahead(chart, trails, parting)
     clues.edges += sorted(newer_first, key=lambda edge: edge.emits is None)
     is_plain = len(ways) == 2 and not any(edge.minor for edge in ways)
     if is_plain and not _both_told(logged[at : at + 1], new.events[now : now + 1]):
@@ -187,6 +191,15 @@ def _retrace(
     clues.edit_did_it = at >= len(logged) or old.events[: at + 1] == logged[: at + 1]
 
 
+def _steps_ahead(chart: Chart, trails: list[list[str]], parting: Sequence[str | None]) -> list[Edge]:
+    """The rule that each way leads to. The one that stands first is the one that the other skips."""
+    edges = outline_of(chart.game.chart).edges
+    minor = {edge.id for edge in edges if edge.minor}
+    ahead = (trail[trail.index(id) :] for trail, id in zip(trails, parting, strict=True) if id)
+    firsts = {next((id for id in ids if id not in minor), None) for ids in ahead}
+    return [edge for edge in edges if edge.id in firsts]
+
+
 def _both_told(old: Sequence[Event], new: Sequence[Event]) -> bool:
     return len({event.tell() for event in (*old, *new)} - {""}) == 2
 
@@ -197,7 +210,9 @@ def _compare_prompts(old: Run, new: Run, clues: _Clues) -> None:
         return
     lost = [option for option in before.weights() if option not in after.options]
     gained = [option for option in after.weights() if option not in before.options]
-    if before.kind == "choice" and (lost or gained):
+    if before.kind == "choice" and gained[1:] and len(lost) == len(before.options) > 1:
+        clues.words = asked_instead(before.seat, gained)
+    elif before.kind == "choice" and (lost or gained):
         clues.words = moves_contrast(before.seat, lost, gained)
         clues.moves = lost + gained
         refusals = [*map(new.refusal, lost), *map(old.refusal, gained)]

@@ -11,7 +11,7 @@ from rulechart.model.chart.chart import Chart
 from rulechart.replays.diff.rules import diff_rules, renames
 from rulechart.replays.follow import answer_in
 from rulechart.replays.record import Record, first_turn
-from rulechart.replays.regress.battles import judge_battles
+from rulechart.replays.regress.battles import with_battles
 from rulechart.replays.regress.decks import as_dealt, as_named, respelt
 from rulechart.replays.regress.dice import Die, dice_rolled, other_die
 from rulechart.replays.regress.judge import Trial, try_log, under
@@ -32,9 +32,9 @@ def try_edition(record: Record, chart: Chart) -> Trial:
         trial = replace(trial, verdict=_by_its_dice(record, named, trial.verdict))
     if judged.verdict.verdict == "identical":
         battles = Battles(len(battles_in(record.log.events)))
+        trial = replace(trial, verdict=replace(trial.verdict, battles=battles))
     else:
-        battles = judge_battles(record, named, judged.new.log.events if judged.new else ())
-    trial = replace(trial, verdict=replace(trial.verdict, battles=battles))
+        trial = with_battles(trial, record, named, judged.new)
     return trial if named is chart else _renamed(trial, record, chart)
 
 

@@ -29,7 +29,7 @@ def exercised(trial: Trial, chart: Chart, known: Collection[str]) -> Iterator[st
     yield from cause.edits if cause else ()
     if edits.rulebook and trial.script is not None:
         # Once a game has gone another way, a rule that it uses may have had a hand in that.
-        steps = [(chart, id) for id in trial.script.run.trail]
+        steps = [(chart, id) for id in (*trial.script.run.trail, *trial.later)]
         steps += ((record.chart, event.transition) for event in record.log.events)
         edges = filter(None, (rules.edges.get(id) for rules, id in steps))
         used = {clause.id for edge in edges for clause in edge.cites}

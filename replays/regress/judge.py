@@ -33,6 +33,7 @@ class Trial(Struct, frozen=True):
     """A verdict, with the logged game and what the edited rules make of it.
 
     `misfit` is what decided an `illegal` or a `needs_input`. `script` can carry the game on.
+    `later` has the transitions of the turns that were played from their logged positions.
     """
 
     verdict: Verdict
@@ -40,6 +41,7 @@ class Trial(Struct, frozen=True):
     new: Record | None = None
     script: Script | None = None
     misfit: Misfit | None = None
+    later: frozenset[str] = frozenset()
 
 
 def under(chart: Chart, record: Record, events: list[Event]) -> Record:

@@ -12,7 +12,7 @@ from rulechart.replays.disagreement import Disagreement
 from rulechart.replays.notation.lines import NotationError
 from rulechart.replays.notation.reading import Writeup, amended, as_read, read_writeup, refereed
 from rulechart.replays.record import GameSpec, Record, first_turn
-from rulechart.replays.regress.battles import judge_battles
+from rulechart.replays.regress.battles import with_battles
 from rulechart.replays.regress.decks import as_named
 from rulechart.replays.regress.edition import try_edition
 from rulechart.replays.regress.judge import Trial, has_inferred, try_log
@@ -89,8 +89,7 @@ def _by_its_faults(record: Record) -> Trial:
 def _by_what_was_noted(trial: Trial, old: Record, new: Record) -> Trial:
     """`trial` kept the old deal, and `new` has one inferred under the edited rules."""
     found = _noted(trial, old, new)
-    battles = judge_battles(old, new.chart, found.new.log.events if found.new else ())
-    return replace(found, verdict=replace(found.verdict, battles=battles))
+    return with_battles(found, old, new.chart, found.new)
 
 
 def _noted(trial: Trial, old: Record, new: Record) -> Trial:

@@ -29,7 +29,9 @@ def idle_answer(run: Run) -> str | None:
         return None
     if len(set(prompt.options)) == 1:
         return prompt.options[0]
-    passes = [
+    moves = run.chart.game.plan.moves.values() if run.chart.game.plan else ()
+    unwritten = [move.verb for move in moves if move.is_unwritten and move.verb in prompt.options]
+    passes = unwritten or [
         edge.on
         for edge in run.chart.nodes[run.state].edges
         if edge.on in prompt.options and _is_pass(edge.on, run.preview(edge, edge.on))
