@@ -27,11 +27,11 @@ def end_of(events: Sequence[Event]) -> Ended | None:
 
 
 def effects_of(decision: Event, events: Sequence[Event]) -> list[Event]:
-    """The events that a logged move's own transition emitted."""
-    following = (events[at] for at in range(decision.seq, len(events)))
-    return list(
-        takewhile(
-            lambda event: event.transition == decision.transition and type(event) is not Decision,
-            following,
-        )
-    )
+    """The events that a logged move's own transition emitted, or that name the move."""
+    move = getattr(decision, "move", None)
+
+    def is_its_own(event: Event) -> bool:
+        is_near = event.transition == decision.transition or getattr(event, "move", "") == move
+        return is_near and type(event) is not Decision
+
+    return list(takewhile(is_its_own, (events[at] for at in range(decision.seq, len(events)))))

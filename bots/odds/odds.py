@@ -1,5 +1,6 @@
 """From a game so far to each winner's chance, and how that is told."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from typing import Any
@@ -107,9 +108,11 @@ def odds(
     chances = None if seat else exact_chances(run, kinds, until)
     games *= chances is None
     if chances is None:
-        counts = sampled_results(
-            run, given, until, games=games, seed=seed, seat=seat, progress=progress
-        )
+        counts = Counter[str]()
+        for result in sampled_results(run, given, until, games=games, seed=seed, seat=seat):
+            counts[result] += 1
+            if progress is not None:
+                progress(counts.total() / games)
         chances = {result: Fraction(count, games) for result, count in counts.items()}
     winners = dict.fromkeys(game.sides or run.seats, Fraction(0))
     chances = winners | dict(sorted(chances.items(), key=lambda each: each[0] in _OTHERS))

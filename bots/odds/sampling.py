@@ -1,34 +1,31 @@
 """Chances as counts: bots play the game on, many times."""
 
-from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 
 from rulechart.bots.match import seat_bots
-from rulechart.bots.odds.horizon import Standing
-from rulechart.model.runners.luck import derive_seed, stream
+from rulechart.bots.odds.horizon import HALTS, NOBODY, Standing
+from rulechart.bots.onward import endings_from
+from rulechart.bots.tally import DRAW, UNFINISHED
+from rulechart.model.runners.luck import derive_seed, dice
 from rulechart.model.runners.run import Player, Run
 
 
 def sampled_results(
-    start: Run,
-    kinds: Sequence[str],
-    until: str,
-    *,
-    games: int,
-    seed: int,
-    seat: str | None,
-    progress: Callable[[float], None] | None,
-) -> Counter[str]:
-    """With a `seat`, all that it cannot see is dealt afresh for each game."""
-    results = Counter[str]()
-    for number in range(games):
-        own = derive_seed(seed, number)
-        run = start.copy() if seat is None else start.sample(seat, stream(own, "unseen"))
-        results[_result(run, kinds, until, own)] += 1
-        if progress is not None:
-            progress((number + 1) / games)
-    return results
+    start: Run, kinds: Sequence[str], until: str, *, games: int, seed: int, seat: str | None
+) -> Iterator[str]:
+    """With a `seat`, all that it cannot see is dealt afresh for each game.
+
+    The native runner plays only whole games. A battle or a turn is short enough for Python.
+    """
+    seeds = [derive_seed(seed, number) for number in range(games)]
+    if until == "end":
+        for outcome, _ in endings_from(start, seeds, kinds, seat):
+            yield {DRAW: NOBODY, UNFINISHED: HALTS}.get(outcome, outcome)
+        return
+    for own in seeds:
+        luck = dice(start.chart.game, own, "sample")
+        yield _result(start.sample(seat, luck.random) if seat else start.copy(), kinds, until, own)
 
 
 def _result(run: Run, kinds: Sequence[str], until: str, seed: int) -> str:
@@ -39,8 +36,5 @@ def _result(run: Run, kinds: Sequence[str], until: str, seed: int) -> str:
         standing, seen = standing.after(run.events[seen:], until), len(run.events)
         return None if standing.is_final else player(run, options)
 
-    players = seat_bots(run, kinds, seed)
-    if until != "end":
-        players = {who: partial(unless_final, player) for who, player in players.items()}
-    run.play(players)
+    run.play({who: partial(unless_final, bot) for who, bot in seat_bots(run, kinds, seed).items()})
     return (standing if standing.is_final else standing.after(run.events[seen:], until)).result

@@ -92,7 +92,7 @@ class Loose(Reading):
 
     def is_spare(self, name: str, zone: str) -> bool:
         pile = self.table.piles[zone]
-        copies = sum(each in pile for each in self.table.kit.copies_of[name])
+        copies = sum(each in pile for each in self.table.kit.copies_of.get(name, ()))
         is_firm = self.zones[zone].viewer or self.dialect.plan.zones[self.zones[zone].name].lost
         return copies > max(self._soon[name, zone], self.certain[zone][name] * bool(is_firm))
 

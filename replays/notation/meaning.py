@@ -44,7 +44,7 @@ def moves_if_held(step: Step, run: Run, dialect: RulebookDialect) -> list[str]:
         table: Any = trial.table
         for card, zone in dialect.cards_in(step.seat, name):
             if zone in table.piles and table.kit.zones[zone].viewer:
-                homes = ((copy, table.where(copy)) for copy in table.kit.copies_of[card])
+                homes = ((copy, table.where(copy)) for copy in table.kit.copies_of.get(card, ()))
                 spare = [(c, at) for c, at in homes if at and not table.kit.zones[at].ordered]
                 if spare and card not in map(name_of, table.piles[zone]):
                     table.shift([spare[0][0]], spare[0][1], zone, "")

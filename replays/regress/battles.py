@@ -27,7 +27,10 @@ def with_battles(trial: Trial, record: Record, chart: Chart, made: Record | None
     Each later turn is played from the table that the log had as it began.
     """
     first = first_turn(record)
-    before, after = by_turn(record.log.events, first), by_turn(made.log.events if made else (), first)
+    before, after = (
+        by_turn(record.log.events, first),
+        by_turn(made.log.events if made else (), first),
+    )
     starts, is_on_course = _Starts(record, chart), True
     total, changed, rescored, unjudged = 0, list[int](), 0, 0
     for turn, events in before.items():

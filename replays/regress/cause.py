@@ -21,7 +21,13 @@ from rulechart.replays.regress.tables import table_difference
 from rulechart.replays.regress.undoing import needed_for
 from rulechart.replays.regress.verdict import Cause
 from rulechart.replays.turns import turn_at
-from rulechart.replays.wording import asked_instead, changed_fields, contrast, in_turn, moves_contrast
+from rulechart.replays.wording import (
+    asked_instead,
+    changed_fields,
+    contrast,
+    in_turn,
+    moves_contrast,
+)
 
 _SEEN = {"everyone": "everyone", "seat": "their own seat", "nobody": "nobody"}
 
@@ -191,8 +197,10 @@ def _retrace(
     clues.edit_did_it = at >= len(logged) or old.events[: at + 1] == logged[: at + 1]
 
 
-def _steps_ahead(chart: Chart, trails: list[list[str]], parting: Sequence[str | None]) -> list[Edge]:
-    """The rule that each way leads to. The one that stands first is the one that the other skips."""
+def _steps_ahead(
+    chart: Chart, trails: list[list[str]], parting: Sequence[str | None]
+) -> list[Edge]:
+    """The rule that each way leads to. The earlier of the two is what the other way skips."""
     edges = outline_of(chart.game.chart).edges
     minor = {edge.id for edge in edges if edge.minor}
     ahead = (trail[trail.index(id) :] for trail, id in zip(trails, parting, strict=True) if id)

@@ -1,12 +1,15 @@
 """Verdicts on games from a real table, where only what was noted can be held against an edit."""
 
 from collections.abc import Callable
+from functools import lru_cache
 from contextlib import suppress
 
 from msgspec.structs import replace
 
 from rulechart.events.event import Decision, Draw
 from rulechart.model.chart.chart import Chart
+from rulechart.model.chart.game import Game
+from rulechart.model.editions.rulebooks import lacks_its_cards
 from rulechart.replays.diff.rules import diff_rules
 from rulechart.replays.disagreement import Disagreement
 from rulechart.replays.notation.lines import NotationError
@@ -60,8 +63,15 @@ def try_inferred_log(record: Record, chart: Chart) -> Trial:
         return trial
     chart = as_named(record.chart, chart)
     trial = try_log(record, chart)
-    writeup: Writeup = read_writeup(record.notation().encode(), record.log.file, record.chart.game)
+    writeup = read_writeup(record.notation().encode(), record.log.file, _with_cards(record.chart))
     return _by_what_was_noted(trial, record, _under(chart, as_read(writeup, record)))
+
+
+@lru_cache(maxsize=16)
+def _with_cards(chart: Chart) -> Game:
+    """A rulebook that came out of a log has no sheet, so it is given the log's cards."""
+    game = chart.game
+    return replace(game, cards=chart.rules.cards) if lacks_its_cards(game) else game
 
 
 def _under(chart: Chart, writeup: Writeup) -> Record:

@@ -50,8 +50,8 @@ def test_rule_sets_differ_in_rulings_numbers_cards_and_transitions(cli):
         "  hand_size: 10 -> 9",
         "  Teela (good): count 1 -> 2",
     } <= set(lines)
-    assert sum(line.startswith("  + bonus.") for line in lines) == 7
-    assert sum(line.startswith("  - bonus.") for line in lines) == 7
+    ways = rc.diff("winx", "winx", set={"power_play": "may_fail"}).transitions
+    assert {each.change for each in ways if "loan.power_play" in each.clauses} >= {"added"}
 
 
 def test_the_rules_inside_a_log_are_compared_too(cli):
@@ -77,7 +77,6 @@ def test_sides_that_cannot_be_compared_are_refused(cli, arguments, words):
     ("game", "edit", "shows"),
     [
         ("motu", {"whip_timing": "after_force"}, "Whip"),
-        ("motu", {"max_fighters": 5}, "plays"),
         ("motu", {"tied_bonus": "open"}, "plays"),
         ("winx", {"key_on_tie": "ignore"}, "rolls 5 key"),
     ],

@@ -9,6 +9,13 @@ from skirmish import CARDS, write_skirmish
 import rulechart as rc
 
 GAME = Path("skirmish.rules")
+RENAMED = """\
+deck,name,count,power,was
+north,Ant,1,1,
+north,Elk,1,5,
+south,Yak,1,3,Cat
+south,Dog,1,4,
+"""
 
 
 @pytest.fixture(autouse=True)
@@ -60,19 +67,18 @@ def test_a_card_that_is_gone_is_illegal_where_it_was_played():
 
 @pytest.mark.parametrize("file", ["game.jsonl", "notes.txt"])
 def test_a_card_with_its_old_name_under_was_changes_nothing(file):
-    renamed = "deck,name,power,was\nnorth,Ant,1,\nnorth,Elk,5,\nsouth,Yak,3,Cat\nsouth,Dog,4,\n"
-    result = under(renamed, file)
+    result = under(RENAMED, file)
     assert result.passed and (result.edits, result.unexercised) == (
         ["Cat (south): name Cat -> Yak"],
         [],
     )
-    assert under(renamed.replace("Cat", ""), file).games[0].verdict == "illegal"
-    assert under(renamed.replace("Yak,3", "Yak,1"), file).games[0].verdict == "result_changed"
+    assert under(RENAMED.replace("Cat", ""), file).games[0].verdict == "illegal"
+    assert under(RENAMED.replace("Yak,1,3", "Yak,1,1"), file).games[0].verdict == "result_changed"
 
 
 def test_an_accepted_log_has_the_new_names():
     under(
-        "deck,name,power,was\nnorth,Ant,1,\nnorth,Elk,5,\nsouth,Yak,3,Cat\nsouth,Dog,4,\n",
+        RENAMED,
         accept=True,
     )
     replay = rc.replay("game.jsonl")
