@@ -17,6 +17,8 @@ from rulechart.model.runners.native.steps import Steps
 from rulechart.model.runners.native.unit import Unit
 from rulechart.model.runners.native.wat import Code
 
+LONGEST = 10_000_000
+"""Letters of text: over ten times as many as any shipped game has."""
 _GIVE_UP = f"{wat.put(GAP, 1)} (return (i32.const 0))"
 
 
@@ -34,7 +36,7 @@ class _Builder:
         self.k: Any = self.unit.layout.k
         self.functions: list[str] = []
         self.counters = {key: at for at, key in enumerate(self.k.counters)}
-        self.slots = ["$none"]
+        self.slots, self._letters = ["$none"], 0
 
     def built(self) -> tuple[str, Image]:
         layout, k = self.unit.layout, self.k
@@ -44,6 +46,8 @@ class _Builder:
         for form, index in self.unit.wanted:
             self._function(form, index)
         self.functions += self.unit.runtime.functions()
+        if layout.end > PAGES * 2**14 // 2:
+            raise wat.Unsupported("a table that would take half of memory")
         registers = "".join(
             f"(global ${name} (mut i32) (i32.const 0))" for name in memory.Registers.__annotations__
         )
@@ -62,10 +66,16 @@ class _Builder:
             layout.words.tobytes(),
         )
 
+    def _add(self, function: str) -> None:
+        self.functions.append(function)
+        self._letters += len(function)
+        if self._letters > LONGEST:
+            raise wat.Unsupported("a module that would take too long to compile")
+
     def _slot(self, write: Callable[[wat.Function], str]) -> int:
         """A function that the run-time calls. Each takes two words."""
         into = wat.Function(f"slot{len(self.slots)}", 2)
-        self.functions.append(into.written(write(into)))
+        self._add(into.written(write(into)))
         self.slots.append(f"${into.name}")
         return len(self.slots) - 1
 
@@ -144,7 +154,7 @@ class _Builder:
 
     def _function(self, form: str, index: int) -> None:
         into = wat.Function(f"{form}{index}", len(self.packed.program.functions[index].parameters))
-        self.functions.append(into.written(self._body(into, form, index, [*into.parameters])))
+        self._add(into.written(self._body(into, form, index, [*into.parameters])))
 
     def _body(self, into: wat.Function, form: str, index: int, given: list[Code]) -> str:
         function, writer = self.packed.program.functions[index], Menus(self.unit, into)

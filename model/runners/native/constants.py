@@ -14,7 +14,7 @@ from rulechart.model.language.chart.footprints import expressions_of
 from rulechart.model.language.play.cards import cells_of, kinds_of, marks_of
 from rulechart.model.language.play.functions import pips
 from rulechart.model.runners.luck import has_twister, label_of
-from rulechart.model.runners.native.layout import Layout, Shape, Word
+from rulechart.model.runners.native.layout import SLACK, Layout, Shape, Word, texts_in
 from rulechart.model.runners.native.naming import dice_labels, piece
 from rulechart.model.runners.native.runtime import memory
 from rulechart.model.runners.native.wat import NONE, Unsupported, wrapped
@@ -22,14 +22,6 @@ from rulechart.model.runners.native.wat import NONE, Unsupported, wrapped
 _ORDERS = {"before": memory.BEFORE, "overrides": memory.OVERRIDES}
 _ORDERS |= {"postpones": memory.POSTPONES, "as_told": memory.AS_TOLD}
 ByName = dict[Any, Any]
-
-
-def _texts(value: Any) -> Iterator[str]:
-    if isinstance(value, str):
-        yield value
-    elif isinstance(value, tuple | list):
-        for each in value:
-            yield from _texts(each)
 
 
 class Constants(Shape):
@@ -42,8 +34,7 @@ class Constants(Shape):
         self.program, self.plan = program, kit.plan
         made: plan.Plan = kit.plan
         super().__init__(chart)
-        self.stride = self.room + 8
-        """From one pile to the next. Cards are shifted eight at a time."""
+        self.stride = self.room + SLACK
         self.zone_count, self.all_piles = len(kit.zones), len(kit.zones) * self.stride
         self.first_seat = Word(NONE + self.room)
         self.first_zone = Word(self.first_seat + self.seat_count)
@@ -114,12 +105,12 @@ class Constants(Shape):
             *made.zones,
             *(o for r in made.rulings.values() for o in r.options),
         )
-        yield from _texts([e.value for e in self.expressions if e.op == "constant"])
-        yield from _texts([[*chart.rules.values.values()], [part[:6] for part in kit.parts]])
+        yield from texts_in([e.value for e in self.expressions if e.op == "constant"])
+        yield from texts_in([[*chart.rules.values.values()], [part[:6] for part in kit.parts]])
         for column in dict.fromkeys(
             ["name", *(e.value for e in self.expressions if e.op == "column")]
         ):
-            yield from _texts([*self.column(column).values()])
+            yield from texts_in([*self.column(column).values()])
         yield from self.of_kinds
 
     # Cards

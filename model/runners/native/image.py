@@ -7,8 +7,8 @@ from typing import Any
 
 from msgspec import Struct
 
-from rulechart.model.runners.native.layout import Heap
-from rulechart.model.runners.native.wat import NONE
+from rulechart.model.runners.native.layout import SLACK, Heap, texts_in
+from rulechart.model.runners.native.wat import NONE, Unsupported
 
 PAGES = 2048
 """128 MB, of which only what a game touches is ever taken. One that needs more is handed back."""
@@ -50,6 +50,7 @@ class Seating:
         table, value, places = kit.lay(seats), self.heap.value, image.places
         self.bits = {seat: 1 << at for at, seat in enumerate(kit.seats)}
         self.room, starts = len(kit.cards) + 1, kit.starts(table)
+        self.stride = self.room + SLACK
         self.marks = [key for key in image.slots if key in starts and key not in table.values]
         words = {places["seats"]: value(seats), places["seated"]: self._mask(seats)}
         for seat in kit.seats:
@@ -86,11 +87,14 @@ class Seating:
         words[0], words[places["turn"]], words[places["fuel"]] = point, table.turn, fuel
         for name in ("live", "calls", "waiting", "later", "raised", "sealed"):
             words[places[name]] = value(getattr(table, name))
+        held = [*table.values.values(), *([*each.values()] for each in table.marks.values())]
+        if not ids.keys() >= {*texts_in(held)}:
+            raise Unsupported("a stated position with a name that the rules never use")
         for slot, key in enumerate(image.slots):
             words[places["values"] + slot] = value(table.values.get(key, 0))
             words[places["veiled"] + slot] = self._mask(table.veiled.get(key, ()))
         for key, number in zones.items():
-            at, pile = places["piles"] + number * (self.room + 8), table.piles.get(key, ())
+            at, pile = places["piles"] + number * self.stride, table.piles.get(key, ())
             words[at] = len(pile) if key in table.piles else -1
             words[at + 1 : at + 1 + len(pile)] = array("i", map(ids.__getitem__, pile))
             zone = ids[key]

@@ -1,7 +1,7 @@
 """Where everything lies in memory, and how a Python value becomes a word there."""
 
 from array import array
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, get_args
 
 from rulechart.events import limits
@@ -13,6 +13,16 @@ from rulechart.model.runners.native.wat import LISTS, NONE, Code, Unsupported
 
 RESULTS = BATCH * 64
 """Words for the results of one job."""
+SLACK = 8
+"""Spare words after each pile, since cards are shifted so many at a time."""
+
+
+def texts_in(value: Any) -> Iterator[str]:
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, tuple | list):
+        for each in value:
+            yield from texts_in(each)
 
 
 class Word(int):

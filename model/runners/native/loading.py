@@ -59,9 +59,9 @@ def _machine(chart: Chart) -> "Machine | None":
 
         try:
             text, image = build(chart)
-        except (Unsupported, RecursionError):
-            return None
-        module = wasmtime.Module(_engine(), bytes(wasmtime.wat2wasm(text)))
+            module = wasmtime.Module(_engine(), bytes(wasmtime.wat2wasm(text)))
+        except (Unsupported, RecursionError, wasmtime.WasmtimeError):
+            return None  # WebAssembly has limits of its own, such as on a function's size.
         disk.write(key, msgspec.msgpack.encode((image, module.serialize())))
     try:
         return Machine(chart, image, wasmtime.Store(_engine()), module)

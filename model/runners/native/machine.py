@@ -55,6 +55,10 @@ class Machine:
         self._asker: object = None
         self._lock = threading.Lock()
 
+    def __deepcopy__(self, memo: object) -> "Machine":
+        """It keeps nothing of any game, so copies of a chart may share it."""
+        return self
+
     def _write(self, at: int, data: "bytes | array[int]") -> None:
         if data:
             words = memoryview(data).cast("B").cast("i")

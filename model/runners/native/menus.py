@@ -1,6 +1,7 @@
 """A menu's code: one loop for each kind of move, which names each legal one as it finds it."""
 
 from collections.abc import Callable, Iterator, Sequence
+from itertools import takewhile
 
 from rulechart.model.language import core, plan
 from rulechart.model.language.core import Expr
@@ -40,25 +41,28 @@ class Menus(Loops):
             return self._allowed(offer, 0, names, lambda own: sink([own[each] for each in locals]))
         if len(offer.needs) > 30:
             raise wat.Unsupported("more needs than a word has bits")
-        met, at, end, is_obeyed = (into.local() for _ in range(4))
+        met, noted, at, end, is_obeyed = (into.local() for _ in range(5))
 
         def fill(add: Callable[[Code], str]) -> str:
             def note(own: Names) -> str:
-                first, bits = into.hold(self._bits(offer, "test", own))
-                excused = binary("or", bits, self._bits(offer, "excuse", own))
+                first, bits = into.hold(self._bits([need.test for need in offer.needs], own))
+                excused = binary("or", bits, self._bits([need.excuse for need in offer.needs], own))
                 lines = first + put(met, binary("or", met, bits)) + add(excused)
                 return lines + "".join(add(own[each]) for each in locals)
 
             return self._allowed(offer, 0, names, note)
 
-        lines = put(met, 0) + put(is_obeyed, 0) + put(at, into.gathered(fill))
-        lines += put(end, binary("add", at, wat.load(at)))
+        lines = put(met, 0) + put(is_obeyed, 0) + put(noted, into.gathered(fill))
+        lines += put(end, binary("add", noted, wat.load(noted)))
         held = [into.hold(wat.load(at, 2 + place)) for place in range(len(locals))]
         kept = "".join(first for first, _ in held) + sink([code for _, code in held])
         meets = binary("eq", binary("and", wat.load(at, 1), met), met)
         each = when(meets, put(is_obeyed, 1) + kept) + add_to(at, 1 + len(locals))
-        lines += into.loop(binary("ne", at, end), each)
-        return lines + when(is_obeyed, "", when(met, wat.HAND_BACK))
+        again, rules = wat.new_label(), self.layout.value([need.rule for need in offer.needs])
+        idle = self._bits([_leading(need.test, {*locals}) for need in offer.needs], names)
+        fewer = put(met, self.run("needs_standing", rules, met, idle)) + f"(br {again})"
+        sifted = put(at, noted) + into.loop(binary("ne", at, end), each)
+        return f"{lines} (loop {again} {sifted} {when(is_obeyed, '', when(met, fewer))})"
 
     def _allowed(
         self, offer: core.Offer, at: int, names: Names, sink: Callable[[Names], str]
@@ -79,10 +83,10 @@ class Menus(Loops):
         is_banned = self.value(Expr("or", core.FLAG, tuple(b.test for b in offer.bans)), names)
         return when(wat.negated(is_banned), sink(names))
 
-    def _bits(self, offer: core.Offer, part: str, names: Names) -> Code:
+    def _bits(self, tests: Sequence[Expr], names: Names) -> Code:
         bits: Code = 0
-        for at, need in enumerate(offer.needs):
-            self.cost += self.unit.size(test := getattr(need, part))
+        for at, test in enumerate(tests):
+            self.cost += sum(1 for _ in test.parts())
             bits = binary("or", bits, binary("shl", self.value(test, names), at))
         return bits
 
@@ -136,3 +140,9 @@ class Menus(Loops):
             texts = (each if type == core.SEAT and each else words(each, type) for each in values)
             self.layout.table(key, [*map(piece, texts)])
         return self.layout.table(key, ())
+
+
+def _leading(need: Expr, row: set[int]) -> Expr:
+    """Its first alternatives, which are the same for every row. If one holds, the need is idle."""
+    parts = need.args if need.op == "or" else (need,)
+    return Expr("or", core.FLAG, (*takewhile(lambda part: not part.locals() & row, parts),))

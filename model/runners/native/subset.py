@@ -22,16 +22,20 @@ _NAMES = {getattr(ast, a): b for a, b in zip(_OPERATORS[::2], _OPERATORS[1::2], 
 
 
 @cache
-def definitions() -> dict[str, tuple[ast.FunctionDef, set[str]]]:
-    """Each function of the run-time, with the names that it assigns to."""
+def definitions() -> dict[str, ast.FunctionDef]:
     found = {}
     for file in sorted(Path(memory.__file__).parent.glob("*.py")):
         for node in ast.parse(file.read_bytes()).body if file.stem != "memory" else ():
             if isinstance(node, ast.FunctionDef):
-                names = (each for each in ast.walk(node) if isinstance(each, ast.Name))
                 assert node.name not in found, node.name
-                found[node.name] = node, {n.id for n in names if isinstance(n.ctx, ast.Store)}
+                found[node.name] = node
     return found
+
+
+@cache
+def _assigned(function: ast.FunctionDef) -> set[str]:
+    names = (each for each in ast.walk(function) if isinstance(each, ast.Name))
+    return {name.id for name in names if isinstance(name.ctx, ast.Store)}
 
 
 class Runtime:
@@ -41,15 +45,15 @@ class Runtime:
         self.layout, self._wanted = layout, ["copied", "main"]
 
     def call(self, into: wat.Function, name: str, *args: Code) -> Code:
-        node, assigned = definitions()[name]
-        marks = {ast.unparse(each) for each in node.decorator_list}
+        node = definitions()[name]
+        marks = [getattr(each, "id", "") for each in node.decorator_list]
         if "inline" not in marks:
             self._wanted += [name] * (name not in self._wanted)
             into.allocations += "lean" not in marks
             return wat.call(name, args)
         body, first = _Body(self, into), ""
         for parameter, value in zip(node.args.args, args, strict=True):
-            if parameter.arg in assigned:
+            if parameter.arg in _assigned(node):
                 first += put(body.variable(parameter.arg), value)
             else:
                 held, body.names[parameter.arg] = into.hold(value)
@@ -67,7 +71,7 @@ class Runtime:
     def functions(self) -> list[str]:
         written = []
         for name in self._wanted:
-            node, _ = definitions()[name]
+            node = definitions()[name]
             body = _Body(self, into := wat.Function(name, len(node.args.args)))
             body.names.update(zip((a.arg for a in node.args.args), into.parameters, strict=True))
             written.append(into.written(body.block(node.body)))
@@ -127,7 +131,7 @@ class _Body:
                 return put(str(self.value(target)), value)
             case ast.Tuple(parts):
                 first = put(row := self.into.local(), value)
-                pairs = ((at, part) for at, part in enumerate(parts) if ast.unparse(part) != "_")
+                pairs = ((at, part) for at, part in enumerate(parts) if getattr(part, "id", "") != "_")
                 return first + "".join(self._assign(part, wat.item(row, at)) for at, part in pairs)
         return wat.store(*self._place(target), value)
 

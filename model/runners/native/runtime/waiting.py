@@ -178,6 +178,17 @@ def left_standing(rules: Any) -> Any:
     return [rules[at] for at in range(len(rules)) if fates[at] >= 0]
 
 
+def needs_standing(rules: Any, met: Any, idle: Any) -> Any:
+    """No one move obeys all the needs that can be met, so some must be overridden."""
+    needs = [(rules[at], NONE, at) for at in range(len(rules)) if (met & ~idle) >> at & 1]
+    left = left_standing(needs)
+    assert len(left) < len(needs)
+    met = 0
+    for _, _, at in left:
+        met |= 1 << at
+    return met
+
+
 def agreed(sets: Any) -> Any:
     if any(not same(each[2], sets[0][2]) for each in sets):
         sets = left_standing(sets)
