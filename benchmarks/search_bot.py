@@ -26,7 +26,9 @@ def measure(game: str, chart: rc.Chart, bot: str, games: int) -> None:
     seats, wins, paid, start = chart.seats(), 0, Counter[float](), time.process_time()
     for at, seat in enumerate(seats):
         bots = [bot if each == seat else RIVALS[game] for each in seats]
-        played = rc.simulate(chart, games // len(seats), seed=SEED + at, bots=bots, players=seats, jobs=1)
+        played = rc.simulate(
+            chart, games // len(seats), seed=SEED + at, bots=bots, players=seats, jobs=1
+        )
         wins += played.figures.outcomes[seat]
         paid.update(played.figures.spread(f"{seat} payoff"))
     minutes = (time.process_time() - start) / games * 1000 / 60

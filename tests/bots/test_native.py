@@ -54,7 +54,7 @@ variable n = 0
 value huge = sum(1000000000 for each in 1 to 5) - sum(1000000000 for each in 1 to 5) + 7
 turn round until n > 0
   rule r "Each face meets another limit."
-    let face = roll 1 to 8
+    let face = roll 1 to 9
     if face is 1: finish paying huge
     if face is 2: finish paying 65536 * 65536 * face
     if face is 3: finish paying (65536 * 65536 * face otherwise 3)
@@ -62,6 +62,9 @@ turn round until n > 0
     if face is 5: finish paying count(1 to 2000 * face + 1)
     if face is 6: repeat until n > 0: nothing
     if face is 7: repeat 3000: repeat 3000: nothing
+    if face is 8
+      let long = 1 to 3000
+      n = count(long for each in long)
 """
 
 

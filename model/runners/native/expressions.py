@@ -68,6 +68,11 @@ class Expressions:
         is_own = expression.type != core.CARDS or expression.op in _FRESH or code == NONE
         return code if is_own else self.run("kept", code)
 
+    def weighed(self, expression: Expr, code: Code) -> Code:
+        """A list that is not made here is still work wherever it is put, told or compared."""
+        is_free = not expression.type.startswith(core.LIST) or expression.op in _FRESH
+        return code if is_free or code == NONE else self.run("weighed", code)
+
     def tidily(self, expression: Expr, write: Callable[[], Code]) -> Code:
         """The lists that were made on the way to a plain value are given up."""
         before, code = self.into.allocations, write()
@@ -109,7 +114,8 @@ class Expressions:
         return expression.value
 
     def _local(self, expression: Expr, names: Names) -> Code:
-        return names[expression.value]
+        code = names[expression.value]
+        return self.run("weighed_within", code) if expression.type.count(core.LIST) > 1 else code
 
     def _setting(self, expression: Expr, names: Names) -> Code:
         return self.layout.value(self.k.kit.rules[expression.value])
@@ -166,7 +172,7 @@ class Expressions:
     # Rows and tests
 
     def _row(self, expression: Expr, names: Names) -> Code:
-        items = [self.held(each, names) for each in expression.args]
+        items = [self.weighed(each, self.held(each, names)) for each in expression.args]
         if all(isinstance(each, int) for each in items):
             return self.layout.value([*map(Word, items)])
         return self.into.row(items)

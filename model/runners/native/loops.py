@@ -139,7 +139,7 @@ class Loops(Expressions):
 
         def fill(add: Callable[[Code], str]) -> str:
             def sink(each: Expr, own: Names) -> str:
-                return add(self.held(each, own))
+                return add(self.weighed(each, self.held(each, own)))
 
             if items.op == "join":
                 return "".join(self.walk(e, names, self._growing(sink)) for e in items.args)
@@ -157,7 +157,7 @@ class Loops(Expressions):
         answer = self.into.local()
 
         def sink(each: Expr, own: Names) -> str:
-            first, code = self.into.hold(self.value(each, own))
+            first, code = self.into.hold(self.weighed(each, self.value(each, own)))
             if step is None:
                 return first + add_to(answer, 1) if first else wat.Tallying.of("", answer)
             return first + put(answer, step(answer, code))

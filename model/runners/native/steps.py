@@ -208,6 +208,7 @@ class Steps(Loops):
         made = self.k.plan
         event: plan.Event = made.events[name]
         fields = {e.name: self.value_of(each) for e, each in zip(event.fields, given, strict=True)}
+        yield from (wat.dropped(self.weighed(each, self.value_of(each))) for each in given)
         for field in (each for each in event.fields if each.by in ("seat", "side")):
             due = wat.load(self.read("seats")) if field.by == "seat" else len(made.sides)
             yield when(binary("ne", wat.load(fields[field.name]), due), wat.HAND_BACK)
@@ -228,7 +229,7 @@ class Steps(Loops):
     def _assign(self, name: str, whose: Expr, new: Expr) -> str:
         variable = self.k.plan.variables[name]
         first, slot = self.into.hold(self.slot(name, whose, self._bound(whose)))
-        value = self._held(new)
+        value = self.weighed(new, self._held(new))
         if variable.type == core.NUMBER:
             value = self.run("in_range", slot, value)
         elif variable.type == core.NAME and variable.among:

@@ -131,7 +131,9 @@ class _Body:
                 return put(str(self.value(target)), value)
             case ast.Tuple(parts):
                 first = put(row := self.into.local(), value)
-                pairs = ((at, part) for at, part in enumerate(parts) if getattr(part, "id", "") != "_")
+                pairs = (
+                    (at, part) for at, part in enumerate(parts) if getattr(part, "id", "") != "_"
+                )
                 return first + "".join(self._assign(part, wat.item(row, at)) for at, part in pairs)
         return wat.store(*self._place(target), value)
 

@@ -25,6 +25,19 @@ def spend(work: Any) -> None:
 
 
 @inline
+def weighed(items: Any) -> Any:
+    spend(len(items))
+    return items
+
+
+@lean
+def weighed_within(lists: Any) -> Any:
+    for items in lists:
+        spend(len(items))
+    return lists
+
+
+@inline
 def rest() -> None:
     """The count starts afresh. A game that runs for seconds is left to Python, for Ctrl-C's sake."""
     g.spent += (WORK - g.work >> 8) + 1
