@@ -7,7 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from rulechart.events.errors import InputError
-from rulechart.events.event import Event
+from rulechart.events.event import Decision, Event
 from rulechart.events.log import Log
 from rulechart.model.language.play.declared import Declared
 from rulechart.model.language.play.events import MomentReached
@@ -25,8 +25,10 @@ Occasion = tuple[int, Any, tuple[Any, ...], str | None]
 
 
 class Moment(Struct, frozen=True, gc=False):
-    """`seq` is the latest event, as its file numbers it, and `says` tells it. `at` is its number
-    once the log is opened, which differs only for a log of an older format."""
+    """`seq` is the latest event, as its file numbers it, and `says` the latest that is told.
+
+    `at` is its number once the log is opened, which differs only for a log of an older format.
+    """
 
     file: str
     seq: int
@@ -42,7 +44,7 @@ def moments_in(record: Record, text: str) -> tuple[list[Moment], int]:
     game_winner = end.winner if (end := end_of(log.events)) else None
     occasions = (
         _replayed(record, asked, query)
-        if query.kind in ("move", "phase")
+        if query.kind in ("move", "unlogged")
         else _folded(asked, query)
     )
     found, unanswered, held = [], 0, False
@@ -50,7 +52,8 @@ def moments_in(record: Record, text: str) -> tuple[list[Moment], int]:
         answer = table.kit.evaluate(table, query.holds, (*fields, seat, nth, game_winner))
         unanswered += not answer
         if any(answer) and not (held and query.kind == "table"):
-            says = shown(log.events[seq - 1]) if seq else "the start"
+            latest = (log.events[at] for at in reversed(range(seq)))
+            says = next((shown(e) for e in latest if e.tell() or type(e) is Decision), "the start")
             found.append(Moment(log.file, log.own_seq(seq), table.turn, says, seq))
         held = any(answer)
     return found, unanswered
@@ -63,7 +66,7 @@ def _folded(record: Record, query: Query) -> Iterator[Occasion]:
     if query.kind == "table":
         yield 0, table, (), None
     for seq, (event, table) in enumerate(record.fold(), 1):
-        seat = seat if (seat := getattr(event, "seat", None)) in table.seats else None
+        seat = _acting(event, table)
         if query.kind == "event":
             if event.type == query.name:
                 yield seq, table, _fields(event, seat), seat
@@ -76,6 +79,10 @@ def _folded(record: Record, query: Query) -> Iterator[Occasion]:
             for card, whose in inside.items():
                 if before.get(card) != whose:
                     yield seq, table, (card,), whose or seat
+
+
+def _acting(event: Event, table: Any) -> str | None:
+    return seat if (seat := getattr(event, "seat", None)) in table.seats else None
 
 
 def _fields(event: Any, seat: str | None) -> tuple[Any, ...]:
@@ -92,7 +99,7 @@ def _cards_in(table: Any, zone: str) -> dict[str, str]:
 
 
 def _replayed(record: Record, asked: Record, query: Query) -> Iterator[Occasion]:
-    """A log has only a move's words, and no mark for a phase, so the game is played again."""
+    """A log has only a move's words, and no mark for some moments, so the game is played again."""
     header = header_under(asked.chart, record.chart, record.log.header)
     run: Any = start_run(asked.chart, header.seat_names, header.start)
     for seq, event in enumerate(record.log.events, 1):
@@ -107,12 +114,14 @@ def _replayed(record: Record, asked: Record, query: Query) -> Iterator[Occasion]
             if move == query.name:
                 yield seq, run.table, row, answer[0]
         run.answer(answer[1])
-    if query.kind == "phase":
+    if query.kind == "unlogged":
         seq, logged = 0, record.log.events
         for event, table in Record(asked.chart, Log(header, run.events)).fold():
             seq += seq < len(logged) and _is_as_logged(event, logged[seq])
             if isinstance(event, MomentReached) and event.moment == query.name:
                 yield seq, table, (), None
+            elif event.type == query.name:
+                yield seq, table, _fields(event, None), _acting(event, table)
 
 
 def _named(table: Any, words: str) -> tuple[str, tuple[Any, ...]]:

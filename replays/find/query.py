@@ -22,11 +22,12 @@ from rulechart.model.language.plan import ROLLED, Plan, Slot
 _FILE = "--when"
 _CLAIM, _EVENT, _ME = "the_query", "query_asked", "acting_seat"
 
-Kind = Literal["table", "event", "move", "enters", "phase"]
+Kind = Literal["table", "event", "move", "enters", "unlogged"]
 
 
 class Query(Struct, frozen=True):
     """`name` is that of the event, the move or the zone; or such as `end of battle`.
+    A log may have no mark for a phase, or for an event with no sentence: they are `unlogged`.
 
     The game is the rulebook with the query in it. Its function `holds` takes the moment's own
     fields, and then the acting seat, how many such moments have come, and the game's winner.
@@ -54,7 +55,7 @@ def query_for(game: Game, text: str) -> Query:
         f"event {_EVENT}({', '.join(f'{each.name}: {_written(each, game)}' for each in fields)})",
         f'claim {_CLAIM} "The query.": whenever {_EVENT}: {spelt(test) or "yes"}',
     ]
-    lines += [f'claim {_CLAIM}.moment "It comes.": whenever {name}: yes'] * (kind == "phase")
+    lines += [f'claim {_CLAIM}.moment "It comes.": whenever {name}: yes'] * (kind == "unlogged")
     amendments = (*game.rulebook.amendments, Text(_FILE, "\n".join(lines)))
     try:
         asked = game_of(replace(game.rulebook, amendments=amendments))
@@ -77,7 +78,8 @@ def _parts(words: list[Word], plan: Plan) -> tuple[Kind, str, list[Slot], list[W
         raise InputError(f"a test is due after {quoted(texts[cut])}", _FILE)
     match moment:
         case [name] if name in plan.events:
-            return "event", name, plan.events[name].fields, test
+            is_logged = plan.events[name].sentence is not None or name == ROLLED
+            return "event" if is_logged else "unlogged", name, plan.events[name].fields, test
         case [name] if name == ROLLED:
             return "event", name, [Slot("seat", "seat"), Slot("face", "face")], test
         case [name] if name in plan.moves:
@@ -87,7 +89,7 @@ def _parts(words: list[Word], plan: Plan) -> tuple[Kind, str, list[Slot], list[W
                 raise InputError(f"no zone {quoted(zone)}{suggest(zone, plan.zones)}", _FILE)
             return "enters", zone, [Slot(card, "card")], test
         case ["start" | "end", "of", _, *_]:
-            return "phase", spelt(words[:cut]), [], test
+            return "unlogged", spelt(words[:cut]), [], test
         case [*_, "runs", "out"] | ["nothing", "waits"]:
             raise InputError("this moment leaves no trace in a log; ask about the table", _FILE)
         case [name] if test and "else" not in texts:

@@ -1,8 +1,8 @@
 """Verdicts on games from a real table, where only what was noted can be held against an edit."""
 
 from collections.abc import Callable
-from functools import lru_cache
 from contextlib import suppress
+from functools import lru_cache
 
 from msgspec.structs import replace
 

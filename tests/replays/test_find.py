@@ -5,6 +5,7 @@ import shutil
 from pathlib import Path
 
 import pytest
+from ports import rulebook_of
 from skirmish import NOTES, write_skirmish
 
 import rulechart as rc
@@ -91,3 +92,17 @@ def test_two_jobs_find_what_one_does_and_only_so_many_are_kept():
         shutil.copy("games/game.jsonl", f"games/{number}.jsonl")
     one, two = (rc.find("games", when="fought", most=7, jobs=jobs) for jobs in (1, 2))
     assert one == two and (one.count, len(one.moments)) == (51 * 5, 7)
+
+
+def test_a_key_on_a_tie_with_captives_in_cloud_tower():
+    query = "roll_stands if face is key and face.number is total and any(cloud_tower)"
+    ready = (
+        "bloom winx: First Spark + Courage from Bloom + Fire from Bloom, "
+        "Ember Dance + Fire from Bloom + Loyalty from Bloom\n"
+        "turn 1\nbloom rolls 5 key\nbloom rolls 5 key\nbloom rolls 3\n"
+    )
+    Path("held.txt").write_text(f"game: winx\ncloud tower: Warm Heart\n{ready}")
+    Path("free.txt").write_text(f"game: winx\n{ready}")
+    found = rc.find("held.txt", "free.txt", when=query, game=rulebook_of("winx"))
+    assert (found.games, found.problems) == (2, [])
+    assert [moment.file for moment in found.moments] == ["held.txt"]  # The first Key frees her.
