@@ -148,11 +148,13 @@ def check(
     from rulechart.checks.exhaustive.search import search_all
     from rulechart.checks.sampled.combinations import search_combinations
     from rulechart.checks.sampled.search import search
+    from rulechart.checks.sensing.listening import study_of
     from rulechart.checks.walks.effort import Effort
 
     if exhaustive and all_rulings:
         raise InputError("choose one of --exhaustive and --all-rulings")
-    chart, effort = _chart(game), Effort.of(budget or (90 if all_rulings else 25))
+    study_of(chart := _chart(game))  # Compiling is no part of the budget.
+    effort = Effort.of(budget or (90 if all_rulings else 25), chart)
     run = search_all if exhaustive else search_combinations if all_rulings else search
     return run(chart, effort, seed, players, progress)
 
@@ -248,7 +250,7 @@ def explore(game: Charted, players: Players = None, *, budget: float = inf) -> "
     from rulechart.checks.walks.effort import Effort
 
     chart = _chart(game)
-    exploration = Exploration(chart, chart.seats(players), Effort.of(budget))
+    exploration = Exploration(chart, chart.seats(players), Effort.of(budget, chart))
     exploration.run()
     return exploration
 
@@ -264,7 +266,7 @@ def state_machine(
     allow_declared: bool = False,
 ) -> "type[GameMachine]":
     """A Hypothesis state machine. Its `TestCase` fails at a conflict, gap, broken claim or trap."""
-    from rulechart.checks.sampled.for_pytest import machine_for
+    from rulechart.checks.sampled.machine import machine_for
 
     chart = load(game, rules, set, amend=amend)
     return machine_for(chart, players, games, allow_declared=allow_declared)

@@ -12,7 +12,7 @@ ROOT = Path(__file__).parent.parent
 LAYERS = {
     "": "app terminal diagrams checks bots replays workers model events",
     "model": "editions released games runners language dialect sheets chart",
-    "checks": "pins conformance exhaustive sampled findings walks",
+    "checks": "pins conformance exhaustive sampled findings walks sensing",
     "diagrams": "handout drawing pages rulebook game_graphs rule_diagrams formats",
 }
 """What each of these folders may hold. A part imports only from those after it."""

@@ -64,7 +64,7 @@ def _witness(
     from rulechart.checks.sampled.difference import find_difference
     from rulechart.checks.walks.effort import Effort
 
-    found = find_difference(a, b, Effort.of(budget or 20), seed)
+    found = find_difference(a, b, Effort.of(budget or 20, a), seed)
     if found.trial is None or found.trial.old is None:
         return {"witness": None}, f"No game that plays differently was found in {found.games:,}."
     record, verdict = found.trial.old, found.trial.verdict

@@ -9,12 +9,13 @@ from rulechart.checks.exhaustive.positions import Positions
 from rulechart.checks.findings import probes
 from rulechart.checks.findings.candidates import Lead, Leads, lead_from
 from rulechart.checks.findings.finding import Finding
-from rulechart.checks.findings.never_seen import never_seen, proved_by_bounds
+from rulechart.checks.findings.never_seen import misworded, never_seen, proved_by_bounds
 from rulechart.checks.findings.rehearsal import rehearsed
 from rulechart.checks.findings.report import Report, in_order
 from rulechart.checks.findings.witness import witnessed
+from rulechart.checks.sampled.hunt import Hunt
 from rulechart.checks.sampled.search import Progress, hunt_until
-from rulechart.checks.sampled.watcher import Hunt
+from rulechart.checks.sensing.listening import Listener
 from rulechart.checks.walks.audit import Audit
 from rulechart.checks.walks.coverage import Coverage
 from rulechart.checks.walks.effort import POSITION, Effort
@@ -37,7 +38,8 @@ class Exploration:
 
     def __init__(self, chart: Chart, seats: Seats, effort: Effort) -> None:
         self.chart, self.seats, self.effort = unlimited(chart), seats, effort
-        self.coverage = Coverage(self.chart, [seats])
+        self._listener = Listener(self.chart)
+        self.coverage = Coverage(self.chart, [seats], self._listener)
         self.leads = Leads()
         self.is_whole = False
         self._graph = Positions()
@@ -58,7 +60,7 @@ class Exploration:
         return self._graph.expected_payoffs(self.seats) if self.is_whole else None
 
     def run(self, progress: Progress | None = None) -> None:
-        first: Run = StrictRun(self.chart, self.seats)
+        first: Run = StrictRun(self._listener.chart, self.seats)
         self._graph.add(_mark(first), None, "")
         self._examine(0, first, Audit(self.chart, self.chart.table(self.seats)))
         waiting = deque([(0, first, 0)])
@@ -177,6 +179,7 @@ def search_all(
         report.interrupted = True
     findings = [witnessed(found.chart, lead, chart.turn_limit) for lead in found.leads.values()]
     findings += proved_by_bounds(chart, [found.seats])
+    findings += misworded(chart)
     findings += rehearsed(chart, [found.seats], findings)
     findings += never_seen(chart, found.coverage, is_whole=True) if found.is_whole else ()
     report.findings, report.positions = in_order(findings), found.positions

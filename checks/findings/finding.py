@@ -1,24 +1,25 @@
 """One thing that is wrong with a set of rules."""
 
 from collections.abc import Iterable, Iterator
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 from msgspec import Struct
 
 from rulechart.replays.record import Record
 
-Kind = Literal["conflict", "gap", "broken_claim", "trap", "stall", "dead_rule"]
+Kind = Literal["conflict", "gap", "broken_claim", "trap", "stall", "dead_rule", "wording"]
 Certainty = Literal["proved", "witnessed", "suspected"]
 
-KINDS: tuple[Kind, ...] = ("conflict", "gap", "broken_claim", "trap", "stall", "dead_rule")
-WARNINGS = ("stall", "dead_rule")
+KINDS: tuple[Kind, ...] = get_args(Kind)
+WARNINGS = ("stall", "dead_rule", "wording")
 
 
 class Finding(Struct, frozen=True):
     """`subject` names the cause within its kind, so that each cause is reported once.
 
-    `clauses` maps ids to words. `rulings` are the keys of those that would settle it.
-    `combination` holds the options that bring it about, where many were tried.
+    `clauses` maps ids to words. `rulings` are the keys of those that would settle it, and `orders`
+    the statements of order that would. `combination` holds the options that bring it about, where
+    many were tried.
     """
 
     kind: Kind
@@ -32,6 +33,7 @@ class Finding(Struct, frozen=True):
     combination: dict[str, str] = {}
     witness: Record | None = None
     file: str | None = None
+    orders: tuple[str, ...] = ()
 
     @property
     def cause(self) -> tuple[Kind, str]:
@@ -69,6 +71,7 @@ class Finding(Struct, frozen=True):
             "message": self.message,
             "clauses": list(self.clauses),
             "rulings": list(self.rulings),
+            "orders": list(self.orders),
             "witness": self.file,
             "subject": self.subject,
             "explanation": list(self.explanation()),

@@ -6,17 +6,18 @@ from rulechart.checks.findings.finding import Certainty, Finding, listed
 from rulechart.checks.findings.wording import (
     cited,
     clauses_named,
+    rule_worded,
     step_named,
     subject_at,
     worded,
 )
-from rulechart.checks.walks.coverage import Coverage
+from rulechart.checks.sensing.listening import study_of
+from rulechart.checks.walks.coverage import Coverage, cards_in_play
 from rulechart.checks.walks.walk import Seats
 from rulechart.events.event import titled
 from rulechart.events.prose import counted
 from rulechart.model.chart.chart import Chart
 from rulechart.model.chart.claims import Playable, Sometimes
-from rulechart.model.chart.clauses import Clause
 from rulechart.model.chart.outline import Edge, outline_of
 from rulechart.model.chart.rule_states import rule_begun
 
@@ -33,7 +34,7 @@ def proved_by_bounds(chart: Chart, seatings: Sequence[Seats]) -> Iterator[Findin
                 message = f'The claim "{claim.text}" can never hold: {reasons[-1]}.'
                 yield Finding("broken_claim", "proved", claim.id, message, clauses)
         elif isinstance(claim, Playable):
-            for card in Coverage(chart, seatings).cards:
+            for card in cards_in_play(chart, seatings):
                 if why := claim.impossible(tables[-1], card):
                     message = f"{card.name} ({card.deck}) can never be played: it {why}."
                     subject = card_subject(card.deck, card.name)
@@ -47,11 +48,17 @@ def _out_of_reach(chart: Chart) -> Iterator[Finding]:
     reached = {clause.id for edge in outline_of(chart.game.chart).edges for clause in edge.cites}
     for id in dict.fromkeys(routine.rule for routine in plan.routines):
         if id and id not in reached:
-            rule = plan.rules[id]
-            at = chart.kit.compiled.problem("", rule.place)
-            clauses = worded(chart, [Clause(id, rule.text, place=f"{at.file}:{at.line}")])
             message = f"The rule {id} can never act: nothing leads to it or sets it off."
-            yield Finding("dead_rule", "proved", id, message, clauses)
+            yield Finding("dead_rule", "proved", id, message, rule_worded(chart, id))
+
+
+def misworded(chart: Chart) -> Iterator[Finding]:
+    for rule, numbers, used in study_of(chart).numbers:
+        said, own = (" and ".join(map(str, each)) for each in (numbers, used))
+        message = f"The sentence of the rule {rule} says {said}, which its lines do not use."
+        advice = "If it is only an example, write it in words."
+        details = (f"They use {own}. " * bool(own) + advice,)
+        yield Finding("wording", "proved", rule, message, rule_worded(chart, rule), details)
 
 
 def card_subject(deck: str, name: str) -> str:

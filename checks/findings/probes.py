@@ -1,7 +1,7 @@
 """What can be wrong with a position. Each probe looks at a walk, and names a finding or none."""
 
 from collections.abc import Callable, Sequence
-from itertools import groupby
+from itertools import groupby, takewhile
 
 from rulechart.checks.findings.finding import Finding
 from rulechart.checks.findings.wording import (
@@ -29,6 +29,7 @@ from rulechart.model.runners.run import Run
 
 Probe = Callable[[Walk], Finding | None]
 UNENDED = "unended"
+_CALLED, _SET_OFF = -2, -1
 
 
 def crash_finding(chart: Chart, crash: InputError, state: str = "", answer: str = "") -> Finding:
@@ -174,15 +175,33 @@ def _ending_clauses(chart: Chart) -> dict[str, str]:
 
 
 def closing(chart: Chart, loop: Sequence[str]) -> list[Edge]:
-    """A loop's last few transitions, up to the one that turns back from furthest down the chart.
+    """A loop's last few transitions, up to the one that turns back from furthest down the chart,
+    with what that one sets off.
 
     Loops differ without end in what happens on the way. Where they turn back names their cause.
     """
-    order = {path: at for at, path in enumerate(chart.nodes)}
+    order = chart.derived(_depths)
     loop = [id for id in loop if not chart.edges[id].minor] or loop
-    last = max(range(len(loop)), key=lambda at: order[chart.edges[loop[at]].source])
-    turned = [*loop[last + 1 :], *loop[: last + 1]]
-    return [chart.edges[id] for id in dict.fromkeys(turned[-3:])]
+    edges = [chart.edges[id] for id in loop]
+    edges = [edge for edge in edges if order[edge.source] != _CALLED] or edges
+    last = max(range(len(edges)), key=lambda at: order[edges[at].source])
+    turned = [*edges[last + 1 :], *edges[: last + 1]]
+    set_off = len([*takewhile(lambda edge: order[edge.source] == _SET_OFF, turned[:-1])])
+    turned = [*turned[set_off:], *turned[:set_off]]
+    return [*{edge.id: edge for edge in turned[::-1]}.values()][2::-1]
+
+
+def _depths(chart: Chart) -> dict[str, int]:
+    """How far down the chart each state is. A rulebook's triggers and sequences have no place."""
+    depths = {path: at for at, path in enumerate(chart.nodes)}
+    if (plan := chart.game.plan) is not None:
+        waiting = {routine.rule for routine in plan.routines if routine.wording}
+        for path in depths:
+            if (phase := plan.phases.get(path.partition(".")[0])) and phase.sequence:
+                depths[path] = _CALLED
+            elif (rule := rule_at(chart, path)) and rule.id in waiting:
+                depths[path] = _SET_OFF
+    return depths
 
 
 def _round(chart: Chart, edges: Sequence[Edge]) -> tuple[str]:

@@ -13,10 +13,13 @@ from msgspec.structs import replace
 
 from rulechart.checks.findings.finding import KINDS, Finding, listed, spelled
 from rulechart.checks.findings.witness import is_witness
+from rulechart.checks.sensing.pairs import Pair
 from rulechart.checks.walks.coverage import Coverage
+from rulechart.checks.walks.pairs_met import VERDICTS
 from rulechart.events.prose import counted
 
 MOST_WARNINGS = 12
+MOST_PAIRS = 6
 FEW_GAMES = 10
 
 
@@ -88,6 +91,8 @@ class Report(Struct):
     def summary(self) -> Iterator[str]:
         covered, faults = self.coverage.report(), [each for each in self.findings if each.fails]
         extent = counted(self.coverage.games, "game")
+        if self.coverage.finished < self.coverage.games:
+            extent += f", {self.coverage.finished:,} of them played to the end"
         if self.positions is not None:
             extent = f"{'all' if self.is_whole else 'the first'} {self.positions:,} positions"
         if faults:
@@ -117,10 +122,27 @@ class Report(Struct):
         yield f"Covered {', '.join(shares)}; as deep as {depth}."
         if missed := covered["open_rulings"]["missed"]:
             yield f"Open rulings that changed nothing in these games: {listed(missed)}."
+        yield from self._pairs()
         yield from self._combinations()
         if self.interrupted or self.timed_out:
             why = "was interrupted" if self.interrupted else "ran out of time"
             yield f"The search {why}, so the same seed may find more another time."
+
+    @property
+    def pairs(self) -> dict[str, list[Pair]]:
+        """What became of each pair of a rulebook's rules that could apply at once."""
+        conflicts = (f for f in self.findings if f.kind == "conflict" and not f.declared)
+        return self.coverage.pairs.verdicts(each.subject.split("+") for each in conflicts)
+
+    def _pairs(self) -> Iterator[str]:
+        pairs = self.pairs
+        if count := sum(map(len, pairs.values())):
+            yield f"Of {counted(count, 'pair')} of rules that might apply at once:"
+        for verdict, words in VERDICTS.items():
+            if found := [*map(str, pairs[verdict])]:
+                more = f"; and {len(found) - MOST_PAIRS} more" * (len(found) > MOST_PAIRS)
+                named = f": {'; '.join(found[:MOST_PAIRS])}{more}" * (verdict != "ordered")
+                yield f"  {len(found)} {words}{named}."
 
     def _combinations(self) -> Iterator[str]:
         if self.combinations:
@@ -137,6 +159,7 @@ class Report(Struct):
             "seed": self.seed,
             "findings": [finding.report() for finding in self.findings],
             "coverage": self.coverage.report(),
+            "pairs": {key: [p.report() for p in pairs] for key, pairs in self.pairs.items()},
             "positions": self.positions,
             "complete": self.is_whole,
             "finished_games": self.finished_games,
@@ -167,5 +190,7 @@ def _may_replace(path: Path) -> bool:
 def _tally(findings: Iterable[Finding]) -> str:
     counts = Counter(finding.kind for finding in findings)
     return ", ".join(
-        counted(counts[kind], kind.replace("_", " ")) for kind in KINDS if counts[kind]
+        counted(counts[kind], kind.replace("_", " ").replace("wording", "doubtful number"))
+        for kind in KINDS
+        if counts[kind]
     )

@@ -23,7 +23,7 @@ def ways_out(run: Run) -> Iterator[tuple[str, str]]:
     if not _is_stuck(run):
         return
     for ruling in run.chart.game.rulings:
-        for option in ruling.options:
+        for option in (each for each in ruling.options if each != run.chart.rules[ruling.key]):
             chart = with_values(run.chart, **{ruling.key: option})
             with suppress(InputError):
                 other = _under(chart, run, ruling.key)

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from rulechart.checks.findings.candidates import Lead
 from rulechart.checks.findings.finding import Finding
+from rulechart.checks.findings.ordering import settling_orders
 from rulechart.checks.findings.settling import ways_out
 from rulechart.checks.walks.effort import Effort
 from rulechart.checks.walks.walk import Walk, with_values
@@ -33,6 +34,10 @@ def witnessed(chart: Chart, lead: Lead, turn_limit: int) -> Finding:
             options.setdefault(key, []).append(option)
         told = (f"The ruling {key} settles it: {' or '.join(o)}." for key, o in options.items())
         finding = replace(finding, rulings=tuple(options), details=(*finding.details, *told))
+        if orders := settling_orders(walk):
+            ways = (f"  {line}{f'. Then: {to}' * bool(to)}" for line, to in orders.items())
+            details = (*finding.details, "A statement of order settles it:", *ways)
+            finding = replace(finding, orders=tuple(orders), details=details)
     if run.table.turn < turn_limit:
         chart = with_values(chart, turn_limit=turn_limit)
     lines = [f"{WITNESS} to a {finding.heading}", *(f"  {each}" for each in finding.explanation())]

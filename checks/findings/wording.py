@@ -20,7 +20,16 @@ def cited(chart: Chart, edges: Iterable[Edge]) -> dict[str, str]:
 
 
 def clauses_named(chart: Chart, ids: Iterable[str]) -> dict[str, str]:
-    return worded(chart, (chart.clauses[id] for id in ids if id in chart.clauses))
+    if (plan := chart.game.plan) is None:
+        return worded(chart, (chart.clauses[id] for id in ids if id in chart.clauses))
+    return {id: rule_worded(chart, id)[id] for id in ids if id in plan.rules}
+
+
+def rule_worded(chart: Chart, id: str) -> dict[str, str]:
+    """A rulebook's rule, whether or not the chart cites it."""
+    rule = chart.game.plan.rules[id]
+    at = chart.kit.compiled.problem("", rule.place)
+    return worded(chart, [Clause(id, rule.text, place=f"{at.file}:{at.line}")])
 
 
 def subject_at(chart: Chart, state: str) -> str:

@@ -6,13 +6,14 @@ from itertools import combinations
 from msgspec.structs import replace
 
 from rulechart.checks.findings.candidates import Lead
-from rulechart.checks.findings.never_seen import proved_by_bounds
+from rulechart.checks.findings.never_seen import misworded, proved_by_bounds
 from rulechart.checks.findings.rehearsal import rehearsed
 from rulechart.checks.findings.report import Combination, Report, in_order
 from rulechart.checks.findings.witness import witnessed
+from rulechart.checks.sampled.hunt import Hunt
 from rulechart.checks.sampled.search import Progress, hunt_until, seatings_of
 from rulechart.checks.sampled.shrink import Shrinker
-from rulechart.checks.sampled.watcher import Hunt
+from rulechart.checks.sensing.listening import Listener
 from rulechart.checks.walks.coverage import Coverage
 from rulechart.checks.walks.effort import Effort
 from rulechart.checks.walks.walk import unlimited, with_values
@@ -57,7 +58,7 @@ def search_combinations(
     """A fault is blamed on as few options as still bring it about, with the rest at defaults."""
     rows, seatings = covering(chart.game.rulings), seatings_of(chart, players)
     usual = with_values(unlimited(chart), **rows[0])
-    report = Report(chart.game.name, seed, [], Coverage(usual, seatings))
+    report = Report(chart.game.name, seed, [], Coverage(usual, seatings, Listener(usual)))
 
     def tick() -> None:
         if progress is not None:
@@ -70,7 +71,7 @@ def search_combinations(
             hunt_until(hunt, tick)
             report.coverage.merge(hunt.coverage)
             leads = [lead for lead in hunt.sure_leads() if lead.finding.fails]
-            proofs = list(proved_by_bounds(hunt.chart, seatings))
+            proofs = list(proved_by_bounds(hunt.plain, seatings))
             report.combinations.append(
                 Combination(row, not leads and not any(p.fails for p in proofs))
             )
@@ -86,6 +87,7 @@ def search_combinations(
                     shown = replace(shown, finding=replace(shown.finding, combination=blamed))
                     under = with_values(usual, **blamed)
                     report.findings.append(witnessed(under, shown, chart.turn_limit))
+        report.findings += misworded(chart)
         report.findings += rehearsed(with_values(chart, **rows[0]), seatings, report.findings)
     except KeyboardInterrupt:
         report.interrupted = True
@@ -105,7 +107,7 @@ def _for_proof(usual: Chart, unusual: Options, hunt: Hunt, cause: object) -> Opt
 def _narrowed(
     usual: Chart, unusual: Options, hunt: Hunt, lead: Lead, effort: Effort
 ) -> tuple[Options, Lead]:
-    blamed, lead = unusual, Shrinker(hunt.chart, lead, effort.share(0.15)).shrink()
+    blamed, lead = unusual, Shrinker(hunt.plain, lead, effort.share(0.15)).shrink()
     for key in unusual:
         fewer = _without(blamed, key)
         found = _found_again(

@@ -1,196 +1,172 @@
-"""The Hypothesis state machine that plays games.
+"""A game as a Hypothesis state machine: its moves are the rules, and its claims the invariants."""
 
-Hypothesis ends a run after some 1,600 draws, and a game can need more. So a rule plays on for
-many moves from a few draws: Hypothesis decides how to play, and a seeded stream does the rest.
-"""
+import re
+from collections.abc import Callable, Sequence
+from typing import Any, ClassVar
+from zlib import crc32
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from itertools import pairwise
-from tempfile import TemporaryDirectory
-from types import SimpleNamespace
-from unittest.mock import patch
-
-from hypothesis import HealthCheck, Phase, Verbosity, seed, settings, target
+from hypothesis import HealthCheck, Phase, settings
 from hypothesis import strategies as st
-from hypothesis.configuration import set_hypothesis_home_dir
-from hypothesis.internal.conjecture import data
-from hypothesis.stateful import (
-    RuleBasedStateMachine,
-    initialize,
-    precondition,
-    rule,
-    run_state_machine_as_test,
-)
+from hypothesis.control import current_build_context
+from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
 
-from rulechart.bots.greedy import greedy_bot
-from rulechart.checks.sampled.watcher import Hunt
-from rulechart.checks.walks.effort import POSITION
-from rulechart.checks.walks.play_styles import LEANINGS, Likings, Temper, for_moves
-from rulechart.checks.walks.walk import Pick, Walk, after
-from rulechart.events.errors import InputError
-from rulechart.model.chart.prompt import CHANCE
-from rulechart.model.runners.crash import MISTAKES
-from rulechart.model.runners.luck import derive_seed, stream
+from rulechart.checks.findings.candidates import Lead
+from rulechart.checks.findings.never_seen import proved_by_bounds
+from rulechart.checks.findings.witness import witnessed
+from rulechart.checks.sampled.search import seatings_of
+from rulechart.checks.sampled.shrink import Shrinker
+from rulechart.checks.sampled.watcher import Watcher
+from rulechart.checks.walks.effort import Effort
+from rulechart.checks.walks.play_styles import LEANINGS, Temper, for_moves
+from rulechart.checks.walks.walk import Seats, Walk, unlimited
+from rulechart.model.chart.chart import Chart
+from rulechart.model.chart.claims import Invariant
+from rulechart.model.runners.luck import stream
 
-SMALL = st.integers(0, 99)
-MOVES = st.sampled_from((60, 15, 200, 600))
-LEANING = st.sampled_from(LEANINGS[::-1])
-
-POLICY_FAULTS = (InputError, *MISTAKES)
-STEPS = 6
-LOOKAHEAD = 6
-STEP_WORK = 60
-
-ROUND = settings(
-    max_examples=20,
-    stateful_step_count=STEPS,
-    phases=(Phase.generate, Phase.target),
-    database=None,
-    deadline=None,
-    derandomize=False,
-    suppress_health_check=list(HealthCheck),
-    verbosity=Verbosity.quiet,
-)
+LUCK = st.integers(0, 999)
+STEPS = 30
+CHANCE_IN_A_ROW = 2_500
+WORK_FOR_A_GAME = 200_000
+WORK_FOR_SHRINKING = 60_000
 
 
 class GameMachine(RuleBasedStateMachine):
-    """Findings go to the hunt, and play carries on past them."""
+    """Chance and the referee answer from the `luck` that Hypothesis draws, and so do the seats
+    where it plays on. Every position on the way is watched.
 
-    def __init__(self, hunt: Hunt) -> None:
+    `endings` has what came of playing each game out, so that none is played out twice.
+    """
+
+    chart: ClassVar[Chart]
+    allows_declared: ClassVar[bool]
+    endings: ClassVar[dict[object, list[Lead]]]
+    shrinking: ClassVar[Effort]
+
+    def __init__(self) -> None:
         super().__init__()
-        self.hunt = hunt
+        self.watcher = Watcher(self.chart)
         self.walk: Walk | None = None
-        self.luck = stream(0)
-        self.temper = Temper(self.luck)
-        self.rarity = 0.0
 
-    @initialize(luck=SMALL, place=SMALL, resume=st.booleans(), players=LEANING, dice=LEANING)
-    def sit_down(self, luck: int, place: int, resume: bool, players: int, dice: int) -> None:
-        """Start a new game, or take up an earlier one just before something rare happened."""
-        hunt = self.hunt
-        self.luck = stream(hunt.seed, hunt.rounds, luck, place, resume, players, dice)
-        self.temper = Temper(self.luck, players, dice)
-        if hunt.effort.spent:
-            return
-        if resume and hunt.frontier:
-            seats, answers, at = hunt.frontier[place % len(hunt.frontier)]
-            self.walk = hunt.begin(seats, answers[:at])
-        else:
-            self.walk = hunt.begin(hunt.seatings[(place + hunt.rounds) % len(hunt.seatings)])
+    def sit_down(self, seats: Seats, luck: int, loaded: int) -> None:
+        self.temper = Temper(stream(luck), 0, loaded)
+        self.walk = Walk(unlimited(self.chart), seats, Effort(WORK_FOR_A_GAME))
+        self.walk.watch = self._watch
+        self._until_a_seat_is_asked()
 
-    @rule(moves=MOVES)
-    def play_on(self, moves: int) -> None:
-        self._play(moves, self.temper)
+    def _watch(self, walk: Walk) -> None:
+        self.watcher.glance(walk)
+        if walk.crash is None:
+            self.watcher.test_claims(walk)
 
-    @rule(leaning=LEANING, moves=MOVES)
-    def change_temper(self, leaning: int, moves: int) -> None:
-        self.temper.moves = Likings(self.luck, leaning, by_verb=True)
-        self._play(moves, self.temper)
-
-    @rule(leaning=LEANING, moves=MOVES)
-    def load_the_dice(self, leaning: int, moves: int) -> None:
-        self.temper.outcomes = Likings(self.luck, leaning, by_verb=False)
-        self._play(moves, self.temper)
-
-    @rule(state=SMALL, option=SMALL, moves=MOVES)
-    def insist(self, state: int, option: int, moves: int) -> None:
-        """Choose the face, the card or the move each time that one state asks."""
-        asking = [path for path, node in self.hunt.chart.nodes.items() if node.state.asks]
-
-        def pick(walk: Walk, options: Sequence[str]) -> int:
-            chosen = asking and walk.run.state == asking[state % len(asking)]
-            return option % len(options) if chosen else self.temper(walk, options)
-
-        self._play(moves, pick)
-
-    @rule(move=st.sampled_from((-1, 0)), outcome=st.sampled_from((0, -1)))
-    def keep_a_habit(self, move: int, outcome: int) -> None:
-        """Play that depends on the position alone must end, or come round again."""
-        self._play(
-            600, lambda walk, options: (outcome if walk.who == CHANCE else move) % len(options)
-        )
-
-    @precondition(lambda self: self.hunt.chart.game.greedy is not None)
-    @rule(moves=MOVES)
-    def play_sensibly(self, moves: int) -> None:
-        """Some ends are reached only by good play, which the game's own policy supplies."""
-        seats = self.hunt.chart.seats_on_offer
-        bots = {seat: greedy_bot(self.hunt.chart.game, seat, self.luck) for seat in seats}
-
+    def _until_a_seat_is_asked(self) -> None:
         def pick(walk: Walk, options: Sequence[str]) -> int | None:
-            bot = bots.get(walk.who)
-            try:
-                return bot(walk.run, options) if bot else self.temper(walk, options)
-            except POLICY_FAULTS:
-                return self.temper(walk, options)  # A policy may be lost under odd rules.
+            return None if walk.who in walk.run.seats else self.temper(walk, options)
 
-        self._play(3 * moves, pick)
+        assert self.walk is not None
+        self.walk.play(for_moves(CHANCE_IN_A_ROW, pick))
 
-    @rule()
-    def steer(self) -> None:
-        """Look one answer ahead, and take the transitions that have been seen least."""
-        taken: set[tuple[str, str]] = set()
+    def moves(self, verb: str) -> list[str]:
+        prompt = self.walk.run.prompt if self.walk and not self.walk.crash else None
+        options = prompt.options if prompt and prompt.kind == "choice" else ()
+        return [move for move in options if move.partition(" ")[0] == verb]
 
-        def pairs(walk: Walk, option: str) -> set[tuple[str, str]]:
-            ahead = after(walk.run, option)
-            return set(pairwise(walk.run.trail[-1:] + ahead.trail)) - taken if ahead else set()
+    def make(self, verb: str, which: int) -> None:
+        assert self.walk is not None
+        moves = self.moves(verb)
+        self.walk.follow([moves[which % len(moves)]])
+        self._until_a_seat_is_asked()
 
-        def pick(walk: Walk, options: Sequence[str]) -> int:
-            tried = dict.fromkeys(self.temper(walk, options) for _ in range(LOOKAHEAD))
-            walk.effort.spend(POSITION * len(tried))
-            ahead = {at: pairs(walk, options[at]) for at in tried}
-            rarity = self.hunt.rarity
-            best = max(ahead, key=lambda at: sum(1 / (1 + rarity[pair]) for pair in ahead[at]))
-            taken.update(ahead[best])
-            return best
+    @rule(moves=st.sampled_from((2, 10, 40, 150)), leaning=st.sampled_from(LEANINGS))
+    def play_on(self, moves: int, leaning: int) -> None:
+        """A game can need more moves than Hypothesis has steps."""
+        assert self.walk is not None
+        temper = Temper(self.temper.luck, leaning)
+        temper.outcomes = self.temper.outcomes
+        self.walk.play(for_moves(moves, temper))
+        self._until_a_seat_is_asked()
 
-        self._play(30, pick)
+    @invariant()
+    def no_conflict_gap_or_trap(self) -> None:
+        leads = self.watcher.sure_leads()
+        self.fail_at([lead for lead in leads if lead.finding.kind != "broken_claim"])
 
     def teardown(self) -> None:
-        if self.walk is not None:
-            self.hunt.finish(self.walk, self.luck)
-            self.rarity += self.hunt.close(self.walk)
-            target(self.rarity, label="rare transitions, pairs and positions")
-
-    def _play(self, moves: int, pick: Pick) -> None:
-        hunt, walk = self.hunt, self.walk
-        if walk is None or hunt.effort.spent:
+        """The game must be able to end."""
+        if (walk := self.walk) is None or self._faults(self.watcher.sure_leads()):
             return
-        hunt.effort.spend(STEP_WORK)
-        if walk.over:
-            # Take some moves back, most often a few, and end the game another way.
-            self.rarity += hunt.close(walk)
-            kept = int(len(walk.answers) * (1 - self.luck() ** 2))
-            walk = self.walk = hunt.begin(walk.run.seats, walk.answers[:kept])
-        walk.play(for_moves(moves, hunt.aim.guiding(pick, self.luck)))
+        if (game := (walk.run.seats, *walk.answers)) not in self.endings:
+            if not self.shrinking.spent:
+                is_shrinking, left = any(map(self._faults, self.endings.values())), walk.effort.left
+                self.watcher.finish(walk, stream(len(game)))
+                self.shrinking.spend((left - walk.effort.left) * is_shrinking)
+            self.endings[game] = self.watcher.sure_leads()
+        self.fail_at(self.endings[game])
+
+    def _faults(self, leads: list[Lead]) -> list[Lead]:
+        faults = [lead for lead in leads if lead.finding.fails]
+        return [lead for lead in faults if not (lead.finding.declared and self.allows_declared)]
+
+    def fail_at(self, leads: list[Lead]) -> None:
+        """The example that Hypothesis settles on is shortened further, and told as notation."""
+        for lead in self._faults(leads):
+            if not current_build_context().is_final:
+                told = lead.finding.message
+            else:
+                chart = unlimited(self.chart)
+                short = Shrinker(chart, lead, Effort(WORK_FOR_SHRINKING)).shrink()
+                found = witnessed(chart, short, self.chart.turn_limit)
+                game = found.witness.notation() if found.witness else ""
+                told = f"{found}\n\nA game that shows it:\n\n{game}"
+            raise AssertionError(told)
 
 
-def run_round(hunt: Hunt) -> None:
-    """One Hypothesis run, aimed at what the earlier ones saw least."""
-    hunt.next_round()
-
-    @seed(derive_seed(hunt.seed, hunt.rounds))
-    def machine() -> GameMachine:
-        return GameMachine(hunt)
-
-    run_state_machine_as_test(machine, settings=ROUND)  # type: ignore[arg-type]
+def _named(name: str, method: Callable[..., None]) -> Callable[..., None]:
+    method.__name__ = method.__qualname__ = re.sub(r"\W", "_", name)
+    return method
 
 
-@contextmanager
-def hypothesis_apart() -> Iterator[None]:
-    """Keeps Hypothesis from leaving caches where the user stands, and from its constants.
+def _move(verb: str) -> Any:
+    def make(self: GameMachine, which: int) -> None:
+        self.make(verb, which)
 
-    It mixes numbers from whatever source is loaded into its draws, so a seed would mean something
-    else in each install. No setting turns that off, and the oldest versions do not do it.
-    """
-    provider = getattr(data, "HypothesisProvider", SimpleNamespace())
-    with (
-        TemporaryDirectory(prefix="rulechart-") as folder,
-        patch.object(provider, "_maybe_draw_constant", lambda *_, **__: None, create=True),
-    ):
-        set_hypothesis_home_dir(folder)
-        try:
-            yield
-        finally:
-            set_hypothesis_home_dir(None)
+    is_legal = precondition(lambda self: bool(self.moves(verb)))
+    return is_legal(rule(which=st.integers(0, 59))(_named(f"move_{verb}", make)))
+
+
+def _claim(id: str) -> Any:
+    def holds(self: GameMachine) -> None:
+        self.fail_at([*filter(None, [self.watcher.leads.get(("broken_claim", id))])])
+
+    return invariant()(_named(f"claim_{id}", holds))
+
+
+def machine_for(
+    chart: Chart, players: int | Sequence[str] | None, games: int, *, allow_declared: bool
+) -> type[GameMachine]:
+    seatings = seatings_of(chart, players)
+    proofs = [proof for proof in proved_by_bounds(chart, seatings) if proof.fails]
+
+    @initialize(seats=st.sampled_from(seatings), luck=LUCK, loaded=st.sampled_from(LEANINGS))
+    def sit_down(self: GameMachine, seats: Seats, luck: int, loaded: int) -> None:
+        assert not proofs, str(proofs[0])
+        GameMachine.sit_down(self, seats, luck, loaded)
+
+    verbs = sorted({edge.on for edge in chart.edges.values() if edge.on})
+    claims = [claim.id for claim in chart.game.claims if isinstance(claim, Invariant)]
+    members = {each.__name__: each for each in (sit_down, *map(_move, verbs), *map(_claim, claims))}
+    members |= {"chart": chart, "allows_declared": allow_declared}
+    members |= {"endings": {}, "shrinking": Effort(WORK_FOR_SHRINKING)}
+    # Hypothesis keeps a failure under the name, which must outlast an edit to the rulebook.
+    amended = [text.name for text in chart.game.rulebook.amendments] if chart.game.rulebook else []
+    mark = crc32(repr((chart.rules.values, amended, players, allow_declared)).encode())
+    name = re.sub(r"\W", "_", f"{chart.game.name.title()}_{mark:08x}")
+    machine: type[GameMachine] = type(name, (GameMachine,), members)
+    machine.TestCase.settings = settings(
+        max_examples=games,
+        stateful_step_count=STEPS,
+        phases=(Phase.reuse, Phase.generate, Phase.shrink),
+        deadline=None,
+        report_multiple_bugs=False,
+        suppress_health_check=list(HealthCheck),
+    )
+    return machine

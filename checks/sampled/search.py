@@ -5,14 +5,14 @@ from itertools import combinations, islice
 
 from rulechart.checks.findings.candidates import Lead
 from rulechart.checks.findings.finding import Finding
-from rulechart.checks.findings.never_seen import never_seen, proved_by_bounds
+from rulechart.checks.findings.never_seen import misworded, never_seen, proved_by_bounds
 from rulechart.checks.findings.probes import crash_finding
 from rulechart.checks.findings.rehearsal import rehearsed
 from rulechart.checks.findings.report import Report, in_order
 from rulechart.checks.findings.witness import witnessed
-from rulechart.checks.sampled.machine import hypothesis_apart, run_round
+from rulechart.checks.sampled.hunt import Hunt
 from rulechart.checks.sampled.shrink import Shrinker
-from rulechart.checks.sampled.watcher import Hunt
+from rulechart.checks.sampled.sorties import hypothesis_apart, run_round
 from rulechart.checks.walks.effort import Effort
 from rulechart.checks.walks.walk import Seats
 from rulechart.model.chart.chart import Chart
@@ -22,12 +22,13 @@ Progress = Callable[[float], None]
 """Is told the share of the work that is done."""
 
 MOST_SEATINGS = 10
-SEARCHING = 0.7
+SEARCHING = 0.75
 """The rest of the budget is for shrinking."""
 OVERTIME = 0.6
-"""The share of that rest that goes on searching while some transition has not fired."""
-QUIET_ROUNDS = 12
-"""A search that has covered everything stops after this many rounds with nothing new."""
+"""The share of that rest that goes on searching while something has not been seen at work."""
+QUIET_ROUNDS = 20
+"""A search that has covered everything stops after this many rounds with nothing new. Any other
+goes on three times as long."""
 
 
 def seatings_of(chart: Chart, players: int | Sequence[str] | None) -> list[Seats]:
@@ -59,34 +60,37 @@ def search(
     try:
         try:
             hunt_until(hunt, tick)
-            if hunt.coverage.unfired() and not hunt.effort.timed_out:
+            if not hunt.coverage.whole and not hunt.effort.timed_out:
                 hunt.effort = effort.share(OVERTIME)
-                hunt_until(hunt, lambda: tick() or not hunt.coverage.unfired())
+                hunt_until(hunt, lambda: tick() or hunt.coverage.whole)
         finally:
             leads = hunt.sure_leads()
-        shrink_all(hunt.chart, leads, effort, tick)
+        shrink_all(hunt.plain, leads, effort, tick)
     except KeyboardInterrupt:
         report.interrupted = True
     except RuleCrash as crash:
         report.findings = [crash_finding(chart, crash, chart.start)]
         return report
-    found: list[Finding] = [witnessed(hunt.chart, lead, chart.turn_limit) for lead in leads]
+    found: list[Finding] = [witnessed(hunt.plain, lead, chart.turn_limit) for lead in leads]
     found += proved_by_bounds(chart, hunt.seatings)
+    found += misworded(chart)
     found += rehearsed(chart, hunt.seatings, found)
-    found += () if report.interrupted else never_seen(chart, hunt.coverage, is_whole=False)
+    # Where something stops every game, all that lies behind it would seem dead.
+    if hunt.coverage.finished and not report.interrupted:
+        found += never_seen(chart, hunt.coverage, is_whole=False)
     report.findings, report.timed_out = in_order(found), hunt.effort.timed_out
     return report
 
 
 def hunt_until(hunt: Hunt, is_done: Callable[[], object]) -> None:
-    quiet, known = 0, None
+    quiet, hunt.is_done = 0, is_done
     with hypothesis_apart():
-        while not (
-            hunt.effort.spent or is_done() or (quiet >= QUIET_ROUNDS and hunt.coverage.whole)
-        ):
+        while not (hunt.effort.spent or is_done()):
+            if quiet >= QUIET_ROUNDS * (1 if hunt.coverage.whole else 3):
+                break
+            before = hunt.news
             run_round(hunt)
-            before, known = known, (hunt.coverage.size(), len(hunt.leads))
-            quiet = quiet + 1 if known == before else 0
+            quiet = quiet + 1 if hunt.news == before else 0
 
 
 def shrink_all(chart: Chart, leads: list[Lead], effort: Effort, tick: Callable[[], object]) -> None:

@@ -11,13 +11,20 @@ from rulechart.model.chart.table import Table
 _ANSWERS = (Decision, Outcome, Ruled, Overruled)
 
 
+def tells_plays(chart: Chart) -> bool:
+    """Whether the game's own events say which cards are played. If not, its moves show that."""
+    if (plan := chart.game.plan) is not None:
+        return any(event.plays for event in plan.events.values())
+    return any(kind.plays is not Event.plays for kind in chart.game.events)
+
+
 class Audit:
     """`broken` holds the ids of the claims that have failed, and `played` and `used` the cards."""
 
     def __init__(self, chart: Chart, table: Table) -> None:
         self.table = table
         self.claims = chart.derived(_Claims)
-        self.plays = chart.derived(Plays)
+        self.plays = None if chart.derived(tells_plays) else chart.derived(Plays)
         self.done = 0
         self.broken: set[str] = set()
         self.played: set[tuple[str, str]] = set()
@@ -41,7 +48,7 @@ class Audit:
         for event in events:
             event.apply(table)
             self.played.update(event.plays())
-            if type(event) is Decision:
+            if type(event) is Decision and self.plays is not None:
                 self.played.update(self.plays[event.seat, event.move])
             self.used.update(event.uses(table))
             for claim in self.claims[type(event)]:

@@ -4,37 +4,52 @@ from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from typing import Any
 
+from msgspec.structs import replace
+
 from rulechart.bots.plays import cards_at_hand
-from rulechart.checks.walks.audit import Audit
+from rulechart.checks.sensing.listening import Listener
+from rulechart.checks.walks.audit import Audit, tells_plays
+from rulechart.checks.walks.pairs_met import PairsMet
 from rulechart.checks.walks.walk import Seats
-from rulechart.events.event import Event
 from rulechart.model.chart.cards import Card
 from rulechart.model.chart.chart import Chart
 from rulechart.model.chart.claims import Sometimes
+from rulechart.model.chart.rule_states import rule_at, rule_begun
 from rulechart.model.chart.vocabulary import Choice
 from rulechart.model.runners.run import Run
 
-_SEEN = ("fired", "pairs", "played", "used", "met", "ruled")
+_SEEN = ("fired", "chains", "played", "used", "met", "ruled")
 
 
 class Coverage:
-    """What there is to see, and what has been seen. A pair is two transitions in a row.
+    """What there is to see, and what has been seen. A chain is two transitions in a row.
 
-    Minor transitions are not counted. Nor is a rulebook's card, until a move has played it or it
-    is in `bans`: with the rules that have barred it, or with none if it was only on offer.
+    What is idle is left out, and minor transitions are not counted. Nor is a card, where no event
+    tells of plays, until a move has played it or it is in `bans`: with the rules that barred it,
+    or with none if it was only on offer.
     """
 
-    def __init__(self, chart: Chart, seatings: Sequence[Seats]) -> None:
-        self.edges = dict(chart.edges)
+    def __init__(self, chart: Chart, seatings: Sequence[Seats], listener: Listener) -> None:
+        self.pairs = PairsMet(listener)
+        self._optional = listener.study.under
+        idle = listener.idle_rules
+        self.edges = {
+            id: replace(edge, cites=tuple(each for each in edge.cites if each.id not in idle))
+            for id, edge in chart.edges.items()
+            if edge.on not in listener.idle_verbs
+            and not ((rule := rule_at(chart, edge.source)) and rule.id in idle)
+        }
+        begun = {id: rule_begun(chart, edge) for id, edge in self.edges.items()}
+        self._rules = {id: rule.id for id, rule in begun.items() if rule is not None}
         self.open = chart.rules.open
         self.claims = [claim for claim in chart.game.claims if isinstance(claim, Sometimes)]
-        self.cards = _cards_in_play(chart, seatings)
+        self.cards = cards_in_play(chart, seatings)
         self.is_rulebook = chart.game.plan is not None
-        has_plays = any(kind.plays is not Event.plays for kind in chart.game.events)
-        self.counts_plays = has_plays or self.is_rulebook
+        self._tells_plays = tells_plays(chart)
+        self.counts_plays = self._tells_plays or self.is_rulebook
         self.bans: dict[tuple[str, str], set[str]] = {}
         self.fired: set[str] = set()
-        self.pairs: set[tuple[str, str]] = set()
+        self.chains: set[tuple[str, str]] = set()
         self.played: set[tuple[str, str]] = set()
         self.used: set[tuple[str, str, str]] = set()
         self.met: set[str] = set()
@@ -43,7 +58,7 @@ class Coverage:
 
     def note_play(self, trail: Sequence[str], audit: Audit, turns: int, moves: int) -> None:
         self.fired.update(trail)
-        self.pairs.update(pairwise(trail))
+        self.chains.update(pairwise(trail))
         self.played |= audit.played
         self.used |= audit.used
         self.turns, self.moves = max(self.turns, turns), max(self.moves, moves)
@@ -67,6 +82,8 @@ class Coverage:
     def merge(self, other: "Coverage") -> None:
         self.edges |= other.edges
         self.bans |= other.bans
+        self._rules |= other._rules
+        self.pairs.met |= other.pairs.met
         for name in _SEEN:
             getattr(self, name).update(getattr(other, name))
         self.games += other.games
@@ -78,16 +95,26 @@ class Coverage:
         return sum(len(getattr(self, name)) for name in _SEEN)
 
     def counted(self) -> list[str]:
-        return [id for id, edge in self.edges.items() if not edge.minor]
+        """A rule counts once, however many `when`s it has. One that a ruling's option brings does
+        not: it answers a case that other rulings may rule out."""
+        first = {rule: id for id, rule in reversed(self._rules.items())}
+        rules = {id for rule, id in first.items() if rule not in self._optional}
+        return [
+            id
+            for id, edge in self.edges.items()
+            if not edge.minor and (id in rules or id not in self._rules)
+        ]
 
     def unfired(self) -> list[str]:
-        return [id for id in self.counted() if id not in self.fired]
+        begun = {rule for id, rule in self._rules.items() if id in self.fired}
+        ids = (id for id in self.counted() if id not in self.fired)
+        return [id for id in ids if self._rules.get(id) not in begun]
 
     def unmet(self) -> list[Sometimes]:
         return [claim for claim in self.claims if claim.id not in self.met]
 
     def playable(self) -> list[Card]:
-        if self.is_rulebook:
+        if self.is_rulebook and not self._tells_plays:
             in_reach = self.played | self.bans.keys()
             return [card for card in self.cards if (card.deck, card.name) in in_reach]
         return self.cards if self.counts_plays else []
@@ -103,8 +130,14 @@ class Coverage:
             if (card.deck, card.name, ability) not in self.used
         ]
 
+    def wanting(self) -> list[tuple[str, str]]:
+        """The cards that have yet to be played, or to use an ability."""
+        cards = [*self.unplayed(), *(card for card, _ in self.unused())]
+        return [(card.deck, card.name) for card in cards]
+
     def clauses_of(self, transitions: Iterable[str]) -> list[str]:
-        return list({clause.id: 0 for id in transitions for clause in self.edges[id].cites})
+        edges = filter(None, map(self.edges.get, transitions))
+        return list({c.id: 0 for edge in edges for c in edge.cites if c.id not in self._optional})
 
     @property
     def whole(self) -> bool:
@@ -120,7 +153,7 @@ class Coverage:
             "open_rulings": _part(len(self.open), [k for k in self.open if k not in self.ruled]),
             "cards": _part(len(self.playable()), [c.name for c in self.unplayed()]),
             "abilities": _part(abilities, [f"{c.name}: {ability}" for c, ability in self.unused()]),
-            "pairs": len(self.pairs),
+            "pairs": len(self.chains),
             "depth": {"turns": self.turns, "moves": self.moves},
             "games": self.games,
             "finished": self.finished,
@@ -131,7 +164,7 @@ def _part(total: int, missed: list[str]) -> dict[str, Any]:
     return {"covered": total - len(missed), "total": total, "missed": missed}
 
 
-def _cards_in_play(chart: Chart, seatings: Sequence[Seats]) -> list[Card]:
+def cards_in_play(chart: Chart, seatings: Sequence[Seats]) -> list[Card]:
     """The cards, less the decks of seats that nobody takes."""
     empty = set(chart.seats_on_offer).difference(*seatings)
     return [card for card in chart.rules.cards if card.count and card.deck not in empty]

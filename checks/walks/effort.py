@@ -3,11 +3,18 @@
 import time
 from math import inf
 
+from rulechart.model.chart.chart import Chart
+
 WORK_IN_A_SECOND = 36_000
 """One unit is one move played blind. A slow core does about half as many again in a second."""
+RULEBOOK_WORK_IN_A_SECOND = 12_000
+"""A move of a rulebook costs more than one that is written in Python."""
 
-WATCHED_MOVE = 3
 POSITION = 6
+
+
+def work_in(seconds: float, chart: Chart) -> float:
+    return seconds * (WORK_IN_A_SECOND if chart.game.plan is None else RULEBOOK_WORK_IN_A_SECOND)
 
 
 class Effort:
@@ -20,8 +27,8 @@ class Effort:
         self.timed_out = False
 
     @classmethod
-    def of(cls, seconds: float) -> "Effort":
-        return cls(seconds * WORK_IN_A_SECOND, time.monotonic() + seconds)
+    def of(cls, seconds: float, chart: Chart) -> "Effort":
+        return cls(work_in(seconds, chart), time.monotonic() + seconds)
 
     def share(self, part: float) -> "Effort":
         """A part of the work and of the time that are left. Spending it spends this too."""

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from msgspec.structs import replace
 
 from rulechart.checks.walks.audit import Audit
-from rulechart.checks.walks.effort import WATCHED_MOVE, Effort
+from rulechart.checks.walks.effort import Effort
 from rulechart.events import limits
 from rulechart.model.chart.chart import Chart, chart_of
 from rulechart.model.chart.prompt import CHANCE, REFEREE
@@ -16,6 +16,8 @@ from rulechart.model.runners.run import Player, Run
 Seats = tuple[str, ...]
 Pick = Callable[["Walk", Sequence[str]], int | None]
 """Gives an option's index, or None to stop."""
+
+SAVED_EVERY = 12
 
 
 def with_values(chart: Chart, **values: str | int) -> Chart:
@@ -53,21 +55,26 @@ class Walk:
 
     `watch` sees each position once, and stops play by returning True. `who` is being asked, if
     anyone is. `marks` holds the length of the run's trail at each answer. `looped` is how many
-    answers had been given when this very position last stood, if it has stood before.
+    answers had been given when this very position last stood, if it has and the walk `minds_loops`.
+    `first` is how many of its answers it took over from another walk.
     """
 
-    def __init__(self, chart: Chart, seats: Seats, effort: Effort) -> None:
+    def __init__(self, chart: Chart, seats: Seats, effort: Effort, run: Run | None = None) -> None:
         self.chart = chart
         self.effort = effort
-        self.run: Run = StrictRun(chart, seats)
+        self.run = run or StrictRun(chart, seats)
+        self.first = 0
+        self.minds_loops = True
         self.answers: list[str] = []
         self.marks: list[int] = []
         self.who = ""
         self.crash: RuleCrash | None = None
         self.looped: int | None = None
         self.watch: Callable[[Walk], object] | None = None
-        self._audit = Audit(chart, chart.table(seats))
-        self._seen: dict[tuple[str, bytes], int] = {}
+        self._audit = Audit(chart, run.table.copy() if run else chart.table(seats))
+        self._positions: list[int | None] = []
+        self._seen: dict[int | None, int] = {}
+        self._saved: list[tuple[int, Run]] = []
         self._watched = -1
 
     @property
@@ -82,6 +89,23 @@ class Walk:
     def loop(self) -> list[str]:
         """The transitions taken since this position last stood."""
         return [] if self.looped is None else self.run.trail[self.marks[self.looped] :]
+
+    def rewound(self, count: int, effort: Effort) -> "Walk":
+        """An unwatched walk that has had the first so many answers. Its log may lack the start."""
+        saved = [each for each in self._saved if each[0] <= count]
+        at, run = saved[-1] if saved else (0, None)
+        other = Walk(self.chart, self.run.seats, effort, run and run.copy())
+        if run is not None:
+            other.run.trail = self.run.trail[: self.marks[at] if self.marks[at:] else None]
+        other.answers, other.marks = self.answers[:at], self.marks[:at]
+        other.follow(self.answers[at:count])
+        other.first, other._saved, other._positions = count, saved, self._positions[:count]
+        other._seen = {position: at for at, position in enumerate(other._positions)}
+        return other
+
+    def shelve(self) -> None:
+        """Let go of all that `rewound` has no need of."""
+        self.run.events, self._seen, self.watch = [], {}, None
 
     def play(self, pick: Pick) -> None:
         """Play on until `pick` or `watch` says stop, or nothing can follow."""
@@ -102,7 +126,9 @@ class Walk:
             self.who, self.looped = "", None
             if self.watch is not None:
                 self.watch(self)
-        self.effort.spend((len(self.answers) - before + 5) * (WATCHED_MOVE if self.watch else 1))
+        # Watching a move costs as much as making it, and so does looking for a loop.
+        cost = 2 + self.minds_loops if self.watch else 1
+        self.effort.spend((len(self.answers) - before + 5) * cost)
 
     def follow(self, answers: Sequence[str]) -> bool:
         """Give these answers in order. False if play stops short of the last."""
@@ -131,7 +157,9 @@ class Walk:
         if self.watch is None or count == self._watched:
             return False
         self._watched = count
-        key = self.run.key()
-        self.looped = self._seen.get(key) if who else None
+        self._positions.append(key := hash(self.run.key()) if self.minds_loops else None)
+        self.looped = self._seen.get(key) if who and key is not None else None
         self._seen[key] = count
+        if who and count >= SAVED_EVERY + (self._saved[-1][0] if self._saved else 0):
+            self._saved.append((count, self.run.copy()))
         return self.watch(self)

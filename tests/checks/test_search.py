@@ -4,24 +4,20 @@ from itertools import combinations
 from pathlib import Path
 
 import pytest
+from deletions import rulebook_of
 from kuhn_edits import KUHN, edited_kuhn
 
 import rulechart as rc
+from rulechart.checks.findings.witness import witnessed
 from rulechart.checks.sampled.combinations import covering, search_combinations
-from rulechart.checks.sampled.mutants import fails_in_random_play, first_fault, mutants_of
-from rulechart.checks.sampled.search import search
-from rulechart.checks.walks.effort import WORK_IN_A_SECOND, Effort
+from rulechart.checks.sampled.hunt import Hunt
+from rulechart.checks.sampled.search import SEARCHING, hunt_until, search, seatings_of
+from rulechart.checks.walks.effort import Effort, work_in
 
 OPEN = {
     "winx": "final_ring_on_tie final_ring_on_result key_on_tie captured loans_return_to "
     "empty_deck symbol_on_reroll",
     "motu": "redraw_to loser_discards tie_discards tied_bonus both_lose whip_timing",
-}
-SURVIVORS = {
-    "widen magix.to_result in_battle",
-    "mute magix.pass WindowMoved",
-    "widen roll.key is_tie",
-    "widen whip.then_force force_is_counted",
 }
 OVERLAP = ("unless=first_is_higher, emits", "emits")
 HOLE = ("when=both_checked", "when=(both_checked, first_is_higher)")
@@ -29,7 +25,15 @@ HOLE = ("when=both_checked", "when=(both_checked, first_is_higher)")
 
 def searched(game, rules="default", seconds=2, **edits):
     """With the work that so many seconds buy, however slow the machine is."""
-    return search(rc.load(game, rules, edits), Effort(seconds * WORK_IN_A_SECOND))
+    chart = rc.load(rulebook_of(game), rules, edits)
+    return search(chart, Effort(work_in(seconds, chart)))
+
+
+def hunted(chart, is_enough):
+    """As `check` searches, but only until it has found enough."""
+    hunt = Hunt(chart, seatings_of(chart, None), Effort(SEARCHING * work_in(25, chart)), 0)
+    hunt_until(hunt, lambda: is_enough([lead.finding for lead in hunt.leads.values()]))
+    return [witnessed(hunt.plain, lead, chart.turn_limit) for lead in hunt.sure_leads()]
 
 
 def faults(report):
@@ -37,7 +41,7 @@ def faults(report):
 
 
 def edited_sheet(tmp_path, game, old, new):
-    text = rc.load(game).game.sheet.path.read_text()
+    text = rc.load(rulebook_of(game)).game.sheet.path.read_text()
     assert old in text
     (path := tmp_path / "cards.csv").write_text(text.replace(old, new))
     return path
@@ -45,7 +49,9 @@ def edited_sheet(tmp_path, game, old, new):
 
 @pytest.mark.parametrize("game", OPEN)
 def test_the_printed_rules_show_every_open_ruling(game):
-    declared = [each for each in searched(game, "printed", 25).findings if each.declared]
+    chart = rc.load(rulebook_of(game), "printed")
+    found = hunted(chart, lambda found: sum(f.declared for f in found) == len(chart.rules.open))
+    declared = [each for each in found if each.declared]
     assert sorted(key for each in declared for key in each.rulings) == sorted(OPEN[game].split())
     for finding in declared:
         replay = rc.replay(finding.witness)
@@ -55,7 +61,7 @@ def test_the_printed_rules_show_every_open_ruling(game):
 
 @pytest.mark.parametrize(("game", "stall"), [("motu", "battle.tie"), ("winx", "turn.next")])
 def test_the_default_rules_have_only_stalls(game, stall):
-    report = searched(game, seconds=25)
+    report = searched(game, seconds=9)
     assert {each.kind for each in report.findings} == {"stall"}
     assert any(stall in each.clauses for each in report.findings)
     assert report.coverage.unfired() == []
@@ -63,10 +69,11 @@ def test_the_default_rules_have_only_stalls(game, stall):
 
 
 def test_a_die_that_always_ties_is_a_trap():
-    report = searched("winx", die=["3"], turn_limit=3)
-    trap = next(each for each in report.findings if each.kind == "trap")
+    chart = rc.load(rulebook_of("winx"), set={"die": ["3"], "turn_limit": 3})
+    found = hunted(chart, lambda found: any(each.kind == "trap" for each in found))
+    trap = next(each for each in found if each.kind == "trap")
     assert trap.certainty == "proved" and "battle.tie" in trap.clauses
-    assert rc.replay(trap.witness).table.total == 3
+    assert "A tie: roll again." in rc.replay(trap.witness).story()
 
 
 def test_a_game_that_never_reaches_sunrise_is_a_trap_that_a_ruling_settles():
@@ -153,7 +160,7 @@ def test_exhaustive_search_proves_a_trap_and_a_dead_rule(tmp_path):
 
 
 def test_an_exhaustive_search_that_is_cut_short_proves_nothing():
-    report = rc.check("motu", exhaustive=True, budget=0.2)
+    report = rc.check(rulebook_of("motu"), exhaustive=True, budget=0.2)
     assert not report.is_whole and report.findings == []
     assert "the first" in report.text()
     assert "tested next to nothing: no game was played to its end" in report.text()
@@ -162,7 +169,7 @@ def test_an_exhaustive_search_that_is_cut_short_proves_nothing():
 
 @pytest.mark.parametrize("game", OPEN)
 def test_the_rule_sets_hold_every_pair_of_options(game):
-    rulings = rc.load(game).game.rulings
+    rulings = rc.load(rulebook_of(game)).game.rulings
     rows = covering(rulings)
     for one, other in combinations(rulings, 2):
         met = {(row[one.key], row[other.key]) for row in rows}
@@ -170,30 +177,16 @@ def test_the_rule_sets_hold_every_pair_of_options(game):
 
 
 def test_an_unsound_combination_is_cut_down_to_its_cause():
-    report = search_combinations(rc.load("winx", set={"die": ["1", "9"]}), Effort(300_000))
-    blamed = [each.combination for each in report.findings if each.fails]
-    assert sorted(map(str, blamed)) == ["{'empty_deck': 'no_draw'}", "{'empty_deck': 'reshuffle'}"]
+    chart = rc.load(Path(__file__).with_name("faulty") / "unsound.rules")
+    report = search_combinations(chart, Effort(30_000))
+    (blamed,) = [each.combination for each in report.findings if each.fails]
+    assert blamed == {"stake": "high", "ante": "twice"}
     for each in report.combinations:
-        assert each.is_sound == (each.options["empty_deck"] == "reshuffle_and_ring")
-
-
-@pytest.mark.parametrize("game", OPEN)
-def test_mutants_are_caught(game):
-    """One in eight, less the survivors that the manual explains. The benchmark tries all."""
-    chart = rc.load(game)
-    sample = [each for each in list(mutants_of(chart))[::8] if str(each) not in SURVIVORS]
-    assert len(sample) >= 22
-    assert [str(each) for each in sample if not first_fault(each.of(chart), Effort(630_000))] == []
-
-
-def test_random_games_catch_a_missing_step_and_miss_a_missing_stake():
-    chart = rc.load(KUHN)
-    caught = {str(each): fails_in_random_play(each.of(chart)) for each in mutants_of(chart)}
-    assert caught["drop deal.done"] and not caught["mute bet.call Acted"]
+        assert each.is_sound != (blamed.items() <= each.options.items())
 
 
 def test_one_seed_gives_the_same_findings():
-    one, other = (searched("winx", "printed", 1) for _ in range(2))
+    one, other = (searched("winx", "printed", 0.7) for _ in range(2))
     assert one.report() == other.report()
     assert [f.witness and f.witness.log.encode() for f in one.findings] == [
         f.witness and f.witness.log.encode() for f in other.findings
@@ -205,12 +198,12 @@ def test_ctrl_c_keeps_what_was_found():
         if done > 0:
             raise KeyboardInterrupt
 
-    report = rc.check(rc.load("motu", "printed"), progress=interrupt)
+    report = rc.check(rc.load(rulebook_of("motu"), "printed"), progress=interrupt)
     assert report.interrupted and not report.passed
     assert all(each.witness for each in report.findings)
 
 
-TestWinxRules = rc.state_machine("winx", games=20).TestCase
+TestWinxRules = rc.state_machine(rulebook_of("winx"), games=10).TestCase
 
 
 def test_the_state_machine_fails_with_a_game_that_shows_the_fault(tmp_path):

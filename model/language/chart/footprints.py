@@ -45,6 +45,17 @@ def expressions_of(function: core.Function | core.Menu) -> Iterator[Expr]:
 class Footprints:
     def __init__(self, program: core.Program, plan: Plan) -> None:
         self.program, self.plan = program, plan
+        rivals = {routine.rule for routine in program.routines if routine.kind == "called"}
+        for function in program.functions:
+            if isinstance(function, core.Function):
+                rivals.update(function.rules)
+            else:
+                rivals.update(need.rule for offer in function.offers for need in offer.needs)
+        self._contested = {
+            order.under[0]
+            for order in plan.orders
+            if order.under and order.kind == "overrides" and order.first[0] in rivals
+        }
         self._direct = [
             self._direct_of(expressions_of(function), function.parameters[:1])
             for function in program.functions
@@ -87,7 +98,7 @@ class Footprints:
             if part.op.endswith("variable"):
                 found.reads.add((part.value, any(_is_me(each, me) for each in part.args)))
             if part.op in ("set", "sole", "can"):
-                found.rulings.update(order.under[0] for order in self.plan.orders if order.under)
+                found.rulings.update(self._contested)
         return found
 
     def of_routine(self, index: int) -> Footprint:

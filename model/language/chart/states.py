@@ -142,7 +142,7 @@ class States:
         else:
             read = self.footprints.of(point.legs[0].read)
         if isinstance(statement, core.Settle):
-            read.rulings.update(self.plan.rulings)
+            read.rulings.update(self._read_in_settling(statement))
         state.consults = tuple(key for key in self.plan.rulings if key in read.rulings)
         yield state
         for leg in point.legs:
@@ -157,6 +157,12 @@ class States:
                 go.to = self._inside(point.routine, "then")
                 onward = [self._onward(go, exit) for exit in exits]
                 yield plan.State(go.to, "What next?", "branch", transitions=onward)
+
+    def _read_in_settling(self, settle: core.Settle) -> Iterator[str]:
+        """The rulings of the orders, the triggers, and the rules that a trial of an order runs."""
+        prints = [*map(self.footprints.of_function, self.plan.triggers.values())]
+        yield from (key for p in (*prints, *map(self._print, settle.routines)) for key in p.rulings)
+        yield from (order.under[0] for order in self.plan.orders if order.under)
 
     def _transition(self, point: Point, leg: Leg, read: Footprint) -> plan.Transition:
         routine, statement = self.program.routines[point.routine], point.statement

@@ -1,0 +1,1 @@
+"""A rulebook compiled with sensors, which tell the search how near each rule is to applying."""
