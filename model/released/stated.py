@@ -46,7 +46,6 @@ def opening(chart: Chart, table: Any) -> str:
         for card in [c for c in table.piles[f"{seat}.deck"] if table.kit.rows[c].type == "starter"]:
             zone = "discard" if table.piles[f"{seat}.row"] else "row"
             table.shift([card], f"{seat}.deck", f"{seat}.{zone}", seat)
-    table.values["active"] = table.values["active"] or table.seats[table.turn % len(table.seats)]
     return _DEALING
 
 

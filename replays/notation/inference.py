@@ -118,7 +118,10 @@ class _Inference:
         if reader.guessed and not (run.result and run.table.summary()):
             lacks, reason = "deal", f"no deal was found in which {claim} by here"
         ends = (e for e in run.chart.edges.values() if run.chart.nodes[e.leaf].kind == "end")
-        clause = next((clause.id for edge in ends for clause in edge.cites), "")
+        cited = {clause.id for edge in ends for clause in edge.cites}
+        rulings = {ruling.key for ruling in run.chart.game.rulings}
+        own = [id for id in run.chart.clauses if id in cited and id.split(".")[0] not in rulings]
+        clause = next(iter(own or sorted(cited)), "")
         return Refused(closing.line, len(reader.events) + 1, reason, clause, lacks=lacks)
 
     def _tried(self) -> Iterator[Attempt]:

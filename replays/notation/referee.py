@@ -265,4 +265,6 @@ class Referee:
         found = refused(step, self.run) if now else unreached(step, self.run, passed)
         if now and self.skipped is None:
             self._kept = len(self.run.events)
+        elif found.was_asked and not self.dialect.mixed:
+            self._kept = min(self._kept, found.seq - 1)
         return replace(found, in_inferred_hand=self.guessed and step.kind == "move")

@@ -100,7 +100,11 @@ class Routing:
         if not step or step.kind != "draw":
             return None
         left = sum(each.kind == "draw" for each in game.pending if each.line == step.line)
-        for key in [key for key in game.extras if key[0] == step.seat][:-4:-1]:
+        is_begun = game.given and game.given[-1][0].line == step.line
+        since, until = game.last_turn - len(game.run.seats), game.last_turn + game.dialect.mixed
+        own = (key for key in game.extras if key[0] == step.seat and key[1] >= since)
+        keys = [key for key in own if not is_begun or key[1] < until]
+        for key in keys[::-1][:2] if game.dialect.mixed else keys[:3]:
             other = self._try(game.extras | {key: game.extras[key] + left})
             if not any(each is step for each in other.game.pending):
                 return other

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from msgspec.structs import replace
 
@@ -15,6 +15,8 @@ from rulechart.model.dialect.quoting import sealed
 from rulechart.model.dialect.spelling import Misread
 from rulechart.model.language.notation.customs import is_same_verb
 from rulechart.model.language.notation.wordings import Said, Wordings
+from rulechart.model.language.plan import Move
+from rulechart.model.language.play.copies import name_of
 
 UNFINISHED = re.compile(r",?\s*(\.\.\.|\u2026)$")
 _IT = re.compile(r"(?<= )(?:it|her|him)\W*$", re.IGNORECASE)
@@ -46,6 +48,7 @@ class MoveReader:
         literals = [each for _, form in self.customs.forms for each in form[1:]]
         self._joints = {*" ".join(each for each in literals if isinstance(each, str)).split()}
         self._joints |= {"on", "onto", "to"}
+        self._every: dict[int, set[str]] = {}
 
     def read(self, seat: str, words: str) -> list[Step]:
         verb, _, rest = words.partition(" ")
@@ -71,9 +74,29 @@ class MoveReader:
         texts = [words[:-1]] * is_marked + [words]
         for text in texts + [does[1] for each in texts if (does := _DOES.fullmatch(each))]:
             if found := self.wordings.read(text, seat):
-                step = self.step(seat, found)
+                step = self.step(seat, self._possible(found, text) if found[1:] else found)
                 return replace(step, guessed=is_marked and not words.endswith(text))
         return None
+
+    def _possible(self, found: Sequence[Said], text: str) -> list[Said]:
+        """Of several readings, those whose cards are of the kinds that their moves take."""
+        fits = [
+            said for said in found if all(self._takes(said.move, *x) for x in said.labels.items())
+        ]
+        if fits := fits or [said for said in found if said.move.verb not in self.customs.waits]:
+            return fits
+        forms = self.wordings.no_move(text, ())
+        raise Misread(f"that is not how {self.step('', found).card} is used; {forms}")
+
+    def _takes(self, move: Move, at: int, label: str) -> bool:
+        slot, chart = move.slots[at], self.dialect.chart
+        if slot.type != "card" or slot.every is None or label == UNKNOWN:
+            return True
+        if slot.every not in self._every:
+            kit: Any = chart.kit
+            every = kit.evaluate(chart.table(chart.seats(chart.player_counts[-1])), slot.every)
+            self._every[slot.every] = {*map(name_of, every[0] if every else kit.cards)}
+        return self.wordings.apart(label)[0] in self._every[slot.every]
 
     def step(self, seat: str, found: Sequence[Said]) -> Step:
         first = found[0]
@@ -82,7 +105,7 @@ class MoveReader:
         card = self.wordings.apart(first.labels[slots[0]])[0] if slots else ""
         card = UNKNOWN if UNKNOWN in first.labels.values() else card
         others = tuple(said.name for said in found[1:])
-        doubt = next((said.doubt for said in found if said.doubt), "")
+        doubt = next((said.doubt for said in found if said.doubt and others), "")
         return Step("move", seat, first.name, card, others=others, doubt=doubt)
 
     def _list(self, seat: str, verb: str, items: Sequence[str]) -> list[Step]:

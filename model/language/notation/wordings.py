@@ -196,7 +196,7 @@ class Wordings:
         if not verb:
             return Misread("the line names a seat, but not what it does")
         if forms := self.like(verb) or [others[v] for v in others if loose(verb) in stems(v)]:
-            return Misread(f"this is written like {' or '.join(map(quoted, forms))}")
+            return Misread(f"this is written like {' or '.join(map(quoted, dict.fromkeys(forms)))}")
         verbs = [str(third_person(move.pattern)[0]).partition(" ")[0] for move, _ in self._own]
         openings = (pattern[0] for move, _ in self._own for pattern in move.written)
         verbs += [each.partition(" ")[0] for each in openings if isinstance(each, str)]
