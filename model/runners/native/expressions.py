@@ -14,7 +14,7 @@ from rulechart.model.runners.native.wat import NONE, Code, after, binary, either
 Names = Mapping[int, Code]
 """The code that reads each local."""
 
-GAP, DEPTH = "(global.get $gap)", "(global.get $depth)"
+GAP, DEPTH = wat.register("gap"), wat.register("depth")
 _COMPARISONS = {"is": "eq", "lt": "lt_s", "le": "le_s", "gt": "gt_s", "ge": "ge_s"}
 _FRESH = ("constant", "list", "row", "each", "join", "flat", "sorted", "rest", "from", "without")
 _SEARCHES = ("load", "carrier", "player")

@@ -133,24 +133,22 @@ class Loops(Expressions):
         lines = put(card, wat.item(holder, 0)) + when(acts, found)
         return into.each(self.layout.value(holders), holder, lines)
 
-    def _each(self, items: Expr, names: Names) -> Code:
-        if items.op == "join" and not items.args:
-            return self.layout.value(())
-
+    def _each(self, items: Expr, names: Names, *, in_order: bool = True) -> Code:
         def fill(add: Callable[[Code], str]) -> str:
             def sink(each: Expr, own: Names) -> str:
                 return add(self.weighed(each, self.held(each, own)))
 
             if items.op == "join":
-                return "".join(self.walk(e, names, self._growing(sink)) for e in items.args)
-            return self.walk(items, names, sink, in_order=items.op != "abilities")
+                growing = self._growing(sink)
+                return "".join(self.walk(e, names, growing, in_order=in_order) for e in items.args)
+            return self.walk(items, names, sink, in_order=in_order)
 
         return self.into.gathered(fill)
 
     _join = _flat = _range = _piles = _each
 
     def _abilities(self, items: Expr, names: Names) -> Code:
-        return self.run("as_they_lie", self._each(items, names))
+        return self.run("as_they_lie", self._each(items, names, in_order=False))
 
     def _fold(self, whole: Expr, items: Expr, names: Names, start: int, step: Step | None) -> Code:
         """With no `step`, the items are counted."""
@@ -253,8 +251,10 @@ class Loops(Expressions):
 
     def _set(self, whole: Expr, names: Names) -> Code:
         def write() -> Code:
-            first, sets = self.into.hold(self.value(whole.args[0], names))
+            first, sets = self.into.hold(self._each(whole.args[0], names, in_order=False))
             plain = self.value(whole.args[1], names)
+            if isinstance(sets, int):
+                return plain
             return after(first, either(wat.load(sets), self.run("agreed", sets), plain))
 
         return self.tidily(whole, write)

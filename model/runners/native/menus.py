@@ -1,7 +1,10 @@
 """A menu's code: one loop for each kind of move, which names each legal one as it finds it."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from itertools import takewhile
+
+from msgspec.structs import replace
 
 from rulechart.model.language import core, plan
 from rulechart.model.language.core import Expr
@@ -12,7 +15,7 @@ from rulechart.model.runners.native.loops import LONG, Loops
 from rulechart.model.runners.native.naming import piece
 from rulechart.model.runners.native.wat import NONE, Code, add_to, after, binary, put, when
 
-MENU, STAMP, WANTS_NAMES = (f"(global.get ${each})" for each in ("menu", "stamp", "wants_names"))
+MENU, STAMP, WANTS_NAMES, WORK = map(wat.register, ("menu", "stamp", "wants_names", "work"))
 
 
 class Menus(Loops):
@@ -67,26 +70,50 @@ class Menus(Loops):
     def _allowed(
         self, offer: core.Offer, at: int, names: Names, sink: Callable[[Names], str]
     ) -> str:
-        if at < len(offer.row):
-            source, test = offer.sources[at]
+        """The loops from one part of the row inwards."""
+        if at == len(offer.row):
+            self.cost += sum(self.unit.size(ban.test) for ban in offer.bans)
+            is_banned = self.value(Expr("or", core.FLAG, (*(b.test for b in offer.bans),)), names)
+            return when(wat.negated(is_banned), sink(names))
+        (source, test), first = offer.sources[at], ""
+        outer = {each.value for each in offer.row[:at]}
+        if at and not outer & (source.locals() | test.locals()) and self._is_walked(source):
+            first, source = self._once(core.each(offer.row[at], source, test, offer.row[at]), names)
+            test = core.YES
 
-            def pick(item: Expr, own: Names) -> str:
-                first, code = self.into.hold(self.held(item, own))
-                inner = {**names, offer.row[at].value: code}
-                self.cost += self.unit.size(test) + LONG
-                return first + when(
-                    self.value(test, inner), self._allowed(offer, at + 1, inner, sink)
-                )
+        def pick(item: Expr, own: Names) -> str:
+            held, code = self.into.hold(self.held(item, own))
+            inner = {**names, offer.row[at].value: code}
+            self.cost += self.unit.size(test) + LONG
+            passes = wat.joined(
+                [self.value(test, inner), self._worth_going_on(offer, at, inner)], False
+            )
+            return held + when(passes, self._allowed(offer, at + 1, inner, sink))
 
-            return self.walk(source, names, pick)
-        self.cost += sum(self.unit.size(ban.test) for ban in offer.bans)
-        is_banned = self.value(Expr("or", core.FLAG, tuple(b.test for b in offer.bans)), names)
-        return when(wat.negated(is_banned), sink(names))
+        return first + self.walk(source, names, pick)
+
+    def _once(self, items: Expr, names: Names) -> tuple[str, Expr]:
+        """A list that is made when it is first needed. Its work counts each time."""
+        made, work = self.into.local(), self.into.local()
+        lines = put(work, WORK) + put(made, self.value(items, names))
+        lines += put(work, binary("sub", work, WORK))
+        return when(made, self.do("spend", work), lines), Expr("code", items.type, value=made)
+
+    def _worth_going_on(self, offer: core.Offer, at: int, names: Names) -> Code:
+        """The first ban is tested early if it is light, and if no gap could lie in between."""
+        later = {each.value for each in offer.row[at + 1 :]}
+        if not later or not offer.bans or offer.bans[0].test.locals() & later:
+            return 1
+        gap, self.into.gap = self.into.gap, "(gap)"
+        lines = self._allowed(replace(offer, bans=[]), at + 1, names, lambda own: "(nop)")
+        self.into.gap, is_banned = gap, self.value(offer.bans[0].test, names)
+        is_safe = not re.search(r"\(gap\)|\(call \$(call|can)", lines)
+        return wat.negated(is_banned) if is_safe and wat.is_light(is_banned) else 1
 
     def _bits(self, tests: Sequence[Expr], names: Names) -> Code:
         bits: Code = 0
         for at, test in enumerate(tests):
-            self.cost += sum(1 for _ in test.parts())
+            self.cost += self.unit.size(test)
             bits = binary("or", bits, binary("shl", self.value(test, names), at))
         return bits
 

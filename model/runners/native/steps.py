@@ -12,7 +12,7 @@ from rulechart.model.runners.native.loops import Loops
 from rulechart.model.runners.native.unit import Unit
 from rulechart.model.runners.native.wat import NONE, Code, binary, put, when
 
-SEAT, EVENTS, LOGGED = (f"(global.get ${name})" for name in ("seat", "events", "logged"))
+SEAT, EVENTS, LOGGED = map(wat.register, ("seat", "events", "logged"))
 _ONLY_LOGGED = ("make", "tell", "reach", "use")
 
 

@@ -182,7 +182,7 @@ class _Body:
             case ast.Constant(int(number)):
                 return wat.wrapped(number)
             case ast.Attribute(ast.Name("g"), name):
-                return f"(global.get ${name})"
+                return wat.register(name)
             case ast.Attribute(ast.Name("k"), name):
                 return self.layout.constant(name)
             case ast.Attribute(ast.Name("limits"), name):

@@ -43,7 +43,7 @@ class Unit:
         self.layout = Layout(Constants(chart, program))
         self.runtime = Runtime(self.layout)
         self.wanted: list[tuple[str, int]] = []
-        self._sizes: dict[int, int] = {}
+        self._sizes: dict[int, tuple[int, Expr]] = {}
         self._fixed: dict[int, Fixed | None] = {}
         self._whole: dict[int, int] = {}
         self._own = [
@@ -62,8 +62,8 @@ class Unit:
 
     def size(self, expression: Expr) -> int:
         if id(expression) not in self._sizes:
-            self._sizes[id(expression)] = 1 + sum(map(self.size, expression.args))
-        return self._sizes[id(expression)]
+            self._sizes[id(expression)] = 1 + sum(map(self.size, expression.args)), expression
+        return self._sizes[id(expression)][0]
 
     def _reach(self, index: int) -> set[int]:
         if index not in self._reached:

@@ -15,6 +15,8 @@ Code: TypeAlias = int | str
 """A constant, or the text that works a value out."""
 
 NONE, LISTS = 1 << 30, -(1 << 31)
+EMPTY = LISTS
+"""A list with no items: the first word of memory is always 0."""
 HAND_BACK = "(unreachable)"
 _LABELS = count()
 _HEAVY = re.compile(r"\((?:if|block|loop|call|i32.div|i32.rem)")
@@ -195,7 +197,11 @@ def call(name: str, args: Sequence[Code]) -> str:
     return f"(call ${name} {' '.join(map(text, args))})"
 
 
-HEAP, STACK = "(global.get $heap)", "(global.get $stack)"
+def register(name: str) -> str:
+    return f"(global.get ${name})"
+
+
+HEAP, STACK = register("heap"), register("stack")
 
 
 class Function:
@@ -251,6 +257,8 @@ class Function:
             return lines if is_light(value) else f"{lines} "
 
         lines = fill(add)
+        if not lines:
+            return EMPTY
         is_alone, self.allocations = self.allocations == before, self.allocations + 1
         base = HEAP if is_alone else STACK
         moved = put(base, binary("add", at, 1))
@@ -260,7 +268,7 @@ class Function:
         )
         if is_alone:
             return after(lines + moved, start)
-        return after(lines + put(STACK, start), call("copied", [start]))
+        return after(lines + put(STACK, start), either(load(start), call("copied", [start]), EMPTY))
 
     def written(self, body: str) -> str:
         """It gives 0 if it runs off its end."""

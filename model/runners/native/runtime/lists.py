@@ -39,7 +39,7 @@ def weighed_within(lists: Any) -> Any:
 
 @inline
 def rest() -> None:
-    """The count starts afresh. A game that runs for seconds is left to Python, for Ctrl-C's sake."""
+    """The count starts afresh. A game that takes seconds is left to Python, for Ctrl-C."""
     g.spent += (WORK - g.work >> 8) + 1
     assert g.spent < 1 << 22
     g.work = WORK
