@@ -155,7 +155,9 @@ class Aims:
         favours |= {face for face in faces if not words.isdisjoint(face.split())}
         # What an amendment brings has been tried least.
         is_new = any(s.rule and kit.plan.rules[s.rule].place.text for s in sensors)
-        return Aim(weight + 7 * is_new, enough * (1 + 2 * is_new), lasts, sides, (*sorted(favours),))
+        return Aim(
+            weight + 7 * is_new, enough * (1 + 2 * is_new), lasts, sides, (*sorted(favours),)
+        )
 
     def neediest(self, count: int) -> list[Aim]:
         """Those that have had least work for their weight since they last came nearer."""

@@ -72,7 +72,7 @@ def dice(game: Game, seed: int, *labels: str | int) -> random.Random | CountedDi
 
     Keep this, and not its `random`, where it may be copied.
     """
-    if game.rulebook is None or game.plan.twister:
+    if has_twister(game):
         return random.Random(derive_seed(seed, *labels))
     return CountedDice(key_of(seed) ^ label_of(labels))
 
@@ -88,7 +88,7 @@ def label_of(labels: tuple[str | int, ...]) -> int:
 
 
 def has_twister(game: Game) -> bool:
-    return isinstance(dice(game, 0), random.Random)
+    return game.rulebook is None or bool(game.plan.twister)
 
 
 def stream(seed: int, *labels: object) -> Random:

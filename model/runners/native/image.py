@@ -7,8 +7,8 @@ from typing import Any
 
 from msgspec import Struct
 
-from rulechart.model.runners.native.layout import SLACK, Heap, texts_in
-from rulechart.model.runners.native.wat import NONE, Unsupported
+from rulechart.model.runners.native.layout import SLACK, Heap
+from rulechart.model.runners.native.wat import NONE
 
 PAGES = 2048
 """128 MB, of which only what a game touches is ever taken. One that needs more is handed back."""
@@ -85,11 +85,6 @@ class Seating:
         places: Mapping[str, int] = {n: at - image.places["next"] for n, at in image.places.items()}
         zone_of, zones = places["zone"] - NONE, {key: at for at, key in enumerate(self.kit.zones)}
         words[0], words[places["turn"]], words[places["fuel"]] = point, table.turn, fuel
-        for name in ("live", "calls", "waiting", "later", "raised", "sealed"):
-            words[places[name]] = value(getattr(table, name))
-        held = [*table.values.values(), *([*each.values()] for each in table.marks.values())]
-        if not ids.keys() >= {*texts_in(held)}:
-            raise Unsupported("a stated position with a name that the rules never use")
         for slot, key in enumerate(image.slots):
             words[places["values"] + slot] = value(table.values.get(key, 0))
             words[places["veiled"] + slot] = self._mask(table.veiled.get(key, ()))
@@ -117,4 +112,7 @@ class Seating:
             for name, each in marks.items():
                 row = self.marks.index(name) * self.room
                 words[places["marks"] + row + ids[card] - NONE] = value(each)
+        heap.is_strict = False
+        for name in ("live", "calls", "waiting", "later", "raised", "sealed"):
+            words[places[name]] = value(getattr(table, name))
         return words, heap

@@ -1,7 +1,7 @@
 """Where everything lies in memory, and how a Python value becomes a word there."""
 
 from array import array
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any, get_args
 
 from rulechart.events import limits
@@ -15,14 +15,6 @@ RESULTS = BATCH * 64
 """Words for the results of one job."""
 SLACK = 8
 """Spare words after each pile, since cards are shifted so many at a time."""
-
-
-def texts_in(value: Any) -> Iterator[str]:
-    if isinstance(value, str):
-        yield value
-    elif isinstance(value, tuple | list):
-        for each in value:
-            yield from texts_in(each)
 
 
 class Word(int):
@@ -55,7 +47,12 @@ class Shape:
 
 
 class Heap:
-    """Words that will be copied into memory at `base`. `ids` has each name's word."""
+    """Words that will be copied into memory at `base`. `ids` has each name's word.
+
+    Unless it `is_strict`, text that the rules never read, such as a move's name, becomes none.
+    """
+
+    is_strict = True
 
     def __init__(self, base: int, ids: Mapping[str | None, int]) -> None:
         self.base, self.ids, self.words = base, ids, array("i")
@@ -66,12 +63,13 @@ class Heap:
         return self.base + len(self.words)
 
     def value(self, value: Any) -> int:
-        """Text that the rules never read, such as a move's name, becomes none."""
         if isinstance(value, int):
             if abs(value) > limits.NUMBER and not isinstance(value, Word):
                 raise Unsupported
             return int(value)
         if value is None or isinstance(value, str):
+            if value not in self.ids and self.is_strict:
+                raise Unsupported("a name that the rules never use")
             return self.ids.get(value, NONE)
         items = tuple(map(self.value, value))
         if items not in self._lists:

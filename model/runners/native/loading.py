@@ -55,7 +55,7 @@ def _machine(chart: Chart) -> "Machine | None":
         image, code = msgspec.msgpack.decode(disk.read(key), type=tuple[Image, bytes])
         module = wasmtime.Module.deserialize(_engine(), code)
     if module is None:
-        from rulechart.model.runners.native.building import build
+        from rulechart.model.runners.native.compiler.building import build
 
         try:
             text, image = build(chart)

@@ -26,10 +26,9 @@ class Games(Struct):
     """`results` has a row of `shape.result_size` words for each game that was not handed back.
 
     A row is the winner (none for a draw, and 0 for a game that was stopped at the turn limit), the
-    turns, the decisions, whether more was paid than a bare result, each seat's payoff, and
-    the figures that the rulebook reports.
-    `totals` is as `runtime/counting.py` leaves it. `answers` are those of the last game, if it was
-    the only one: each is an option's place in its list.
+    turns, the decisions, whether more was paid than a bare result, each seat's payoff, and the
+    figures that the rulebook reports. `Shape` says what the `totals` are. A single game also has
+    its `answers`: each is an option's place in its list.
     """
 
     results: "array[int]"
@@ -136,19 +135,17 @@ class Machine:
     def _keys(
         self, seeds: Sequence[int], seats: Sequence[str], bots: Sequence[str], viewer: str | None
     ) -> "array[int]":
+        """A twister's key is a hash, so Python works out those of the dice that will be used."""
         if not has_twister(self.chart.game):
             return array("Q", [seed % 2**64 for seed in seeds])
-        is_random = self.chart.game.greedy is None
-        idle = {*self.chart.kit.seats} - {
-            s for s, bot in zip(seats, bots, strict=True) if is_random or bot == "random"
-        }
-        labels = dice_labels(self.chart.kit.seats)
+        labels, is_random = dice_labels(self.chart.kit.seats), self.chart.game.greedy is None
+        rolling = (
+            seat for seat, bot in zip(seats, bots, strict=True) if is_random or bot == "random"
+        )
         keys = array("Q", bytes(8 * len(labels) * len(seeds)))
-        for die, label in enumerate(labels[: None if viewer else -1]):
-            if label[-1] not in idle:
-                keys[die :: len(labels)] = array(
-                    "Q", derive_seeds("", seeds, "/".join(("", *label)))
-                )
+        for label in dice_labels((*rolling,))[: None if viewer else -1]:
+            own = derive_seeds("", seeds, "/".join(("", *label)))
+            keys[labels.index(label) :: len(labels)] = array("Q", own)
         return keys
 
     def try_moves(
@@ -156,8 +153,8 @@ class Machine:
     ) -> tuple["array[int]", list[int]]:
         """For each world and each move, its worth and its transitions; and the worlds handed back.
 
-        A world is its seed. `bots/worlds.py` has the meaning. The position is not
-        laid out again for the same `asker`.
+        A world is its seed, and `bots/worlds.py` has the meaning. The position is not laid out
+        again for the same `asker`.
         """
         assert run.prompt is not None
         size, found, handed_back = 2 * len(moves), array("i"), list[int]()

@@ -1,4 +1,5 @@
-"""What every compiled rulebook shares. `subset.py` compiles these files; Python never runs them.
+"""What every compiled rulebook shares. Python never runs these files.
 
-Each mirrors its namesake in `model/language/play/`. A failed `assert` hands the game back.
+`compiler/subset.py` compiles them. They mirror `model/language/play/`, and a failed `assert` hands
+the game back to that.
 """

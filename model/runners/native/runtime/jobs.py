@@ -8,7 +8,7 @@ from typing import Any
 
 from rulechart.model.runners.native.runtime.cards import bit_of
 from rulechart.model.runners.native.runtime.counting import add_up, start_counting
-from rulechart.model.runners.native.runtime.lists import copy_table, index_of, is_seated, op_abs
+from rulechart.model.runners.native.runtime.lists import copy_table, index_of
 from rulechart.model.runners.native.runtime.luck import seed_counted, seed_twister
 from rulechart.model.runners.native.runtime.memory import (
     CHOICE,
@@ -24,11 +24,8 @@ from rulechart.model.runners.native.runtime.memory import (
     t,
 )
 from rulechart.model.runners.native.runtime.menus import options_kept, place_of_name
-from rulechart.model.runners.native.runtime.playing import (
-    play_out,
-    take_option,
-    team_of,
-)
+from rulechart.model.runners.native.runtime.numbers import is_seated, op_abs
+from rulechart.model.runners.native.runtime.playing import play_out, take_option, team_of
 from rulechart.model.runners.native.runtime.sampling import ask, onlooker, redeal
 
 

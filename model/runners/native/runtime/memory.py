@@ -1,7 +1,7 @@
 """What the run-time reads and writes, and the functions that its compiler supplies.
 
 `t` is the table, which one copy saves. `s` is the rest of memory, and `g` the registers. `k` holds
-what the rules fix: see `constants.py`. A list on the heap never changes once it is made.
+what the rules fix: see `compiler/constants.py`. A finished list on the heap never changes.
 """
 
 from typing import Annotated, Any, NoReturn, TypeVar

@@ -7,8 +7,9 @@ them, and the next menu writes over both.
 from typing import Any
 
 from rulechart.model.runners.native.runtime.cards import is_public, pile_of
-from rulechart.model.runners.native.runtime.lists import op_abs, same
+from rulechart.model.runners.native.runtime.lists import same
 from rulechart.model.runners.native.runtime.memory import NONE, g, inline, k, lean, raw, s, t
+from rulechart.model.runners.native.runtime.numbers import op_abs
 
 
 @inline

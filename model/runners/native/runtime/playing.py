@@ -4,13 +4,7 @@ from typing import Any
 
 from rulechart.events import limits
 from rulechart.model.runners.native.runtime.counting import note_act, note_move
-from rulechart.model.runners.native.runtime.lists import (
-    blank,
-    copy_table,
-    has,
-    invoke,
-    is_seated,
-)
+from rulechart.model.runners.native.runtime.lists import blank, copy_table, has, invoke
 from rulechart.model.runners.native.runtime.luck import roll
 from rulechart.model.runners.native.runtime.memory import (
     AUTOMATIC,
@@ -33,6 +27,7 @@ from rulechart.model.runners.native.runtime.menus import (
     options_kept,
     place_of_name,
 )
+from rulechart.model.runners.native.runtime.numbers import is_seated
 from rulechart.model.runners.native.runtime.sampling import ask, make, onlooker, redeal
 
 

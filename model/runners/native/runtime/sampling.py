@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from rulechart.model.runners.native.runtime.cards import bit_of, pile_of, shift, with_loads
+from rulechart.model.runners.native.runtime.cards import bit_of, pile_of, with_loads
 from rulechart.model.runners.native.runtime.lists import (
     close_up,
     copied,
@@ -10,8 +10,6 @@ from rulechart.model.runners.native.runtime.lists import (
     in_order,
     invoke,
     is_list,
-    is_seated,
-    rest,
     sliced,
 )
 from rulechart.model.runners.native.runtime.luck import roll
@@ -30,6 +28,9 @@ from rulechart.model.runners.native.runtime.memory import (
     words,
 )
 from rulechart.model.runners.native.runtime.menus import option_at
+from rulechart.model.runners.native.runtime.meter import rest
+from rulechart.model.runners.native.runtime.moving import shift
+from rulechart.model.runners.native.runtime.numbers import is_seated
 
 
 def redeal(seat: Any, die: Any) -> None:

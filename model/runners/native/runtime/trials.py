@@ -11,7 +11,6 @@ from rulechart.model.runners.native.runtime.lists import (
     op_same_items,
     op_without,
     same,
-    spend,
 )
 from rulechart.model.runners.native.runtime.memory import (
     AUTOMATIC,
@@ -25,6 +24,7 @@ from rulechart.model.runners.native.runtime.memory import (
     t,
     words,
 )
+from rulechart.model.runners.native.runtime.meter import spend
 
 
 def check_orders(here: Any, point: Any) -> None:

@@ -12,7 +12,6 @@ from rulechart.model.runners.native.runtime.lists import (
     op_rest,
     same,
     sliced,
-    spend,
 )
 from rulechart.model.runners.native.runtime.memory import (
     AS_TOLD,
@@ -28,6 +27,7 @@ from rulechart.model.runners.native.runtime.memory import (
     lean,
     t,
 )
+from rulechart.model.runners.native.runtime.meter import spend
 from rulechart.model.runners.native.runtime.trials import check_orders
 
 

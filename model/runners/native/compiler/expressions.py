@@ -6,9 +6,9 @@ from typing import Any
 from rulechart.model.language import core
 from rulechart.model.language.core import Expr
 from rulechart.model.runners.native import wat
+from rulechart.model.runners.native.compiler.subset import definitions
+from rulechart.model.runners.native.compiler.unit import Unit
 from rulechart.model.runners.native.layout import Word
-from rulechart.model.runners.native.subset import definitions
-from rulechart.model.runners.native.unit import Unit
 from rulechart.model.runners.native.wat import NONE, Code, after, binary, either, put, when
 
 Names = Mapping[int, Code]

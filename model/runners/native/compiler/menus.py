@@ -10,8 +10,8 @@ from rulechart.model.language import core, plan
 from rulechart.model.language.core import Expr
 from rulechart.model.language.play.functions import words
 from rulechart.model.runners.native import wat
-from rulechart.model.runners.native.expressions import Names
-from rulechart.model.runners.native.loops import LONG, Loops
+from rulechart.model.runners.native.compiler.expressions import Names
+from rulechart.model.runners.native.compiler.loops import LONG, Loops
 from rulechart.model.runners.native.naming import piece
 from rulechart.model.runners.native.wat import NONE, Code, add_to, after, binary, put, when
 

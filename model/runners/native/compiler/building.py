@@ -9,12 +9,12 @@ from rulechart.model.language import core, plan
 from rulechart.model.language.chart.footprints import expressions_of
 from rulechart.model.language.chart.packing import unpacked
 from rulechart.model.runners.native import wat
-from rulechart.model.runners.native.expressions import GAP
+from rulechart.model.runners.native.compiler.expressions import GAP
+from rulechart.model.runners.native.compiler.menus import Menus
+from rulechart.model.runners.native.compiler.steps import Steps
+from rulechart.model.runners.native.compiler.unit import Unit
 from rulechart.model.runners.native.image import PAGES, Image
-from rulechart.model.runners.native.menus import Menus
 from rulechart.model.runners.native.runtime import memory
-from rulechart.model.runners.native.steps import Steps
-from rulechart.model.runners.native.unit import Unit
 from rulechart.model.runners.native.wat import Code
 
 LONGEST = 10_000_000

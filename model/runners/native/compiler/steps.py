@@ -7,9 +7,9 @@ from rulechart.model.language import core, plan
 from rulechart.model.language.chart.packing import Packed, Rest
 from rulechart.model.language.core import Expr
 from rulechart.model.runners.native import wat
-from rulechart.model.runners.native.expressions import Names
-from rulechart.model.runners.native.loops import Loops
-from rulechart.model.runners.native.unit import Unit
+from rulechart.model.runners.native.compiler.expressions import Names
+from rulechart.model.runners.native.compiler.loops import Loops
+from rulechart.model.runners.native.compiler.unit import Unit
 from rulechart.model.runners.native.wat import NONE, Code, binary, put, when
 
 SEAT, EVENTS, LOGGED = map(wat.register, ("seat", "events", "logged"))

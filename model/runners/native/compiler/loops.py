@@ -10,7 +10,7 @@ from rulechart.events import limits
 from rulechart.model.language import core
 from rulechart.model.language.core import Expr
 from rulechart.model.runners.native import wat
-from rulechart.model.runners.native.expressions import Expressions, Names, is_listed
+from rulechart.model.runners.native.compiler.expressions import Expressions, Names, is_listed
 from rulechart.model.runners.native.runtime.memory import WORK
 from rulechart.model.runners.native.wat import NONE, Code, add_to, after, binary, either, put, when
 

@@ -11,9 +11,9 @@ from rulechart.model.chart.vocabulary import Stop
 from rulechart.model.language import core
 from rulechart.model.language.chart.footprints import expressions_of
 from rulechart.model.language.core import Expr
-from rulechart.model.runners.native.constants import Constants
+from rulechart.model.runners.native.compiler.constants import Constants
+from rulechart.model.runners.native.compiler.subset import Runtime
 from rulechart.model.runners.native.layout import Layout, Word
-from rulechart.model.runners.native.subset import Runtime
 
 _FIXED = {
     *"""constant local setting ruling column is_kind is and or not lt le gt ge plus minus times if

@@ -14,7 +14,7 @@ from rulechart.model.language.chart.footprints import expressions_of
 from rulechart.model.language.play.cards import cells_of, kinds_of, marks_of
 from rulechart.model.language.play.functions import pips
 from rulechart.model.runners.luck import has_twister, label_of
-from rulechart.model.runners.native.layout import SLACK, Layout, Shape, Word, texts_in
+from rulechart.model.runners.native.layout import SLACK, Layout, Shape, Word
 from rulechart.model.runners.native.naming import dice_labels, piece
 from rulechart.model.runners.native.runtime import memory
 from rulechart.model.runners.native.wat import NONE, Unsupported, wrapped
@@ -22,6 +22,14 @@ from rulechart.model.runners.native.wat import NONE, Unsupported, wrapped
 _ORDERS = {"before": memory.BEFORE, "overrides": memory.OVERRIDES}
 _ORDERS |= {"postpones": memory.POSTPONES, "as_told": memory.AS_TOLD}
 ByName = dict[Any, Any]
+
+
+def _texts_in(value: Any) -> Iterator[str]:
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, tuple | list):
+        for each in value:
+            yield from _texts_in(each)
 
 
 class Constants(Shape):
@@ -41,7 +49,7 @@ class Constants(Shape):
         first = [None, *kit.cards, *kit.seats, *kit.zones]
         runs = [name for name, _ in groupby(kit.names.values())]
         if len({*first}) < len(first) or len({*runs}) < len(runs):
-            raise Unsupported
+            raise Unsupported("two things of one name, or copies that are not together")
         self.expressions = [*self._expressions()]
         self.names: list[Any] = [*dict.fromkeys([*first, *self._texts(chart)])]
         variables = sorted(made.variables.items(), key=lambda pair: pair[1].of == "card")
@@ -83,34 +91,21 @@ class Constants(Shape):
         """The fields that say what it is counted as."""
         if event.counted is None:
             return []
-        parts = [
-            p
-            for each in expressions_of(self.program.functions[event.counted])
-            for p in each.parts()
-        ]
-        read = sorted({part.args[1].value for part in parts if part.op == "item"})
-        if (
-            len(read) > 3
-            or event.is_battle
-            or any(core.LIST in event.fields[at].type for at in read)
-        ):
+        (label,) = expressions_of(self.program.functions[event.counted])
+        read = sorted({part.args[1].value for part in label.parts() if part.op == "item"})
+        has_list = any(core.LIST in event.fields[at].type for at in read)
+        if len(read) > 3 or has_list or event.is_battle:
             raise Unsupported("a label that takes more than three words")
         return read
 
     def _texts(self, chart: Chart) -> Iterator[str]:
-        kit, made = self.kit, self.plan
+        made, read = self.plan, self.expressions
         yield from ("", *made.words, *made.sides, *made.moves, *made.rules, *made.phases)
-        yield from (
-            *made.triggers,
-            *made.zones,
-            *(o for r in made.rulings.values() for o in r.options),
-        )
-        yield from texts_in([e.value for e in self.expressions if e.op == "constant"])
-        yield from texts_in([[*chart.rules.values.values()], [part[:6] for part in kit.parts]])
-        for column in dict.fromkeys(
-            ["name", *(e.value for e in self.expressions if e.op == "column")]
-        ):
-            yield from texts_in([*self.column(column).values()])
+        yield from (*made.triggers, *made.zones, *(each.rule for each in made.routines))
+        yield from _texts_in([each.value for each in read if each.op == "constant"])
+        yield from _texts_in([[*chart.rules.values.values()], self.parts])
+        for column in dict.fromkeys(["name", *(e.value for e in read if e.op == "column")]):
+            yield from _texts_in([*self.column(column).values()])
         yield from self.of_kinds
 
     # Cards
