@@ -125,7 +125,7 @@ def diagram(
         chart, caption = _chart(subject, rules, set, amend, game)
         if against is not None and not isinstance(against, Chart):
             caption += f", against {_rules_name(against)}"
-            against = revised(chart, against)
+            against = earlier_edition(chart, against)
         paths = [heat] if isinstance(heat, str | Path) else heat
         counts = heat_at(map(Path, paths), chart) if paths else None
         draw = partial(
@@ -136,6 +136,13 @@ def diagram(
     if out is not None:
         drawing.save(out, overwrite=overwrite)
     return drawing
+
+
+def earlier_edition(chart: Chart, rules: str | Path) -> Chart:
+    """What `--against` names. The game's own name means it as shipped, beside an edited copy."""
+    if rules == chart.game.name and is_a_games_name(rules):
+        return load(rules)
+    return revised(chart, rules)
 
 
 def _is_a_game_played(subject: str | Path) -> bool:

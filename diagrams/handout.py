@@ -4,6 +4,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from rulechart.diagrams.drawing import earlier_edition
 from rulechart.diagrams.formats.mermaid import mermaid_of
 from rulechart.diagrams.formats.picture import Picture
 from rulechart.diagrams.formats.render import svg_of
@@ -15,7 +16,6 @@ from rulechart.events.errors import InputError, Problem
 from rulechart.events.files import write_report
 from rulechart.events.prose import Block, Columns, Heading, as_markdown, as_text
 from rulechart.model.chart.chart import Chart
-from rulechart.model.editions.loading import revised
 
 _GLANCE = Heading("The game at a glance")
 
@@ -25,7 +25,9 @@ class Handout:
 
     def __init__(self, chart: Chart, against: str | Path | Chart | None = None) -> None:
         self.chart = chart
-        self.before = revised(chart, against) if isinstance(against, str | Path) else against
+        self.before = (
+            earlier_edition(chart, against) if isinstance(against, str | Path) else against
+        )
         self.warnings: list[Problem] = []
         self.closing: list[Block] = []
         if self.before is None:

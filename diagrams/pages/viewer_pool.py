@@ -131,14 +131,14 @@ class Pieces:
                 None if seat else self._in_box(edition, event.state, rivals_at(self.chart, event))
             )
         edge = self.chart.edges.get(event.transition)
-        if edge is None or isinstance(event, Ruled):
-            return None
         if isinstance(event, Ended):
             ends = {link.head for link in self.chart.derived(ways_of).links}
             end = next((e for e in (END + (event.winner or "none"), END) if e in ends), "")
-            rule = None if edge.on else edition.rule_at(edge.source)
+            rule = None if seat or edge is None or edge.on else edition.rule_at(edge.source)
             rules = [self._rule("", "", [rule])] if rule else []
             return self.pool.add({"state": end, "where": ["The end"], "rules": rules})
+        if edge is None or isinstance(event, Ruled):
+            return None
         return self._in_box(edition, edge.leaf if isinstance(event, TurnBegan) else edge.source)
 
     def start(self) -> int:

@@ -14,6 +14,7 @@ from rulechart.diagrams.game_graphs.trouble import halt_words
 from rulechart.diagrams.game_graphs.turns import told
 from rulechart.diagrams.pages.viewer_cards import Guesses, Spot, worths_on
 from rulechart.diagrams.pages.viewer_pool import CardNote, Pieces
+from rulechart.diagrams.rule_diagrams.edition import edition_of
 from rulechart.events.event import (
     Battle,
     Decision,
@@ -25,6 +26,7 @@ from rulechart.events.event import (
     TurnBegan,
     titled,
 )
+from rulechart.model.chart.chart import Chart
 from rulechart.model.chart.table import Table, Zone
 from rulechart.model.chart.view import zones_seen
 from rulechart.replays.record import Record
@@ -175,7 +177,7 @@ def track_of(record: Record, seat: str | None, pieces: Pieces, *, private: bool)
     return Track(
         steps=steps,
         choices=[at for at, event in enumerate(events, 1) if isinstance(event, Decision)],
-        moves=list(_moves(record, events)),
+        moves=list(_moves(record.chart, events)),
         turns=[at for at, event in enumerate(events, 1) if isinstance(event, TurnBegan)],
         battles=list(_battles(events, gauge_names)) if has_battles else [],
         plot=list(series.values()),
@@ -201,8 +203,8 @@ def _acting(record: Record, event: Event | None, before: int) -> int:
     """A seat acts by moving or by drawing. Being named in a sum or a bonus is not acting."""
     if event is None or isinstance(event, TurnBegan | Ended):
         return -1
-    seats, edge = record.log.header.seat_names, record.chart.edges.get(event.transition)
-    acts = before < 0 or isinstance(event, Decision | Outcome) or (edge is not None and edge.on)
+    seats = record.log.header.seat_names
+    acts = before < 0 or isinstance(event, Decision | Outcome) or _asker(record.chart, event)
     seat = getattr(event, "seat", None)
     return seats.index(seat) if acts and seat in seats else before
 
@@ -233,29 +235,41 @@ def _comments(record: Record, events: Sequence[Event]) -> dict[int, str]:
     return placed
 
 
-def _moves(record: Record, events: Sequence[Event]) -> Iterator[int]:
-    """The last step of each move. Another seat's move is known by its transition.
+def _asker(chart: Chart, event: Event) -> str:
+    """What asked for the move that an event comes of: a transition, or a rulebook's rule."""
+    edge = None if isinstance(event, _BORROWERS) else chart.edges.get(event.transition)
+    if edge is None or (edition := edition_of(chart)) is None:
+        return edge.id if edge and edge.on else ""
+    rule = edition.rule_at(edge.source)
+    entry = edition.entries.get(rule.id) if rule else None
+    return entry.id if entry and entry.moves and not isinstance(event, TurnBegan) else ""
 
-    A move that calls a sequence, as a loan does, is not over until that has had its effect.
+
+def _is_called(chart: Chart, event: Event) -> bool:
+    edge, plan = chart.edges.get(event.transition), chart.game.plan
+    phase = edge and plan and plan.phases.get(edge.source.partition(".")[0])
+    return bool(phase and phase.sequence) and not isinstance(event, _BORROWERS)
+
+
+def _moves(chart: Chart, events: Sequence[Event]) -> Iterator[int]:
+    """The step at which each move has had its effect. Another seat's is known by that effect.
+
+    A move that calls a sequence, as a loan does, lasts until that has done its work.
     """
-    taken = [None if isinstance(event, _BORROWERS) else event.transition for event in events]
-    moves = {edge.id for edge in record.chart.edges.values() if edge.on}
-    sequences = record.chart.game.plan.phases if record.chart.game.plan else {}
-    called = {
-        id
-        for id, edge in record.chart.edges.items()
-        if (top := sequences.get(edge.source.partition(".")[0])) and top.sequence and not edge.on
-    }
-    move = None
-    for at, transition in enumerate(taken, start=1):
-        move = transition if transition in moves else move
-        is_asked = at == len(events) or isinstance(events[at], Decision)
-        goes_on = not is_asked and (
-            taken[at] == move or (taken[at] in called and not isinstance(events[at], Outcome))
-        )
-        if move and not goes_on:
+    asker, is_told = "", False
+    for at, (event, then) in enumerate(zip(events, [*events[1:], None], strict=False), start=1):
+        if not asker and (isinstance(event, Decision) or event.tell() or not chart.game.plan):
+            asker, is_told = _asker(chart, event), False
+        is_told |= bool(chart.game.plan and event.tell())
+        if then is None or isinstance(then, Decision | Outcome):
+            goes_on = False
+        elif _asker(chart, then) == asker:
+            goes_on = not is_told
+        else:
+            goes_on = _is_called(chart, then)
+        if asker and not goes_on:
             yield at
-            move = None
+            asker = ""
 
 
 def _battles(events: Sequence[Event], gauges: Sequence[set[tuple[str, str]]]) -> Iterator[Fight]:

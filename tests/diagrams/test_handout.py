@@ -74,6 +74,12 @@ def test_errata_give_what_changed_and_nothing_else(tmp_path):
     assert "Nothing has changed." in Handout(rc.load(SIEGE), "default").text()
 
 
+def test_an_edited_copy_is_set_against_the_shipped_game_by_its_name(tmp_path):
+    text = rulebook_of("hearts").read_text(encoding="utf-8")
+    (copy := tmp_path / "hearts.rules").write_text(text.replace("suit must.", "suit has to."))
+    assert "Now: A player who can follow suit has to." in Handout(rc.load(copy), "hearts").text()
+
+
 def test_a_change_that_no_sentence_tells_is_a_warning(tmp_path):
     edited = siege_with(tmp_path, ("count(my.field) >= 3", "count(my.field) >= 4"))
     (warning,) = Handout(edited, rc.load(SIEGE)).warnings

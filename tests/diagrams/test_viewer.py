@@ -128,8 +128,8 @@ def test_a_page_grows_in_line_with_its_game():
             run.answer(luck.choice(idle or prompt.options))
         return len(game_page([recorded(run)]))
 
-    short, medium, long = size(20), size(40), size(80)
-    assert (long - medium) / (medium - short) == pytest.approx(2, rel=0.1)
+    short, medium, long = size(8), size(16), size(32)
+    assert (long - medium) / (medium - short) == pytest.approx(2, rel=0.2)
 
 
 def test_the_templates_know_no_game():

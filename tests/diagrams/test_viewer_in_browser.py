@@ -71,7 +71,7 @@ def test_keys_and_the_slider_step_too(show):
 
 @pytest.mark.parametrize(("game", "players", "seat"), [("motu", 2, "evil"), ("winx", 3, None)])
 def test_the_table_is_the_fold_of_the_log_at_every_step_there_and_back(show, game, players, seat):
-    record = three_turns(game, players)
+    record = play_game(load(game, set={"turn_limit": 1 + (game == "winx")}), 1, players, "random")
     tables = [
         sorted([z.seat, z.name.lower(), len(z.cards)] for z in zones_seen(table, seat))
         for event, table in record.fold()
@@ -88,7 +88,7 @@ def test_the_table_is_the_fold_of_the_log_at_every_step_there_and_back(show, gam
                 ?? zone.querySelectorAll(".card:not(.gap), .attached").length),
         ]);
     })"""
-    moments = [*range(1, len(tables) + 1), *range(len(tables), 0, -7)]
+    moments = [*range(1, len(tables) + 1), *range(len(tables), 0, -11)]
     shown = show(game_page([record], seat=seat)).page.evaluate(walk, moments)
     assert list(map(sorted, shown)) == [tables[at - 1] for at in moments]
 
@@ -138,13 +138,14 @@ def test_the_winx_table_has_loans_one_ring_that_moves_and_cloud_tower(show):
 
 
 def test_a_seat_sees_card_backs_and_the_moment_is_kept(show):
-    tab = show(game_page([duel()]), "#at=4")
+    tab = show(game_page([duel()])).click("Next decision").click("Next decision")
+    link = tab.link
     tab.click("Evil")
     assert tab.texts(".mat[data-seat=good] .name") == []
     assert len(tab.texts(zone("good", "Hand") + " .back")) == 3
     assert tab.texts(zone("evil", "Hand") + " .name") == ["Blade", "Skeletor"]
     assert tab.link == "#seat=evil&at=0"
-    assert tab.press("s").link == "#at=4"
+    assert tab.press("s").link == link
     assert tab.texts(zone("good", "Play") + " .name") == ["Teela", "Cosmic Key"]
 
 

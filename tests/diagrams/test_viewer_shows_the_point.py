@@ -120,6 +120,13 @@ def test_the_next_decision_stops_at_battles_and_at_loans(show):
     assert any(" lends " in each for each in stops)
 
 
+def test_the_next_decision_shows_each_card_that_another_seat_plays(show):
+    game = rc.play(rc.load("hearts", set={"passing": False, "turn_limit": 1}), seed=1)
+    tab = show(game_page([game], seat="north"))
+    tricks = [len(tab.click("Next decision").texts('[data-zone="Trick"] b')) for _ in range(4)]
+    assert tricks == [1, 2, 3, 4]
+
+
 def test_autoplay_goes_on_until_it_is_paused(show):
     tab = show(game_page([kuhn()])).click("Play")
     tab.wait_for("#headlines :text('Jack')").click("Pause")

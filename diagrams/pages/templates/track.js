@@ -64,14 +64,20 @@ class Track {
 
   /** Bookkeeping has no words of its own, so it borrows those of its move, its transition or its rule. */
   headline(at) {
-    const { words, cause } = this.steps[at];
-    for (let earlier = at; !words && this.steps[earlier]?.cause === cause; earlier--) {
-      if (this.steps[earlier].words) return this.steps[earlier].words;
-    }
+    const { cause } = this.steps[at];
+    const nearest = (by) => {
+      let step = at;
+      while (this.steps[step]?.cause === cause && !this.steps[step].words) step += by;
+      return this.steps[step]?.cause === cause ? step : null;
+    };
+    // Cards move quietly just after they are chosen, or just before the rule tells of it.
+    const [before, after] = [nearest(-1), nearest(1)];
+    const lender = this.choices.has(before) || this.choices.has(after) ? before : (after ?? before);
+    if (lender !== null) return this.steps[lender].words;
     const rule = cause?.rules[0];
-    if (!words && rule && !rule.says) return data.pool[rule.clauses[0]].text;
+    if (rule && !rule.says) return data.pool[rule.clauses[0]].text;
     const says = rule?.says ?? "play goes on";
-    return words || `${says[0]?.toUpperCase() ?? ""}${says.slice(1)}.`;
+    return `${says[0]?.toUpperCase() ?? ""}${says.slice(1)}.`;
   }
 
   /** The steps from `first` to `last` that have something to tell. */
