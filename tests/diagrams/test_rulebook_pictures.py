@@ -269,3 +269,25 @@ def test_the_rules_page_has_the_cards_and_sets_apart_what_is_not_in_force():
     assert re.search(r"Archer +4 +soldier +2 +when you win: draw 1", handbook_text(rc.load(SIEGE)))
     hearts = handbook_text(rc.load("hearts", set={"passing": False}))
     assert re.search(r"Not in force.*pass\.choose.*pass\.give.*spades +2S 3S", hearts, re.S)
+
+
+def test_a_hidden_card_that_changes_a_worth_is_not_given_away(tmp_path):
+    curse = 'rule curse "A Banner weakens."\n  add -1 to might(card) if "Banner" in blue.hand\n'
+    chart = siege_with(tmp_path, ("phase setup", f"{curse}phase setup"))
+
+    def page(card, seat):
+        return game_page([answered(chart, *DEAL[:6], "Archer", card, "muster Knight")], seat=seat)
+
+    assert '"worth":{"column":"might","value":2' in page("Banner", None)
+    assert '"worth"' not in page("Sword", None)
+    assert page("Banner", "red") == page("Sword", "red")
+
+
+def test_a_ruling_is_marked_at_the_rules_that_it_stands_between(tmp_path):
+    def between(other):
+        edit = ("contradiction, open", f"contradiction, open, between round.end and {other}")
+        return chart_picture(siege_with(tmp_path, edit, rules="printed"), depth=9)
+
+    assert holder(between("setup.deal"), "round.end").mark == "conflict"
+    with pytest.raises(rc.InputError, match='no rule "setup.del"'):
+        between("setup.del")
