@@ -1,6 +1,6 @@
 """The lines of the two games' format 1 logs. They change no table, and the rulebook tells them."""
 
-from collections.abc import Callable
+from copy import copy
 from functools import lru_cache
 from typing import Any, Literal
 
@@ -84,14 +84,13 @@ BOOKKEEPING = frozenset(
 @lru_cache(maxsize=4)
 def stored_events(game: Game) -> dict[str, type[Event]]:
     """The game's own events in format 1, by type."""
-    todays = {kind.__struct_config__.tag: kind for kind in game.events}
     kinds: dict[str, Any] = {}
     for tag, fields in _FIELDS[game.name].items():
-        methods: dict[str, object] = {**_UNSAID.get(tag, {})}
+        methods: dict[str, object] = {}
         if tag in _SECRET[game.name]:
             methods["seen_by"] = _seen_by_its_seat
-        if tag in todays and tag != "drew":
-            methods["tell"] = _told_as(todays[tag], _UNSAID.get(tag, {}))
+        if tag in _declared(game):
+            methods["tell"] = lambda event: as_declared(game, event).tell()
         listed: list[Any] = [(n, *f) if isinstance(f, tuple) else (n, f) for n, f in fields.items()]
         kinds[tag] = defstruct(
             tag.title().replace("_", ""),
@@ -112,5 +111,13 @@ def _seen_by_its_seat(event: Any, seat: str) -> Event | None:
     return event if getattr(event, "seat", None) == seat else None
 
 
-def _told_as(kind: type[Event], unsaid: dict[str, Any]) -> Callable[[Event], str]:
-    return lambda event: kind(**asdict(event), **unsaid).tell()
+def as_declared(game: Game, event: Event) -> Event:
+    """A copy, of the rulebook's own kind if it declares one. Such an event moves no card."""
+    kind = _declared(game).get(event.type)
+    return copy(event) if kind is None else kind(**asdict(event), **_UNSAID.get(event.type, {}))
+
+
+@lru_cache(maxsize=4)
+def _declared(game: Game) -> dict[object, type[Event]]:
+    kinds = {kind.__struct_config__.tag: kind for kind in game.events}
+    return {tag: kinds[tag] for tag in game.plan.events}

@@ -5,7 +5,6 @@ replay to find.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from copy import copy
 
 from msgspec.structs import asdict, replace
 
@@ -13,7 +12,7 @@ from rulechart.events.event import Decision, Ended, Event, Halted, Outcome, Rule
 from rulechart.events.log import Log
 from rulechart.model.chart.chart import Chart
 from rulechart.model.chart.prompt import CHANCE, REFEREE
-from rulechart.model.released.events import BOOKKEEPING, stored_events
+from rulechart.model.released.events import BOOKKEEPING, as_declared, stored_events
 from rulechart.model.released.fingerprints import SHIPPED
 from rulechart.model.released.positions import position_of
 from rulechart.model.runners.engines import start_run
@@ -38,11 +37,11 @@ def migrated(chart: Chart, stored: Log) -> Log:
     pairs, left = _paired(run, said, has_lead_in=start is not None)
     if not left or isinstance(left[0], Ruled):
         del pairs[unpicked:]
-    pairs += [(copy(event), event.seq) for event in left]
+    pairs += [(as_declared(chart.game, event), event.seq) for event in left]
     made, seqs = [event for event, _ in pairs], _numbers(pairs, sound)
     for seq, event in enumerate(made, 1):
         event.seq = seq
-    made += [replace(event, seq=0) for event in events[sound:]]
+    made += [replace(as_declared(chart.game, event), seq=0) for event in events[sound:]]
     seqs += range(sound + 1, len(events) + 1)
     lines = [stored.line_of(seq - 1) for seq in seqs]
     return Log(header, made, stored.file, lines, stored.warnings, stored, seqs)
