@@ -71,7 +71,7 @@ _FIELDS: dict[str, dict[str, dict[str, Any]]] = {
 }
 """A field is its type, or its type and its default."""
 _BASES: dict[str, type[Event]] = {"drew": Draw, "rolled": Roll, "fought": Battle}
-_UNSAID = {"dropped": {"pile": "reserve"}}
+_UNSAID: dict[str, dict[str, Any]] = {"dropped": {"pile": "reserve"}}
 """Fields that are new, at the one value that they could have had."""
 _SECRET = {"motu": ("roll_called", "rolled", "played", "attached"), "winx": ("window_moved",)}
 
