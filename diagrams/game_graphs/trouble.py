@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from itertools import takewhile
 
 from msgspec import Struct
 
@@ -137,8 +138,12 @@ def _forks(run: Run, ways: Sequence[str], *, overrule: bool) -> list[Run]:
             fork.overrule(way) if overrule else fork.answer(way)
             _past_rulings(fork)
         for _ in range(ANSWERS_TRIED if forks else 0):
-            prompt, looks = forks[0].prompt, [(f.prompt, _story(f), [*_facts(f)]) for f in forks]
-            if prompt is None or any(look != looks[0] for look in looks):
+            prompt, stories = forks[0].prompt, [_story(fork) for fork in forks]
+            if prompt is None or any(fork.prompt != prompt for fork in forks):
+                break
+            shared, facts = _shared(stories), {(*_facts(fork),) for fork in forks}
+            parted = [story[shared:] for story in stories]
+            if all(parted) or (len(facts) > 1 and not any(parted)):
                 break
             answer = prompt.options[int(luck() * len(prompt.options))]
             for fork in forks:
@@ -175,18 +180,15 @@ def _sides(names: Sequence[tuple[str, str]], forks: Sequence[Run]) -> list[Side]
     if all(story == stories[0] for story in stories):
         facts = [[*_facts(fork)] for fork in forks]
         stories = [[f for f in own if not all(f in other for other in facts)] for own in facts]
-    alike = (len({*lines}) == 1 for lines in zip(*stories, strict=False))
-    start = next(
-        (at for at, same in enumerate(alike) if not same), min(map(len, stories), default=0)
-    )
+    start = _shared(stories)
     for (name, meaning), story in zip(names, stories, strict=True):
         lines = [(line, not all(line in other for other in stories)) for line in story[start:]]
-        last = max((at for at, (_, is_own) in enumerate(lines) if is_own), default=1)
-        sides.append(
-            Side(
-                name,
-                meaning,
-                lines[: min(last + 1, LINES_SHOWN)] or [("Nothing more happens.", False)],
-            )
-        )
+        own = [at for at, (_, is_own) in enumerate(lines) if is_own]
+        shown = lines[: own[-1] + 1] if own else [("Play goes straight on.", True), *lines[:1]]
+        sides.append(Side(name, meaning, shown[:LINES_SHOWN]))
     return sides
+
+
+def _shared(stories: Sequence[Sequence[str]]) -> int:
+    """How many lines they all start with."""
+    return len([*takewhile(lambda lines: len({*lines}) == 1, zip(*stories, strict=False))])

@@ -152,7 +152,9 @@ class Pieces:
         rule = self._edition and self._edition.rule_at(state)
         ids = ids or [rule.id if rule else state]
         names = (
-            self._edition.titles(ids[0]) if self._edition else state_names(self.chart.nodes, state)
+            self._edition.titles(ids[0]) or self._edition.phases_at(state)
+            if self._edition
+            else state_names(self.chart.nodes, state)
         )
         return {
             "heading": trouble.heading,

@@ -273,7 +273,7 @@ def test_the_rules_page_has_the_cards_and_sets_apart_what_is_not_in_force():
 
 def test_a_hidden_card_that_changes_a_worth_is_not_given_away(tmp_path):
     curse = 'rule curse "A Banner weakens."\n  add -1 to might(card) if "Banner" in blue.hand\n'
-    chart = siege_with(tmp_path, ("phase setup", f"{curse}phase setup"))
+    chart = siege_with(tmp_path, ("phase setup", f"{curse}phase setup"), (", plotted", ""))
 
     def page(card, seat):
         return game_page([answered(chart, *DEAL[:6], "Archer", card, "muster Knight")], seat=seat)
@@ -289,5 +289,5 @@ def test_a_ruling_is_marked_at_the_rules_that_it_stands_between(tmp_path):
         return chart_picture(siege_with(tmp_path, edit, rules="printed"), depth=9)
 
     assert holder(between("setup.deal"), "round.end").mark == "conflict"
-    with pytest.raises(rc.InputError, match='no rule "setup.del"'):
+    with pytest.raises(rc.InputError, match=r'no rule "setup\.del"'):
         between("setup.del")
