@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from rulechart.events import limits
 from rulechart.events.errors import InputError, Problem, quoted
-from rulechart.model.chart.cards import Card, Sheet, read_cards
+from rulechart.model.chart.cards import Card, Sheet, loose, read_cards
 from rulechart.model.sheets.entries import Entry
 
 _SAMPLE = 50
@@ -92,6 +92,8 @@ def _without(entry: Entry, column: str) -> Entry:
 def _passed_over(sheet: Sheet, entries: Sequence[Entry]) -> Iterator[Problem]:
     for (file, heading), under in groupby(entries, lambda entry: (entry.file, entry.heading)):
         spare = sorted({at for entry in under for at in entry.spare})
+        if hasattr(sheet.card, "was"):
+            spare = [at for at in spare if loose("".join(heading.titles[at : at + 1])) != "was"]
         read = {"deck", *(column for column, at in heading.places.items() if at[0] not in spare)}
         absent = [column for column in sheet.columns if column not in read]
         if spare and absent:

@@ -205,3 +205,9 @@ def test_a_blank_gives_is_the_name_only_of_a_power_card(tmp_path):
     sheet = "\n".join(["deck,name,type,points,edges,effect", *rows, "b,Bea,starter,1,Fire"])
     chart = chart_of("winx", tmp_path, sheet, deck_minimum=1)
     assert [card.gives for card in chart.rules.cards] == ["", "", "Fire", "", ""]
+
+
+@pytest.mark.filterwarnings("error")
+def test_the_column_was_is_not_said_to_be_passed_over(tmp_path):
+    sheet = "deck,name,type,force,Was\ngood,Ace,hero,1,Ann\nevil,Imp,hero,1,"
+    assert [card.was for card in chart_of("motu", tmp_path, sheet).rules.cards] == ["Ann", ""]
