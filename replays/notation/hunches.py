@@ -39,7 +39,7 @@ class Reading(Referee):
         self.extras: Extras = {}
         """Each chance that a seat had of unwritten moves, and how many it made."""
         self.accounted: set[tuple[str, int]] = set()
-        """Those chances after which the seat's next draws are noted."""
+        """Those chances for which the seat's draws are noted."""
         self._last_extra: dict[str, tuple[str, int]] = {}
         self._noted_extras: set[tuple[str, int]] = set()
 
@@ -89,6 +89,8 @@ class Reading(Referee):
         step = next((s for s in steps if (s.zone == draw.to if s.zone else s.seat in seats)), None)
         last = self._last_extra.pop(draw.seat, None)
         self.accounted.update([last] if last and step else [])
+        if step is not None and self.dialect.mixed:
+            self.accounted.add((draw.seat, self.table.turn))
         if step is not None and step.text != UNKNOWN:
             return self._fetch(step.text, draw.source) or self._as_noted(prompt, step)
         if step is None and not self._may_guess():

@@ -90,19 +90,24 @@ class Loose(Reading):
                     return self._exchange(copy, other, zone)
         return False
 
-    def is_spare(self, name: str, zone: str) -> bool:
+    def is_spare(self, name: str, zone: str, is_open: bool = False) -> bool:
         pile = self.table.piles[zone]
         copies = sum(each in pile for each in self.table.kit.copies_of.get(name, ()))
         is_firm = self.zones[zone].viewer or self.dialect.plan.zones[self.zones[zone].name].lost
-        return copies > max(self._soon[name, zone], self.certain[zone][name] * bool(is_firm))
+        return copies > max(
+            self._soon[name, zone], self.certain[zone][name] * bool(is_firm and not is_open)
+        )
 
     def _exchange(self, card: str, source: str, to: str) -> bool:
         """The card changes places with one that nothing has a hold on."""
         table, name = self.table, name_of(card)
         in_use = repr((table.live, table.calls, table.waiting, table.later))
+        # A card that was seen in hand may since have been discarded, unless the draws say not.
+        chances = (key for key in self.extras if key[0] == self.zones[to].viewer)
+        is_open = any(key not in self.accounted for key in [*chances][-1:])
         for other in table.piles[to]:
             is_free = repr(other) not in in_use and repr(card) not in in_use
-            if is_free and name_of(other) != name and self.is_spare(name_of(other), to):
+            if is_free and name_of(other) != name and self.is_spare(name_of(other), to, is_open):
                 for each, old, new in ((card, source, to), (other, to, source)):
                     table.piles[old].remove(each)
                     insort(table.piles[new], each, key=table.kit.rank)

@@ -15,7 +15,7 @@ from msgspec import Struct
 from rulechart.model.chart.table import Random
 
 STALL = 5
-"""How many rounds of bidding may gain nothing."""
+"""How many rounds of bidding may gain nothing; five times as many, once nearly all fit."""
 
 
 class Demand(Struct, frozen=True, eq=False):
@@ -118,7 +118,7 @@ class Network:
         free, toll = self.room.copy(), [1.0] * len(self.room)
         found: Routes = {}
         due, price, least, idle = list(demands), 8.0, inf, 0
-        while due and idle < STALL:
+        while due and idle < STALL * (5 if least < 3 else 1):
             for demand in due:
                 _use(free, found.pop(demand, ()), 1)
                 if route := self._cheapest(demand, free, toll, price):
@@ -130,7 +130,11 @@ class Network:
             due = [demand for demand, route in found.items() if not crowded.isdisjoint(route)]
             due.sort(key=lambda _: luck())
             excess = -sum(free[node] for node in crowded)
-            least, idle, price = min(least, excess), (excess >= least) * (idle + 1), price * 1.6
+            least, idle, price = (
+                min(least, excess),
+                (excess >= least) * (idle + 1),
+                min(price * 1.6, 60),
+            )
         for demand in due:
             _use(free, found.pop(demand), 1)
         for demand in (each for each in demands if each in due):
