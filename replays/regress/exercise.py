@@ -9,6 +9,7 @@ from rulechart.model.chart.ruleset import Rules
 from rulechart.replays.diff.changes import ValueChange
 from rulechart.replays.diff.rules import diff_rules
 from rulechart.replays.record import Record
+from rulechart.replays.regress.decks import as_named
 from rulechart.replays.regress.judge import Trial
 from rulechart.replays.regress.script import Script
 
@@ -23,7 +24,9 @@ def exercised(trial: Trial, chart: Chart, known: Collection[str]) -> Iterator[st
     if record is None:
         return
     edits = diff_rules(record.chart, chart)
-    yield from (card.label for card in edits.cards if [*card.cells] == ["name"])
+    if (named := as_named(record.chart, chart)) is not chart:
+        beyond_names = {card.label for card in diff_rules(record.chart, named).cards}
+        yield from (card.label for card in edits.cards if card.label not in beyond_names)
     if trial.verdict.verdict == "identical":
         return
     yield from cause.edits if cause else ()
