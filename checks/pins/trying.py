@@ -1,6 +1,6 @@
 """Trying games on mutants: the part of `pin` that a worker does."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 
 import msgspec
@@ -8,10 +8,12 @@ from msgspec import Struct
 
 from rulechart.checks.pins.mutants import Mutant
 from rulechart.checks.pins.samples import Marks, Sample, sample
+from rulechart.events import limits
 from rulechart.events.errors import InputError
-from rulechart.events.header import Header
+from rulechart.events.header import Header, Text
 from rulechart.model.chart.chart import Chart, chart_of
 from rulechart.model.chart.clauses import OPEN
+from rulechart.model.chart.game import Game
 from rulechart.model.chart.ruleset import Rules
 from rulechart.model.editions.carrying import with_new_defaults
 from rulechart.model.editions.catalog import Named, load_game
@@ -57,43 +59,50 @@ def play_batch(batch: tuple[Original, int, range]) -> list[tuple[Sample, Marks]]
 def try_batch(
     batch: tuple[Original, Sequence[Mutant], Sequence[Sample]],
 ) -> list[tuple[Mutant, Told | None]]:
-    """The mutants that load, each with the first game that tells it."""
+    """The mutants that load, each with a game that tells it.
+
+    They stand near each other in the rulebook, so a game that told one is tried first on the next.
+    """
     original, mutants, games = batch
-    usual, found = chart_from(original), []
+    usual, order, found = chart_from(original), dict(enumerate(games)), []
     for mutant in mutants:
-        if (slipped := _loaded(usual, mutant)) is not None:
-            found.append((mutant, _first_to_tell(usual, slipped, mutant, games)))
+        try:
+            slipped = _lean(usual, mutant.made_in(_texts(usual)))
+        except InputError:
+            continue
+        found.append((mutant, told := _first_to_tell(usual, slipped, mutant, order)))
+        order = order if told is None else {told.game: games[told.game]} | order
     return found
 
 
-def _loaded(usual: Chart, mutant: Mutant) -> Chart | None:
-    """It goes round the cache of compiled rulebooks, which the mutants would flood."""
+def _lean(usual: Chart, texts: Sequence[Text]) -> Game:
+    """With no claims, which cost time and have no say in play; and round the cache of compiled
+    rulebooks, which the mutants would flood."""
     assert usual.game.rulebook is not None
-    texts = mutant.made_in(usual.game.rulebook.texts)
-    try:
-        compiled = Artifact(*compile_texts(texts, None), [text.name for text in texts])
-        game = game_from(compiled, usual.game.rulebook, None)
-        return Chart(game, Rules(game.name, base_rules(game).values, usual.rules.cards))
-    except InputError:
-        return None
+    lines = [f"amends {usual.game.name}", *(f"remove claim {id}" for id in usual.game.plan.claims)]
+    texts = [*texts, *[Text("", "\n".join(lines))] * (len(texts) <= limits.AMENDMENTS)]
+    compiled = Artifact(*compile_texts(texts, None), [text.name for text in texts])
+    game = game_from(compiled, usual.game.rulebook, None)
+    Chart(game, Rules(game.name, base_rules(game).values, usual.rules.cards))
+    return game
 
 
 def _first_to_tell(
-    usual: Chart, slipped: Chart, mutant: Mutant, games: Sequence[Sample]
+    usual: Chart, slipped: Game, mutant: Mutant, games: Mapping[int, Sample]
 ) -> Told | None:
-    for at, game in enumerate(games):
+    for at, game in games.items():
         old, logged, rolled = _expected(usual, game)
         rules = old.chart.rules
         if mutant.under and rules[mutant.under[0]] not in (mutant.under[1], OPEN):
             continue
-        values = with_new_defaults(rules.values, usual.game, slipped.game)
+        values = with_new_defaults(rules.values, usual.game, slipped)
         try:
-            new, rolls = game.played(Chart(slipped.game, Rules(rules.game, values, rules.cards)))
+            new, rolls = game.played(Chart(slipped, Rules(rules.game, values, rules.cards)))
         except InputError:
             return Told(at, 0)
         place, now = len(old.events), len(new.events)
         if not _is_logged_alike(old, new, logged):
-            place, now = parting(usual.game, old.events, slipped.game, new.events)
+            place, now = parting(old.chart.game, old.events, slipped, new.events)
         if (other := other_die(rolled, rolls)) is not None:
             place = min(place, other[0].at)
         if place < len(old.events) or now < len(new.events):
@@ -107,7 +116,16 @@ def _is_logged_alike(old: Run, new: Run, logged: bytes) -> bool:
     return is_seen_alike and msgspec.msgpack.encode(new.events) == logged
 
 
+@lru_cache(maxsize=1)
+def _unslipped(usual: Chart) -> Game:
+    return _lean(usual, _texts(usual))
+
+
+def _texts(chart: Chart) -> Sequence[Text]:
+    return chart.game.rulebook.texts if chart.game.rulebook else ()
+
+
 @lru_cache(maxsize=1024)
 def _expected(usual: Chart, game: Sample) -> tuple[Run, bytes, list[Die]]:
-    run, rolls = game.played(game.chart(usual))
+    run, rolls = game.played(Chart(_unslipped(usual), game.chart(usual).rules))
     return run, msgspec.msgpack.encode(run.events), rolls
