@@ -14,8 +14,6 @@ from rulechart.bots.intervals import Estimate, Z, mean, rate
 from rulechart.bots.summary import shown
 
 GAMES = 10_000
-SEARCH_DUELS = 1_000
-SEARCH_GAMES = 300
 
 
 def told(wins: Estimate) -> str:
@@ -54,11 +52,8 @@ def main() -> None:
     coverage(compared.arms[1], "turns")
     print(*compared.shifts or (), sep="\n")
     print(f"motu, greedy against random: {told(duel('greedy', 'random', GAMES))}")
-    print(
-        f"motu, search against greedy: {told(duel('search', 'greedy', SEARCH_DUELS))}", flush=True
-    )
-    for bots, games in (("random", GAMES), ("greedy", GAMES), ("search", SEARCH_GAMES)):
-        wins = rc.simulate("winx", games, players=2, bots=bots).figures.measure("winx")
+    for bots in ("random", "greedy"):
+        wins = rc.simulate("winx", GAMES, players=2, bots=bots).figures.measure("winx")
         print(f"winx, 2 {bots}: {told(wins)}", flush=True)
 
 

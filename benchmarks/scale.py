@@ -48,16 +48,18 @@ def compare(title: str, one: tuple[object, ...], other: tuple[object, ...], roun
 
 def simulating(folder: Path) -> None:
     games = ("simulate", "motu", "--bots", "random", "--games")
+    cost(*games, 100)  # It is compiled once.
     compare(
         "one process, against two",
-        (*games, 10_000, "--jobs", 2),
-        (*games, 10_000, "--jobs", 1),
+        (*games, 50_000, "--jobs", 2),
+        (*games, 50_000, "--jobs", 1),
         ROUNDS,
     )
-    compare("100,000 games, against 10,000", (*games, 10_000), (*games, 100_000), 1)
+    hands = ("simulate", "hearts", "--bots", "random", "--games")
+    compare("a million games, against 100,000", (*hands, 100_000), (*hands, 1_000_000), 1)
     for game in ("motu", "winx"):
-        seconds, _ = cost("simulate", game, "--games", 3_000, "--jobs", 1)
-        print(f"greedy {game}: {3_000 * 3_600 / seconds:,.0f} games a core-hour")
+        seconds, _ = cost("simulate", game, "--games", 20_000, "--jobs", 1)
+        print(f"greedy {game}: {20_000 * 3_600 / seconds:,.0f} games a core-hour")
 
 
 def regressing(folder: Path) -> None:

@@ -252,7 +252,10 @@ def _batches(series: Series, jobs: int, *, is_quick: bool) -> Iterator[Series]:
     while first <= series.last:
         size = min(most, max(10, (series.last - first) // (4 * jobs)))
         if is_quick:
-            size = min(BATCH * len(series.seatings), max(most, 8 * (first - series.first)))
+            share = (series.last - first) // (2 * jobs) if jobs > 1 else series.last
+            size = min(
+                BATCH * len(series.seatings), max(most, min(share, 8 * (first - series.first)))
+            )
         last = min(first + size - 1, series.last)
         yield msgspec.structs.replace(series, first=first, last=last)
         first = last + 1
