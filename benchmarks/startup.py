@@ -2,7 +2,7 @@
 
     python benchmarks/startup.py
 
-A rulebook's log is replayed twice: with a warm compile cache, and with an empty one.
+Each log is replayed twice: with a warm compile cache, and with an empty one.
 Measure a plain install: an editable one slows the bare Python down, which flatters the ratios.
 """
 
@@ -45,8 +45,7 @@ def main() -> None:
             log = Path(folder, f"{game}.jsonl")
             typical.save(log)
             name = f"replay {game} ({len(typical.log.events)} events)"
-            caches = {", warm": warm, ", cold": None} if chart.game.rulebook else {"": warm}
-            for word, cache in caches.items():
+            for word, cache in {", warm": warm, ", cold": None}.items():
                 commands[name + word] = [rulechart, "replay", str(log)], cache
         # The first round fills the warm cache, and is not counted.
         _, *rounds = [

@@ -4,11 +4,19 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from rulechart.events.event import Event
 from rulechart.model.chart.chart import Chart
 from rulechart.model.runners.run import Run
 
 Card = tuple[str, str]
 """A deck and a name."""
+
+
+def tells_plays(chart: Chart) -> bool:
+    """Whether the game's own events say which cards are played. If not, its moves show that."""
+    if (plan := chart.game.plan) is not None:
+        return any(event.plays for event in plan.events.values())
+    return any(kind.plays is not Event.plays for kind in chart.game.events)
 
 
 class Plays(dict[tuple[str, str], list[Card]]):

@@ -7,7 +7,7 @@ from itertools import chain
 
 from msgspec import Struct, field
 
-from rulechart.bots.plays import Card, Plays
+from rulechart.bots.plays import Card, Plays, tells_plays
 from rulechart.events.event import Battle, Decision, Draw, Ended, Event, Halted, Ruled, TurnBegan
 from rulechart.model.chart.chart import Chart
 from rulechart.model.chart.game import Game
@@ -66,9 +66,10 @@ class Tally(Struct):
         self.counted.update([label for event in noted if (label := event.counted_as())])
         played = {card for e in events if type(e) in plays for card in e.plays()}
         if (plan := run.chart.game.plan) is not None:
+            self.acts.update(_acts(run))
+        if plan is not None and not run.chart.derived(tells_plays):
             named = run.chart.derived(Plays)
             played.update(c for e in events if type(e) is Decision for c in named[e.seat, e.move])
-            self.acts.update(_acts(run))
         self.played.update(played)
         taken = _taken_by_rules(run) if plan else _taken(run)
         self.drawn.update(drawn := {card for _, card in taken})

@@ -23,7 +23,7 @@ MEMBERS = {
 REPORTS = [
     ("replay", FROZEN / "winx-1.jsonl"),
     ("diff", FROZEN / "motu-1.jsonl", FROZEN / "motu-notation-1.txt"),
-    ("diff", "winx", FROZEN / "winx-rules-1.toml"),
+    ("diff", "winx", FROZEN / "winx-rules-1.toml", "--set", "power_play=may_fail"),
     ("check", "motu", "--rules", "printed", "--budget", "1"),
     ("regress", FROZEN / "motu-1.jsonl", "--set", "bonus=6"),
     ("simulate", "winx", "--games", "4", "--against", "printed"),

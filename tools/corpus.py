@@ -5,11 +5,13 @@ Bots play under many rule sets, and the fewest short games that cover everything
 
 import shutil
 from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
 
 from rulechart.bots.match import play_run, record_of
 from rulechart.checks.sampled.combinations import covering
 from rulechart.checks.walks.walk import with_values
+from rulechart.diagrams.rule_diagrams.sources import book_of
 from rulechart.model.chart.chart import Chart
 from rulechart.model.chart.game import Game
 from rulechart.model.chart.outline import outline_of
@@ -19,23 +21,36 @@ from rulechart.model.runners.luck import stream
 from rulechart.model.runners.run import Run
 
 FOLDER = Path(__file__).parent.parent / "replays" / "corpus"
-CANDIDATES = 20_000
+FEWEST_TRIED, MOST_TRIED = 200, 20_000
 
 Feature = tuple[str, object]
 Candidate = tuple[set[Feature], int, Chart, int, int, str]
 """What it covers, its number of events, and its chart, seed, players and bots."""
 
 
+@cache
+def _transitions(name: str) -> frozenset[str]:
+    """Those of its rules. Most phrases, and some moves, are for cards that nobody has written."""
+    chart = load(name)
+    game = chart.game
+    assert game.rulebook is not None and game.all_moves is not None
+    rules = book_of(game.rulebook).rules
+    verbs = {"", *(move.partition(" ")[0] for move in game.all_moves(chart.rules))}
+    edges = (edge for edge in outline_of(game.chart).edges if not edge.minor and edge.on in verbs)
+    return frozenset(edge.id for edge in edges if rules[edge.cites[0].id].phrase is None)
+
+
 def wanted(chart: Chart) -> set[Feature]:
     """Every transition under any rules, every number of players and every ruling option."""
     game = chart.game
-    features: set[Feature] = {("transition", e.id) for e in outline_of(game.chart).edges}
+    features: set[Feature] = {("transition", id) for id in _transitions(game.name)}
     features |= {("players", count) for count in chart.player_counts}
     return features | {(each.key, option) for each in game.rulings for option in each.options}
 
 
 def covered(run: Run) -> set[Feature]:
-    features: set[Feature] = {("transition", id) for id in run.trail}
+    fired = _transitions(run.chart.game.name).intersection(run.trail)
+    features: set[Feature] = {("transition", id) for id in fired}
     features |= {(each.key, run.chart.rules[each.key]) for each in run.chart.game.rulings}
     return features | {("players", len(run.seats))}
 
@@ -52,12 +67,15 @@ def _rule_sets(game: Game) -> Iterator[dict[str, str | int]]:
 
 def _candidates(usual: Chart) -> Iterator[Candidate]:
     charts = [with_values(usual, **row) for row in _rule_sets(usual.game)]
-    counts = usual.player_counts
-    for seed in range(CANDIDATES):
+    counts, missing = usual.player_counts, wanted(usual)
+    for seed in range(MOST_TRIED):
+        if seed >= FEWEST_TRIED and not missing:
+            return
         chart, bots = charts[seed % len(charts)], "random" if seed % 7 < 4 else "greedy"
         players = counts[seed // len(charts) % len(counts)]
         run = play_run(chart, seed, players, bots)
         if run.result is not None:
+            missing -= covered(run)
             yield covered(run), len(run.events), chart, seed, players, bots
 
 

@@ -2,20 +2,13 @@
 
 from collections.abc import Sequence
 
-from rulechart.bots.plays import Plays
+from rulechart.bots.plays import Plays, tells_plays
 from rulechart.events.event import Decision, Event, Halted, Outcome, Overruled, Ruled
 from rulechart.model.chart.chart import Chart
 from rulechart.model.chart.claims import EachAnswer, Whenever
 from rulechart.model.chart.table import Table
 
 _ANSWERS = (Decision, Outcome, Ruled, Overruled)
-
-
-def tells_plays(chart: Chart) -> bool:
-    """Whether the game's own events say which cards are played. If not, its moves show that."""
-    if (plan := chart.game.plan) is not None:
-        return any(event.plays for event in plan.events.values())
-    return any(kind.plays is not Event.plays for kind in chart.game.events)
 
 
 class Audit:

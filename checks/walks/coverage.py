@@ -6,9 +6,9 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from rulechart.bots.plays import cards_at_hand
+from rulechart.bots.plays import cards_at_hand, tells_plays
 from rulechart.checks.sensing.listening import Listener
-from rulechart.checks.walks.audit import Audit, tells_plays
+from rulechart.checks.walks.audit import Audit
 from rulechart.checks.walks.pairs_met import PairsMet
 from rulechart.checks.walks.walk import Seats
 from rulechart.model.chart.cards import Card

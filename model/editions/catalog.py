@@ -3,7 +3,6 @@
 import os
 import sys
 from functools import lru_cache
-from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
@@ -23,18 +22,15 @@ Named: TypeAlias = "str | Path | Game | Source | Edition"
 """Any way to say which game is meant."""
 
 
-@lru_cache(maxsize=1)
 def shipped_games() -> tuple[str, ...]:
-    if os.environ.get("RULECHART_PORTS"):
-        return ()
-    return tuple(sorted(file.parent.name for file in _GAMES.glob("*/game.py")))
+    """The two large games. No folder or installed game can take their names."""
+    return released.GAMES
 
 
 @lru_cache(maxsize=1)
 def shipped_rulebooks() -> dict[str, Path]:
-    """A user's own folder or installed game wins over one of these of the same name."""
-    files = sorted(_GAMES.glob("*/*.rules"))
-    return {file.stem: file for file in files if file.stem not in shipped_games()}
+    """A user's folder or installed game wins over one of these, but for the `shipped_games`."""
+    return {file.stem: file for file in sorted(_GAMES.glob("*/*.rules"))}
 
 
 def _installed() -> dict[str, Any]:
@@ -71,8 +67,7 @@ def is_shipped_rulebook(game: Game) -> bool:
 def game_named(name: str) -> Game:
     """A shipped or installed game. A name from a file comes here, and is never taken as a path."""
     if name in shipped_games():
-        shipped: Game = import_module(f"rulechart.model.games.{name}.game").GAME
-        return shipped
+        return _rulebook_at(shipped_rulebooks()[name])
     entry = _installed().get(name)
     if entry is None and name in shipped_rulebooks():
         if _own_game_in(Path(name)):
@@ -130,7 +125,7 @@ def todays(game: Game) -> Game | None:
 
 
 def load_game(spec: Named) -> Game:
-    """The game that a user asked for. A game shipped in Python wins over a folder of its name."""
+    """The game that a user asked for. One of `shipped_games` wins over a folder of its name."""
     if isinstance(spec, Game):
         return _checked(spec)
     if isinstance(spec, str) and spec.lower() in shipped_games():
@@ -202,8 +197,6 @@ def portable(game: Game) -> "str | Source | Edition":
 
     if game in owngame.SOURCES:
         return owngame.SOURCES[game]
-    if game.name in shipped_games() and game_named(game.name) is game:
-        return game.name
     if game.name in _installed() and game_named(game.name) is game:
         return game.name
     for module in list(sys.modules.values()):

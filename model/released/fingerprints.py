@@ -14,9 +14,6 @@ SHIPPED = {"e811bbabeb17", "fb8cbe4ee825", "916cff4a0052", "54dc29d71e20"}
 
 def is_released_chart(logged: str, game: Game) -> bool:
     """A user's own game is recognised for as long as its source stays as it was."""
-    if logged in SHIPPED:
-        in_python = sys.modules.get(f"rulechart.model.games.{game.name}.game")
-        return game is getattr(in_python, "GAME", None)
     return game.rulebook is None and logged == _of_the_source(game)
 
 

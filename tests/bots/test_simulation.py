@@ -135,7 +135,7 @@ def test_ctrl_c_reports_the_games_that_were_finished():
     def interrupt(done):
         raise KeyboardInterrupt
 
-    stopped = rc.simulate("winx", 100, jobs=1, progress=interrupt)
+    stopped = rc.simulate("winx", 100, jobs=1, engine="fast", progress=interrupt)
     assert stopped.interrupted and 0 < stopped.figures.games < 100
     whole = rc.simulate("winx", stopped.figures.games)
     assert figures(stopped) == figures(whole) | {"interrupted": True}

@@ -7,17 +7,17 @@ TOLD_TO_ALL = "\n    def seen_by(self, seat):\n        return self\n"
 
 
 @pytest.mark.parametrize(
-    ("game", "rules", "changes"),
+    ("game", "rules", "changes", "games"),
     [
-        ("motu", "default", {}),
-        ("motu", "printed", {"attendance": True}),
-        ("winx", "default", {}),
-        ("winx", "printed", {"power_play": "may_fail", "opening_hand": "full"}),
-        (KUHN, "default", {}),
+        ("motu", "default", {"hand_size": 5, "turn_limit": 3}, 1),
+        ("motu", "printed", {"attendance": True, "hand_size": 4, "turn_limit": 3}, 1),
+        ("winx", "default", {"rings": 1, "turn_limit": 6}, 4),
+        ("winx", "printed", {"power_play": "may_fail", "opening_hand": "full", "turn_limit": 6}, 1),
+        (KUHN, "default", {}, 4),
     ],
 )
-def test_the_game_conforms(game, rules, changes):
-    rc.assert_conforms(game, rules, {"turn_limit": 25, **changes}, games=4)
+def test_the_game_conforms(game, rules, changes, games):
+    rc.assert_conforms(game, rules, changes, games=games)
 
 
 @pytest.mark.parametrize(

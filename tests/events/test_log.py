@@ -60,7 +60,7 @@ def test_a_forced_move_is_logged_too():
 
 def test_the_header_holds_the_rules_and_the_cards_in_full():
     header = lines_of(motu_log())[0]
-    assert (header["format"], header["game"], len(header["cards"])) == (1, "motu", 58 + 48)
+    assert (header["format"], header["game"], len(header["cards"])) == (2, "motu", 58 + 48)
     assert header["rules"].items() >= {"hand_size": 2, "redraw_to": "reserve"}.items()
 
 

@@ -7,6 +7,7 @@ import pytest
 from any_rules import motu_games, seeds, winx_games
 from hypothesis import assume, given
 from hypothesis import strategies as st
+from kuhn_edits import KUHN
 from motu_scenes import building, fight, scene
 from msgspec.structs import replace
 
@@ -75,9 +76,13 @@ def test_the_key_tells_apart_cards_states_and_referees_picks():
 
 def test_a_position_is_refused_if_it_doubles_a_card():
     position = building("Teela").run.position()
-    position.table["sides"]["good"]["hand"].append("Teela")
-    with pytest.raises(InputError, match="lost or doubled"):
+    position.table["piles"]["good.hand"].append("Teela")
+    with pytest.raises(InputError, match="cards are not the game's"):
         start_run(load("motu"), start=position)
+    position = start_run(load(KUHN)).position()
+    position.table["hands"]["first"].append("King")
+    with pytest.raises(InputError, match="lost or doubled"):
+        start_run(load(KUHN), start=position)
 
 
 @pytest.mark.parametrize(
@@ -85,7 +90,7 @@ def test_a_position_is_refused_if_it_doubles_a_card():
     [
         ({"state": "turn.lunch"}, "no state"),
         ({"state": "turn.battle"}, "no state"),
-        ({"table": {}}, "sides"),
+        ({"table": {}}, "seats"),
         ({"table": {"sides": {}}}, "seats"),
     ],
 )

@@ -22,7 +22,6 @@ ARCHIVE = os.environ.get("RULECHART_RELEASED") or (
 EVERY = 1 if "RULECHART_RELEASED" in os.environ else 6
 """The costlier checks take only every so many of the logs."""
 KINDS = ("pairs", "printed", "corpus", "witnesses", "inferred", "positions", "forks")
-pytestmark = pytest.mark.skipif(rc.load("motu").game.rulebook is None, reason="still in Python")
 
 
 @pytest.fixture(scope="module")

@@ -239,5 +239,6 @@ def test_the_reference_runner_is_a_hierarchical_machine(monkeypatch):
         return moved
 
     monkeypatch.setattr(HierarchicalMachine, "trigger_event", watched)
-    start_run(load("motu"), engine="reference")
-    assert fired == ["turn.draw.fill.counting", "turn.draw.fill.drawing"]
+    run = start_run(load("motu"), engine="reference")
+    assert fired == [run.chart.edges[id].leaf for id in run.trail]
+    assert fired[-1] == run.state and run.state.startswith("turn.draw.fill.")

@@ -54,7 +54,8 @@ def play_twins(run, seat, luck, secret_answer, reveals, steps):
         if one.prompt.who == seat:
             assert one.prompt == other.prompt
             guesses = [twin.sample(seat, stream(steps)) for twin in twins]
-            assert guesses[0].key() == guesses[1].key()
+            assert guesses[0].prompt == guesses[1].prompt
+            assert table_seen(guesses[0], None) == table_seen(guesses[1], None)
         answer = luck.choice([each for each in one.prompt.options if each in other.prompt.options])
         if reveals(one, seat, answer):
             break
@@ -89,7 +90,7 @@ def winx_secret(run, seat, luck):
     prompt = run.prompt
     if prompt.seat == seat:
         return None
-    if run.state.endswith(("drawing", "dealing")):
+    if prompt.kind == "chance" and not prompt.options[0][0].isdigit():
         return luck.choice(prompt.options)
     return "pass" if "pass" in prompt.options else None
 
@@ -188,3 +189,14 @@ def test_a_card_on_offer_stays_in_the_lenders_hand_in_every_sample():
     run = game.give("lend Fire to Stella Pair").run
     hands = [run.sample("stella", stream(seed)).table.players["bloom"].hand for seed in range(20)]
     assert hands == [["Fire"]] * 20
+
+
+def test_a_card_that_is_offered_twice_does_not_give_away_a_second_copy():
+    game = winx_scene(
+        "actions", stella="Stella Pair", bloom_hand="Fire, Fire", power_play="may_fail"
+    )
+    game.table.learn(game.table.piles["bloom.hand"][1], "stella")
+    assert cards_seen(game.give("lend Fire to Stella Pair"), "stella", "bloom")["hand"] == [
+        "Fire",
+        "?",
+    ]

@@ -3,7 +3,6 @@ from pathlib import Path
 
 import corpus
 import pytest
-from msgspec.structs import replace
 
 import rulechart as rc
 from rulechart.model.chart.fingerprint import fingerprint
@@ -129,7 +128,3 @@ def test_an_own_game_is_known_by_the_name_that_the_release_gave_it(tmp_path):
     released = "69eba37f7dfb"
     assert is_released_chart(released, written(tmp_path / "a.py"))
     assert not is_released_chart(released, written(tmp_path / "b.py", COINS.replace(">=", ">")))
-
-
-def test_a_variant_of_a_shipped_game_is_not_taken_for_it():
-    assert not is_released_chart("e811bbabeb17", replace(game_named("motu"), kit=None))

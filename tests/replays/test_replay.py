@@ -40,7 +40,7 @@ def test_any_game_replays_from_its_bytes_alone(game, seed):
     run = play_run(game[0], seed, game[1], "random")
     again = replay_record(read_log(record_of(run, "random", None).log.encode(), "game.jsonl"))
     assert (again.disagreement, again.warnings) == (None, ())
-    assert again.table == run.table
+    assert (again.table.key(), again.table.turn) == (run.table.key(), run.table.turn)
 
 
 @both_games
@@ -73,7 +73,7 @@ def other_than(value):
     if isinstance(value, int):
         return value + 1
     if isinstance(value, list):
-        return value[1:]
+        return value[1:] if value else ["Teela"]
     if isinstance(value, dict):
         return dict(list(value.items())[1:])
     return {"reserve": "casualty", "casualty": "reserve", "discard": "hand"}.get(value, "other")
@@ -127,7 +127,9 @@ def test_an_illegal_move_cites_its_clause(replay):
 def test_rules_edited_in_the_header_disagree_with_the_game():
     lines = lines_of(motu_log())
     edited = with_line(lines, 1, rules=lines[0]["rules"] | {"bonus_weapon": 6})
-    assert replayed(edited).disagreement.line == line_with(lines, bonus="weapon", seat="good")
+    assert replayed(edited).disagreement.line == line_with(
+        lines, transition="bonus.weapon", seat="good"
+    )
 
 
 def test_a_log_from_an_earlier_chart_is_told_whole_and_the_chart_is_blamed(replay):

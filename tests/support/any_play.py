@@ -14,7 +14,7 @@ from rulechart.model.runners.engines import start_run
 
 
 class AnyPlay(RuleBasedStateMachine):
-    """A subclass calls `begin`, and supplies `cards_of(seat)` and `check_limits()`.
+    """A subclass calls `begin`, and supplies `check_limits()`.
 
     `new` holds the events of the latest answer, and `before` the table as it was until then.
     """
@@ -76,9 +76,12 @@ class AnyPlay(RuleBasedStateMachine):
     def all_is_well(self):
         run = self.run
         assert run.halted is None or run.halted.reason == "turn_limit"
-        assert self.folded == run.table
-        for seat, deck in self.decks.items():
-            assert sorted(self.cards_of(seat)) == sorted(deck.elements())
+        assert (self.folded.key(), self.folded.turn) == (run.table.key(), run.table.turn)
+        held = {seat: Counter() for seat in run.seats}
+        for zone in run.table.zones():
+            for seat, card in zip(zone.owners(), zone.cards, strict=True):
+                held[seat][card] += 1
+        assert held == self.decks
         if run.prompt and run.prompt.kind == "choice":
             assert len(self.moves.intersection(run.prompt.options)) == len(run.prompt.options)
         self.check_limits()

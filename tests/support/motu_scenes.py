@@ -1,6 +1,8 @@
 """Moments in a game of Masters of the Universe, set up in a line."""
 
-from scripted import Script, cards, groups
+from types import SimpleNamespace
+
+from scripted import Script, cards, cut_down, groups, lay, names_in
 
 from rulechart.model.editions.loading import load
 
@@ -8,11 +10,6 @@ ALL_BUT_HE_MAN = "He-Man, " * 5 + "Prince Adam, She-Ra, King Randor"
 ALL_BUT_SKELETOR = "Skeletor, " * 5 + "Scare Glow"
 """Casualty piles that leave a side with one Leader card."""
 
-STATES = {
-    "draw": "turn.draw.fill.counting",
-    "redraw": "turn.redraw.choosing",
-    "battle": "turn.battle.playing.opening",
-}
 PILES = ("hand", "reserve", "casualty")
 
 
@@ -26,18 +23,12 @@ def scene(phase, good="", evil="", referee=None, **more):
     named.update(good_hand=good, evil_hand=evil)
     chart = load("motu", set=more)
     table = chart.table(("good", "evil"))
-    table.turn = 1
-    for seat, side in table.sides.items():
+    for seat in table.seats:
         for pile in PILES:
-            for card in sorted(cards(named.get(f"{seat}_{pile}", ""))):
-                side.deck.remove(card)
-                getattr(side, pile).append(card)
+            lay(table, seat, cards(named.get(f"{seat}_{pile}", "")), f"{seat}.{pile}")
         if f"{seat}_deck" in named:
-            rest, side.deck = side.deck, sorted(cards(named[f"{seat}_deck"]))
-            for card in side.deck:
-                rest.remove(card)
-            side.casualty = sorted(side.casualty + rest)
-    return Script(chart, None, STATES[phase], table, referee)
+            cut_down(table, seat, cards(named[f"{seat}_deck"]), f"{seat}.casualty")
+    return Script(chart, None, phase, table, referee)
 
 
 def moves_for(play):
@@ -69,4 +60,5 @@ def fight(good="", evil="", **more):
 
 
 def side(game, seat):
-    return game.table.sides[seat]
+    piles = (*PILES, "deck", "absent")
+    return SimpleNamespace(**{pile: names_in(game.table, f"{seat}.{pile}") for pile in piles})

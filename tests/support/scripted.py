@@ -1,12 +1,16 @@
 """Games played from a script, and the link between a clause and its example."""
 
 import functools
+from collections import Counter
 
 import pytest
 
+from rulechart.diagrams.rule_diagrams.sources import book_of
 from rulechart.events.header import Position
 from rulechart.model.chart.outline import outline_of
 from rulechart.model.chart.prompt import IllegalMove
+from rulechart.model.dialect.dialect import dialect_of
+from rulechart.model.language.play.copies import name_of
 from rulechart.model.runners.engines import start_run
 
 _cited = set()
@@ -22,11 +26,39 @@ def groups(text):
     return [[name.strip() for name in group.split("+")] for group in cards(text)]
 
 
+def lay(table, seat, names, zone, onto=""):
+    """Takes cards out of a seat's deck, for a stated position. Gives the last of them."""
+    card = None
+    for name in names:
+        card = table.copy_in(f"{seat}.deck", name)
+        table.shift([card], f"{seat}.deck", zone, "", onto)
+    return card
+
+
+def cut_down(table, seat, names, zone):
+    """Leaves only these cards in a seat's deck. The rest go to a zone."""
+    rest = Counter(names_in(table, f"{seat}.deck")) - Counter(names)
+    lay(table, seat, rest.elements(), zone)
+
+
+def names_in(table, zone):
+    return [*map(name_of, table.piles[zone])]
+
+
+def stacks_in(table, zone):
+    """Each card of a zone, followed by those that it carries."""
+    return [[*map(name_of, table.with_loads([card]))] for card in table.piles[zone]]
+
+
 class Script:
     """A game that is given its answers. The referee answers from `referee`, and nothing else."""
 
-    def __init__(self, chart, players=None, state=None, table=None, referee=None):
-        start = Position(state, table.saved()) if state else None
+    def __init__(self, chart, players=None, phase=None, table=None, referee=None):
+        start = None
+        if phase:
+            dialect = dialect_of(chart)
+            dialect.arrange(table, "phase", phase)
+            start = Position(dialect.opening(table), table.saved())
         self.run = start_run(chart, players, start)
         self.referee = referee or {}
         self.give()
@@ -98,8 +130,13 @@ def example(*clauses):
 
 
 def clauses_without_an_example(game, tests):
-    """The clauses, under any rules, that none of a module's tests is an example of."""
+    """The clauses that none of a module's tests is an example of.
+
+    `Rulings` has the options, and the test of new cards has the phrases.
+    """
     shown = {id for test in tests.values() for id in getattr(test, "clauses", ())}
+    shown |= {id for id, rule in book_of(game.rulebook).rules.items() if rule.phrase is not None}
+    shown |= {f"{ruling.key}.{option}" for ruling in game.rulings for option in ruling.options}
     return {clause.id for edge in outline_of(game.chart).edges for clause in edge.cites} - shown
 
 

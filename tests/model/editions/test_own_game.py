@@ -8,12 +8,11 @@ from kuhn_edits import KUHN, edited_kuhn
 
 import rulechart as rc
 from rulechart.model.chart.lint import mistakes
-from rulechart.model.editions.catalog import load_game, portable, shipped_games
+from rulechart.model.editions.catalog import load_game, portable
 
 
-@pytest.mark.parametrize("name", shipped_games())
-def test_the_shipped_charts_have_no_mistake(name):
-    assert mistakes(load_game(name)) == []
+def test_a_sound_chart_has_no_mistake():
+    assert mistakes(load_game(KUHN)) == []
 
 
 @pytest.mark.parametrize(

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 from duel import write_duel
+from kuhn_edits import KUHN
 
 import rulechart as rc
 from rulechart.model.editions.catalog import load_game, portable, shipped_rulebooks
@@ -83,7 +84,7 @@ def test_a_rules_file_and_notes_name_files_from_their_own_folder(duel):
 @pytest.mark.parametrize(
     ("command", "message"),
     [
-        ("play winx --amend own/gnu.rules", "own/gnu.rules: winx is written in Python"),
+        (f"play {KUHN} --amend own/gnu.rules", "own/gnu.rules: kuhn is written in Python"),
         ("play kuhn --amend own/gnu.rules", 'own/gnu.rules:1:8: this is for "duel", not for kuhn'),
         ("play kuhn --amend none.rules", "none.rules: no such file"),
         ("play own/gnu.rules", "an amendment goes with --amend"),

@@ -246,7 +246,9 @@ class Constants(Shape):
 
     @property
     def named_slot(self) -> list[int]:
-        """The first card that each move's name shows."""
+        """The first card that each move's name shows, unless events say what is played."""
+        if any(event.plays for event in self.plan.events.values()):
+            return [-1] * len(self.moves)
         shown = ([at for at in move.pattern if isinstance(at, int)] for move in self.moves)
         return [
             next((at for at in slots if move.slots[at].type == core.CARD), -1)

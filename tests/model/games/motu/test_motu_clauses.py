@@ -59,7 +59,6 @@ def test_the_reserve_becomes_the_deck_and_the_casualties_do_not():
     assert side(game, "good").reserve == []
 
 
-@example("draw.reshuffle")
 def test_with_no_deck_and_no_reserve_the_hand_stays_short():
     game = scene("draw", good=SEVEN, good_deck="He-Man").give("He-Man")
     assert len(side(game, "good").hand) == 8
@@ -165,7 +164,7 @@ def test_weapons_and_vehicles_need_a_hero_in_the_play():
     assert game.refuses("attach Teela to Fisto") == "attach.hero"
 
 
-@example("attach.weapon")
+@example("attach.weapon", "attach.more")
 def test_a_hero_carries_one_weapon_and_man_at_arms_two():
     game = building("Fisto + Mace, Man-At-Arms + Sword + Battle Axe", holding="Laser Rifle")
     assert game.refuses("attach Laser Rifle to Fisto") == "attach.weapon"
@@ -220,6 +219,17 @@ def test_the_whip_takes_one_weapon_and_never_a_vehicle():
 
 def test_a_whip_with_nobody_to_disarm_is_an_ordinary_weapon():
     assert showdown("Fisto", "Karg + Whip").totals == {"good": 9, "evil": 7 + 2 + 5}
+
+
+def test_a_whip_left_in_hand_disarms_nobody():
+    assert showdown("Fisto + Mace", "Karg", evil_keeps="Whip").totals == {"good": 16, "evil": 7}
+
+
+@example("abilities.act")
+def test_a_card_has_its_ability_from_the_start_of_a_game():
+    game = Script(load("motu", set={"hand_size": 2}))
+    game.give("Teela", "Power Sword", "Karg", "Blade", "keep", "keep", "play Teela")
+    assert game.options == ["done"]
 
 
 @example("battle.force")
@@ -278,6 +288,11 @@ def test_the_most_weapons_earn_five():
     assert fight(good="Fisto + Mace", evil="Karg").totals == {"good": 9 + 2 + 5, "evil": 7}
 
 
+@example("bonus.level")
+def test_a_level_count_earns_neither_side_the_bonus():
+    assert fight(good="Fisto + Mace", evil="Karg + Spiked Club").totals == {"good": 11, "evil": 10}
+
+
 def test_each_bonus_has_its_own_number():
     points = {"flying": 100, "spy": 200, "vehicle": 400, "creature": 800, "hero": 1600}
     rules = {f"bonus_{kind}": value for kind, value in points.items()}
@@ -285,7 +300,7 @@ def test_each_bonus_has_its_own_number():
     assert battle.totals["good"] == 6 + 5 + 2 + 5 + 12_700
 
 
-@example("discard.winner")
+@example("battle.result", "discard.winner")
 def test_the_winner_reserves_the_play_and_keeps_the_rest():
     good = side(fight(good="Fisto + Mace", good_keeps="Teela", evil="Karg"), "good")
     assert (good.reserve, good.hand, good.casualty) == (["Fisto", "Mace"], ["Teela"], [])

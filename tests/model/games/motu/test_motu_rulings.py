@@ -109,6 +109,33 @@ def leaders_lost(**rules):
     return game, game.winner
 
 
+@RULINGS.decides(reserve=(["Mace"], ["Fisto"]), casualty=([], ["Fisto", "Mace"]))
+def whipped_to(**rules):
+    game = fight(good="Fisto + Mace", evil="Karg + Whip", **rules)
+    return game, (side(game, "good").reserve, side(game, "good").casualty)
+
+
+@RULINGS.decides(
+    good_first=("good", ["Mace"]), evil_first=("evil", ["Whip"]), simultaneous=("good", [])
+)
+def redraw_order(**rules):
+    """Who chooses first, and what the other side then sees of the discards."""
+    game = scene("redraw", good="Mace", evil="Whip", **rules)
+    first = game.asked
+    game.give(game.options[0], "keep")
+    zones = zones_seen(game.table, game.asked)
+    seen = [card for zone in zones if zone.name != "hand" for card in zone.cards if card != "?"]
+    game.give(game.options[0], "keep")
+    assert (side(game, "good").reserve, side(game, "evil").reserve) == (["Mace"], ["Whip"])
+    return game, (first, seen)
+
+
+@RULINGS.decides(attached=9 + 7 + 2 + 15, same_play=9 + 7 + 9 + 15)
+def with_hero(**rules):
+    game = fight(evil="Skeletor, Karg + Havok Staff", **rules)
+    return game, game.totals["evil"]
+
+
 def test_every_option_of_every_ruling_has_a_scene():
     RULINGS.check_complete(load("motu").game)
 

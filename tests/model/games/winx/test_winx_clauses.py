@@ -1,7 +1,7 @@
 """An example for every clause, worked out by hand on the small decks of `winx_scenes`."""
 
 import pytest
-from scripted import clauses_without_an_example, example
+from scripted import clauses_without_an_example, example, names_in
 from winx_scenes import battle, new_game, player, row, scene, small_winx
 
 SEATS = ["bloom", "stella", "flora", "musa", "tecna"]
@@ -28,12 +28,18 @@ def test_the_night_starts_with_nothing_gained_or_lost():
     assert (table.ring, table.score) == (0, 0)
 
 
-@example("setup.deck", "setup.starter")
+@example("setup.deck", "setup.cards", "setup.starter")
 def test_each_starter_leaves_its_deck_for_the_table():
     game = new_game()
     assert (row(game, "bloom"), row(game, "stella")) == ("Bloom Starter", "Stella Starter")
     assert len(player(game, "bloom").deck) == 17 - 1
     assert "Bloom Starter" not in game.options
+
+
+@example("setup.hands")
+def test_a_full_opening_hand_is_dealt_to_each_player_in_turn():
+    game = new_game(opening_hand="full", hand_size=1).give("Fire", "Sun")
+    assert (player(game, "bloom").hand, player(game, "stella").hand) == (["Fire"], ["Sun"])
 
 
 @example("turn.youngest")
@@ -116,7 +122,7 @@ def test_the_borrower_is_set_the_power_play_before_she_gets_the_card():
     game = scene("actions", stella="Stella Pair", bloom_hand="Fire").give(
         "lend Fire to Stella Pair"
     )
-    offer, loan = game.run.events[-2:]
+    offer, loan = [event for event in game.run.events if event.tell()][-2:]
     assert (offer.to, offer.power_play, loan.type) == ("stella", "Mime fire.", "matched")
 
 
@@ -148,7 +154,6 @@ def test_the_window_starts_with_whoever_has_the_turn():
     assert [game.asked, game.give("pass").asked, game.give("pass").asked] == [*SEATS[1:3], "bloom"]
 
 
-@example("magix.effect")
 def test_magix_draws_past_the_hand_limit_and_out_of_turn():
     game = scene("actions", stella_hand="Idea, " + "Sun, " * 5).give("draw with Idea")
     stella = player(game.give("Sun", "Stella Pair"), "stella")
@@ -194,16 +199,23 @@ def test_friends_boost_a_battle_before_and_after_the_roll():
     assert (game.totals, game.table.score) == ({"winx": 4 + 2 + 2, "trix": 7}, 8)
 
 
-@example("magix.battle")
+@example("magix.battle", "magix.reroll")
 def test_a_reroll_saves_a_lost_battle():
     game = battle(stella_hand="Again").give("9", "reroll with Again", "3")
     assert (game.totals, game.table.score) == ({"winx": 4, "trix": 3}, 4)
 
 
+@example("magix.late")
+def test_late_magix_rescues_a_winx_who_was_just_captured():
+    game = battle(stella_hand="Jailbreak", late_magix="allowed")
+    bloom = player(game.give("9", "rescue Bloom Starter with Jailbreak"), "bloom")
+    assert (bloom.hand, bloom.tower) == (["Bloom Starter"], [])
+
+
 @example("battle.ready")
 def test_only_her_own_ready_winx_go_and_they_must():
     game = battle("Bloom Pair + Fire, Bloom Starter + Fire", stella="Stella Starter + Sun")
-    assert (game.asked, [winx.name for winx in game.table.team]) == ("chance", ["Bloom Starter"])
+    assert (game.asked, names_in(game.table, "bloom.in_battle")) == ("chance", ["Bloom Starter"])
     game.give("1")
     assert (row(game, "bloom"), row(game, "stella")) == (
         "Bloom Pair + Fire",
@@ -211,10 +223,9 @@ def test_only_her_own_ready_winx_go_and_they_must():
     )
 
 
-@example("battle.ready")
 def test_with_nobody_ready_the_turn_is_over():
     game = battle("Bloom Pair + Fire", stella="Stella Starter + Sun")
-    assert (game.table.active, game.logged("mustered")) == ("stella", [])
+    assert (game.logged("activated")[-1].seat, game.logged("mustered")) == ("stella", [])
 
 
 @example("battle.points")
@@ -238,7 +249,7 @@ def test_a_tie_is_rolled_again_until_it_breaks():
     assert game.give("3").table.score == 4
 
 
-@example("battle.lose")
+@example("battle.lose", "battle.leave")
 def test_losers_go_under_cloud_tower():
     game = battle(score=7).give("5")
     assert (player(game, "bloom").tower, row(game, "bloom")) == (["Bloom Starter"], "")

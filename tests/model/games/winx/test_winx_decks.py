@@ -29,13 +29,13 @@ def test_the_minimum_is_thirty_and_counts_the_starter(tmp_path):
         return load("winx", set={"cards": str(sheet)})
 
     assert len(with_powers(19).rules.decks["bloom"]) == 30
-    with pytest.raises(InputError, match=r"bloom deck has 29 cards .*setup\.deck"):
+    with pytest.raises(InputError, match=r"Bloom deck has 29 cards .*setup\.deck"):
         with_powers(18)
 
 
 def test_a_deck_holds_one_characters_winx(tmp_path):
     message = refusal(tmp_path, with_characters(Bloom_Pair="Stella"))
-    assert all(word in message for word in ("bloom", "Stella", "setup.deck"))
+    assert all(word in message for word in ("Bloom deck", "Stella", "setup.deck"))
 
 
 def test_two_decks_cannot_be_the_same_character(tmp_path):

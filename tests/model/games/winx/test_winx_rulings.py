@@ -103,6 +103,25 @@ def opening_hand(**rules):
     return game, player(game, "stella").hand
 
 
+@RULINGS.decides(barred="chance", allowed="stella")
+def wild_in_battle(**rules):
+    """Who is asked as the battle starts, while Stella holds a wild card and has an empty edge."""
+    game = battle(stella="Stella Starter", stella_hand="Joker", **rules)
+    return game, game.asked
+
+
+@RULINGS.decides(card_due=(["Stella Pair"], 0), last_card_drawn=([], 1))
+def deck_runs_out(**rules):
+    game = scene("end", stella_deck="Sun", stella_discard="Stella Pair", hand_size=1, **rules)
+    return game.give("Sun"), (player(game, "stella").discard, game.table.ring)
+
+
+@RULINGS.decides(barred=["keep"], allowed=["draw with Idea", "pass"])
+def late_magix(**rules):
+    game = scene("actions", bloom_hand="Fire", stella_hand="Idea", **rules)
+    return game, game.give("pass", "done", "discard Fire").options
+
+
 def test_every_option_of_every_ruling_has_a_scene():
     RULINGS.check_complete(small_winx().game)
 

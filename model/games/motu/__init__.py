@@ -1,1 +1,0 @@
-"""Masters of the Universe: an unofficial model of the Warpspawn card game."""
