@@ -49,7 +49,6 @@ BRANCHES = 40
 STATEMENTS_OF_ORDER = 2_000
 TRANSITIONS = 5_000
 RULEBOOK_CODE = 60_000
-RULEBOOK_CARDS = 2_000
 RULEBOOK_CALLS = 50
 """Sequences and triggers inside each other, and values that read each other."""
 RULES = 400

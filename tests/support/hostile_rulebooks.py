@@ -63,10 +63,7 @@ SIZED = {
     "rules": (limits.RULES, lambda n: book(each(n - 1, 'rule r{n} "It counts."\n  x += 1'))),
     "seats": (limits.SEATS, lambda n: book().replace("a, b", f"a, {listed(n - 1, 's{n}')}")),
     "a number": (limits.NUMBER, lambda n: book(step(f"x = {n}"))),
-    "cards": (
-        limits.RULEBOOK_CARDS,
-        lambda n: book(cards(n), "zone deck: open, starts with cards"),
-    ),
+    "cards": (limits.CARDS, lambda n: book(cards(n), "zone deck: open, starts with cards")),
     "turns": (limits.TURNS, lambda n: book(f"turn limit {n}")),
 }
 """Each limit on a text, and a rulebook of any size by that measure."""

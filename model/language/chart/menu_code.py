@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 
-from rulechart.events import limits
 from rulechart.model.language import core
 from rulechart.model.language.chart.loops import Names, Sink, charge, size_of, under
 from rulechart.model.language.chart.python import Python, pattern
 from rulechart.model.language.core import Expr
 
-_UNMETERED = limits.WORK // limits.RULEBOOK_CARDS // 4
+_UNMETERED = 250
+"""Bans and needs of up to so many parts are tested once for each card, with no meter."""
 _MET = " if kept: met = kept if met is None else [*filter(kept.__contains__, met)]"
 
 

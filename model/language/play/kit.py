@@ -119,11 +119,6 @@ class Kit:
 
     def _number_cards(self) -> None:
         made, cards = self.plan, self.rules.cards
-        if sum(card.count for card in cards) > limits.RULEBOOK_CARDS:
-            cause = f"more than the limit of {limits.RULEBOOK_CARDS:,} cards, counting copies"
-            raise InputError(cause, self.file)
-        if len(self.seats) > limits.SEATS:
-            raise InputError(f"more than the limit of {limits.SEATS} seats", self.file)
         words = {*made.words, *made.moves, *made.variables, *made.phases, *made.triggers}
         words |= {*self.zones, *self.seats, *made.sides, *(card.deck for card in cards)}
         words |= {*names_in(made, cards)}
@@ -149,7 +144,7 @@ class Kit:
         self.numbered = {card for card, number in self.numbers.items() if number}
         self.last_seen: dict[str, str] = {}
         """Where to look for each card first. Every table shares it, so it is only a hint."""
-        self.cost_of_finding = len(self.cards) // 4
+        self.cost_of_finding = min(len(self.cards) // 4, 500)
         self.is_plain = all(card == name for card, name in self.names.items())
         self.is_bare = self.is_plain and not made.marks_cards
         """No card has a copy, a variable or a load, so that most of moving one can be skipped."""
@@ -323,6 +318,8 @@ class Kit:
 
     def _check_rules(self) -> None:
         fewest, most = self.plan.players or (len(self.seats),) * 2
+        if most > limits.SEATS:
+            raise InputError(f"more than the limit of {limits.SEATS} seats", self.file)
         if len(self.seats) < max(fewest, 1):
             raise InputError(f"the cards have too few decks to seat {max(fewest, 1)}", self.file)
         table = self.lay(self.seats[:most] if self.plan.seats else self.seats)

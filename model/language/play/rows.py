@@ -20,7 +20,7 @@ def deck_in(made: plan.Plan, row: Row, decks: Sequence[str]) -> str:
             row.fault(
                 f"a deck's name is its seat, and must be one word; {quoted(deck)} will not do"
             )
-        elif deck in ("chance", "referee", *made.sides):
+        elif deck in ("chance", "referee"):
             row.fault(f"each deck is a seat, and a seat cannot be called {quoted(deck)}")
     return next((seat for seat in made.seats if loose(seat) == loose(deck)), deck or plan.PACK)
 

@@ -50,6 +50,8 @@ def _machine(chart: Chart) -> "Machine | None":
     from rulechart.model.runners.native.machine import Machine
     from rulechart.model.runners.native.wat import Unsupported
 
+    if {*chart.seats_on_offer} & {*chart.game.sides}:
+        return None  # A deck may have a side's name, and native code has one number for a name.
     key, module = disk.key_of([_compiler(), chart.game.plan, chart.rules.key]), None
     with suppress(msgspec.DecodeError, wasmtime.WasmtimeError):
         image, code = msgspec.msgpack.decode(disk.read(key), type=tuple[Image, bytes])
