@@ -5,7 +5,7 @@ import os
 import re
 import stat
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import IO
@@ -25,7 +25,8 @@ _REPORT = re.compile(
             rb"digraph rulechart \{",
             rb'flowchart \w+\s+heading\["',
             rb"%PDF-1\.\d\n%\xb5\xed\xae\xfb",  # From Cairo, as a rulebook seldom is.
-            rb"\x89PNG\r\n",
+            rb"\x89PNG\r\n.{31}tEXtSoftware\0rulechart",
+            rb"\x89PNG\r\n.{31}bKGD\0\xff\0\xff\0\xff.{8}IDAT",  # The release's, from Cairo.
         ]
     ),
     re.DOTALL,
@@ -109,24 +110,42 @@ def write_file(
 
     The file takes the permissions of `like`, or else of the one that it replaces.
     """
-    content = data.encode() if isinstance(data, str) else data
+    write_files({path: data}, overwrite=overwrite, like=like)
+
+
+def write_files(
+    files: Mapping[Path, bytes | str], *, overwrite: bool = True, like: Path | None = None
+) -> None:
+    """Write files that belong together: none takes its place until all are whole."""
+    drafts: dict[Path, Path] = {}
     try:
-        if path.is_dir():
-            raise InputError("this is a folder, and a file name is needed", path)
-        if _is_a_stream(path):
-            with path.open("ab") as stream:
-                stream.write(content)
-        elif not path.exists():
-            make_folder(path.parent)
-            _replace(path, content, like)
-        elif overwrite:
-            with suppress(PermissionError), path.open("rb") as old:
-                lock(old, path, shared=True)
-            _replace(path, content, like or path)
-        else:
-            raise refuse_to_overwrite(path)
-    except OSError as error:
-        raise InputError(f"cannot write it: {reason(error)}", path) from None
+        for path, data in files.items():
+            content = data.encode() if isinstance(data, str) else data
+            if path.is_dir():
+                raise InputError("this is a folder, and a file name is needed", path)
+            if _is_a_stream(path):
+                with path.open("ab") as stream:
+                    stream.write(content)
+                continue
+            if not (is_there := path.exists()):
+                make_folder(path.parent)
+            elif overwrite:
+                with suppress(PermissionError), path.open("rb") as old:
+                    lock(old, path, shared=True)
+            else:
+                raise refuse_to_overwrite(path)
+            real = _behind_links(path)
+            drafts[path] = real.with_name(f".{real.name[:100]}.{os.getpid()}.{len(drafts)}.part")
+            _write_draft(drafts[path], content, like or (path if is_there else None))
+        for path, draft in drafts.items():
+            draft.replace(_behind_links(path))
+    except BaseException as error:
+        for draft in drafts.values():
+            with suppress(OSError):
+                draft.unlink()
+        if isinstance(error, OSError):
+            raise InputError(f"cannot write it: {reason(error)}", path) from None
+        raise
 
 
 def check_report(path: Path, *, force: bool = False) -> None:
@@ -161,22 +180,18 @@ def _is_a_stream(path: Path) -> bool:
     return path.exists() and (is_output or not path.is_file())
 
 
-def _replace(path: Path, content: bytes, like: Path | None) -> None:
-    path = path.resolve() if path.is_symlink() else path
-    draft = path.with_name(f".{path.name[:100]}.{os.getpid()}.part")
-    try:
-        with draft.open("wb") as file:
-            if like is not None:
-                _copy_permissions(like.stat(), draft)
-            file.write(content)
-            if like is not None:  # Something is at stake if the power fails.
-                file.flush()
-                os.fsync(file.fileno())
-        draft.replace(path)
-    except BaseException:
-        with suppress(OSError):
-            draft.unlink()
-        raise
+def _behind_links(path: Path) -> Path:
+    return path.resolve() if path.is_symlink() else path
+
+
+def _write_draft(draft: Path, content: bytes, like: Path | None) -> None:
+    with draft.open("wb") as file:
+        if like is not None:
+            _copy_permissions(like.stat(), draft)
+        file.write(content)
+        if like is not None:  # Something is at stake if the power fails.
+            file.flush()
+            os.fsync(file.fileno())
 
 
 def _copy_permissions(old: os.stat_result, path: Path) -> None:

@@ -7,9 +7,11 @@ from typing import Any, Literal
 import msgspec
 from msgspec.structs import asdict, replace
 
+from rulechart.events import limits
 from rulechart.events.errors import InputError, Problem
 from rulechart.events.event import Battle, Decision, Ended, Event, Halted, TurnBegan
 from rulechart.events.log import Log
+from rulechart.events.problems import caution
 from rulechart.model.chart.fingerprint import fingerprint
 from rulechart.model.chart.table import Table
 from rulechart.model.chart.view import events_seen, seat_named
@@ -96,7 +98,12 @@ class Replay(msgspec.Struct, frozen=True, dict=True):
         if self.disagreement is not None and self.disagreement.cause == "chart_changed":
             agreed = self.disagreement.seq - 1
         log = replace(self.record.log, events=self.events[:agreed])
-        return Record(self.record.chart, log).notation(seat)
+        text = Record(self.record.chart, log).notation(seat)
+        if len(text.encode()) > limits.TEXT_BYTES:
+            most = limits.TEXT_BYTES // 2**20
+            cause = f"its notation passes the limit of {most} MB, and will not read back"
+            caution(Problem(cause, log.file))
+        return text
 
     def _repr_svg_(self) -> str:
         return self.record._repr_svg_()

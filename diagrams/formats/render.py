@@ -3,6 +3,7 @@
 from math import sqrt
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
+from zlib import crc32
 
 from rulechart.diagrams.formats.dot import dot_of, legible
 from rulechart.diagrams.formats.fonts import has_fonts
@@ -18,6 +19,7 @@ _SVG = "http://www.w3.org/2000/svg"
 _SMALLEST_ZOOM = 0.55
 """Below this, the words on an arrow are under 6 points."""
 _DPI, _MOST_PIXELS, _LONGEST_SIDE = 144, 40_000_000, 30_000
+_PNG_HEADER = 33
 
 
 def written(picture: Picture, format: str) -> bytes:
@@ -39,7 +41,14 @@ def written(picture: Picture, format: str) -> bytes:
     if format == "pdf":
         return layout.written("pdf", page_for(layout.size))
     scale = min(sqrt(_MOST_PIXELS / width / height), _LONGEST_SIDE / max(width, height))
-    return layout.written("png", dpi=min(_DPI, 72 * scale))
+    return _signed(layout.written("png", dpi=min(_DPI, 72 * scale)))
+
+
+def _signed(png: bytes) -> bytes:
+    """With our name after its header, so that the next picture may replace it."""
+    text = b"Software\0rulechart"
+    chunk = len(text).to_bytes(4) + b"tEXt" + text + crc32(b"tEXt" + text).to_bytes(4)
+    return png[:_PNG_HEADER] + chunk + png[_PNG_HEADER:]
 
 
 def page_for(size: Point) -> Point | None:

@@ -8,7 +8,7 @@ from pathlib import Path
 from textwrap import wrap
 
 from rulechart.events.errors import InputError, printable
-from rulechart.events.files import make_folder, refuse_to_overwrite, write_file
+from rulechart.events.files import make_folder, refuse_to_overwrite, write_files
 from rulechart.model.chart.cards import OWN, Sheet
 from rulechart.model.chart.chart import Chart
 from rulechart.model.chart.clauses import OPEN, Ruling, Setting
@@ -38,15 +38,7 @@ def export_rules(chart: Chart, folder: str | Path, *, overwrite: bool = False) -
     there = [path for path in files if os.path.lexists(path)]
     if there and not overwrite:
         raise InputError.of(each for path in there for each in refuse_to_overwrite(path).problems)
-    try:
-        # The sheet is the larger file, and so the likelier to meet a full disk.
-        for path in reversed(files):
-            write_file(path, files[path], overwrite=overwrite)
-    except InputError:
-        for path in files:
-            if path not in there and os.path.lexists(path):
-                path.unlink()
-        raise
+    write_files(files, overwrite=overwrite)
     return list(files)
 
 

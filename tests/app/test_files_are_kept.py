@@ -9,6 +9,7 @@ import pytest
 
 import rulechart as rc
 from rulechart.demo_folder import MARK, demo_folder
+from rulechart.events import limits
 from rulechart.events.files import check_report
 
 REPORTS = [
@@ -21,6 +22,7 @@ REPORTS = [
         for suffix in ("svg", "png", "pdf", "dot", "mmd", "html")
     ),
 ]
+PNG = b"\x89PNG\r\n\x1a\n\0\0\0\x0dIHDR" + bytes(17)
 THEIRS = {
     "notes": b"game: motu\ngood plays Teela\n",
     "notes in UTF-16": "game: motu\n".encode("utf-16"),
@@ -30,6 +32,8 @@ THEIRS = {
     "workbook": b"PK\x03\x04",
     "rules": b'game = "motu"\n',
     "page": b"<!doctype html>\n<title>My rules</title>",
+    "card art": PNG + b"\0\0\0\x09pHYs",
+    "screenshot": PNG + b"\0\0\x10\0IDAT",
     "rulebook": b"%PDF-1.7\n%\xe2\xe3\xcf\xd3\n",
 }
 
@@ -58,6 +62,33 @@ def test_a_users_file_is_no_report(tmp_path, kind):
     (path := tmp_path / "file").write_bytes(THEIRS[kind])
     with pytest.raises(rc.InputError, match="--force"):
         check_report(path)
+
+
+def test_a_png_that_the_release_drew_is_replaced_freely(cli):
+    old = PNG + b"\0\0\0\x06bKGD\0\xff\0\xff\0\xff\xa0\xbd\xa7\x93\0\0\x20\0IDAT"
+    Path("a.png").write_bytes(old)
+    assert cli("diagram", "kuhn", "-o", "a.png").returncode == 0
+    assert Path("a.png").read_bytes() != old
+
+
+@pytest.mark.parametrize("blocked", ["rules.toml", "cards.csv", "kuhn.rules"])
+def test_an_export_that_fails_replaces_nothing(cli, blocked):
+    Path("out", blocked).mkdir(parents=True)
+    mine = {Path("out", name) for name in {"rules.toml", "cards.csv", "kuhn.rules"} - {blocked}}
+    for path in mine:
+        path.write_text("mine")
+    assert cli("rules", "kuhn", "--export", "out", "--force").returncode == 2
+    left = {path: path.read_text() for path in Path("out").iterdir() if path.is_file()}
+    assert left == dict.fromkeys(mine, "mine")
+
+
+def test_notation_that_is_too_long_to_read_back_says_so(cli, monkeypatch):
+    rc.play("kuhn").save("a.jsonl")
+    whole = cli("replay", "a.jsonl", "--notation")
+    monkeypatch.setattr(limits, "TEXT_BYTES", len(whole.stdout) - 1)
+    long = cli("replay", "a.jsonl", "--notation")
+    assert (whole.stderr, long.stdout) == ("", whole.stdout)
+    assert "a.jsonl: its notation passes the limit" in long.stderr
 
 
 def test_a_report_may_go_to_an_empty_file_or_a_device(cli, log):
