@@ -141,13 +141,13 @@ def compare(title: str, ours: Work, theirs: Callable[[], float]) -> None:
 
 
 _FIRST_GAME = """import sys, time, rulechart as rc
-start = time.perf_counter()
+start = time.process_time()
 rc.simulate(sys.argv[1], 1, engine="native")
-print(time.perf_counter() - start)"""
+print(time.process_time() - start)"""
 
 
 def compile_times() -> None:
-    """In a new process, with an empty cache: from the rulebook's text to its first game."""
+    """In a new process, with an empty cache: CPU time from a rulebook's text to its first game."""
     for game in ("hearts", "motu", "winx"):
         seconds = []
         for _ in range(3):

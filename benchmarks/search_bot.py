@@ -12,12 +12,11 @@ import sys
 import tempfile
 import time
 from collections import Counter
-from pathlib import Path
 
 import rulechart as rc
 from rulechart.bots.intervals import mean, rate
 from rulechart.bots.summary import shown
-from rulechart.model import games as shipped
+from rulechart.model.editions.catalog import shipped_rulebooks
 
 RIVALS = {"hearts": "random", "eights": "random", "motu": "greedy", "winx": "greedy"}
 SEED = 100_000
@@ -42,7 +41,7 @@ def measure(game: str, chart: rc.Chart, bot: str, games: int) -> None:
 def main() -> None:
     games = next((int(each) for each in sys.argv[1:] if each.isdigit()), 200)
     for game in [each for each in sys.argv[1:] if each in RIVALS] or RIVALS:
-        rulebook = Path(shipped.__file__).with_name(game) / f"{game}.rules"
+        rulebook = shipped_rulebooks()[game]
         with tempfile.TemporaryDirectory() as alone:
             chart = rc.load(shutil.copy(rulebook, alone) if RIVALS[game] == "random" else rulebook)
             for bot in (RIVALS[game], "search"):

@@ -1,6 +1,5 @@
 """Playing a stretch of numbered games: the part of `simulate` that a worker does."""
 
-from collections.abc import Sequence
 from pathlib import Path
 
 import msgspec
@@ -77,20 +76,19 @@ def _play(
     numbers: range,
     logs: dict[str, bytes],
 ) -> list[Ending]:
-    """The endings are listed only for a comparison. Python plays each game that is handed back."""
+    """The endings are listed only for a comparison. Python plays any game that is handed back."""
     seeds, bots = derive_seeds(f"{arm.seed}/game/", numbers), kinds_for(series.bots, seats)
-    left: Sequence[int] = range(len(seeds))
-    endings: list[Ending] = []
-    engine = series.engine
-    if engine == NATIVE and not arm.folder and (machine := machine_for(chart, bots)):
+    left, endings = {*range(len(seeds))}, list[Ending]()
+    if series.engine == NATIVE and (machine := machine_for(chart, bots)):
         games = machine.play(seats, bots, seeds)
         (native := NativeGames(machine, seats, games)).add_to(tally)
-        left, endings = games.handed_back, [*native.endings()] if series.is_paired else []
-        engine = "fast"
-    for at in left:
-        tally.note(run := play_run(chart, seeds[at], seats, bots, engine))
-        if series.is_paired:
-            endings.insert(at, ending_of(run))
+        left, endings = {*games.handed_back}, [*native.endings()] if series.is_paired else []
+    for at in range(len(seeds)) if arm.folder else sorted(left):
+        engine = "fast" if at in left and series.engine == NATIVE else series.engine
+        run = play_run(chart, seeds[at], seats, bots, engine)
+        if at in left:
+            tally.note(run)
+            endings[at:at] = [ending_of(run)] if series.is_paired else []
         if arm.folder:
             log, path = record_of(run, bots, seeds[at]).log.encode(), log_path(arm, numbers[at])
             if series.remote:

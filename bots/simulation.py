@@ -218,15 +218,14 @@ def _whole_series(charts: Mapping[str, Chart], setup: Setup, grid: Grid) -> Seri
             if os.path.lexists(path := log_path(arm, number)):
                 raise refuse_to_overwrite(path)
     bots = bots[:1] if len(set(bots)) == 1 else bots
-    how = is_paired, setup.scheduler is not None, _engine(chart, setup, bots)
+    how = is_paired, setup.scheduler is not None, _engine(chart, setup)
     return Series(chart.game, tuple(arms), seatings, bots, setup.first, last, *how)
 
 
-def _engine(chart: Chart, setup: Setup, bots: Sequence[str]) -> str:
-    """Each gives the same games. Python has to make any log, so then only scoring is saved."""
+def _engine(chart: Chart, setup: Setup) -> str:
+    """Each gives the same games."""
     if setup.engine is None:
-        saves_time = setup.logs is None or ("greedy" in bots and chart.game.greedy is not None)
-        return NATIVE if saves_time and setup.games >= FEWEST_TO_COMPILE else "fast"
+        return NATIVE if setup.games >= FEWEST_TO_COMPILE else "fast"
     if setup.engine not in (known := (NATIVE, *ENGINES)):
         raise InputError(f"no engine {quoted(setup.engine)}{suggest(setup.engine, known)}")
     if setup.engine == NATIVE and (cause := why_not(chart)):

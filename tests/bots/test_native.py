@@ -8,14 +8,13 @@ from threading import Timer
 import pytest
 from any_rulebook import book_of
 from natively import check_all, check_games, positions
-from ports import rulebook_of
 from rulebook_texts import chart_from
 
 import rulechart as rc
 from rulechart.bots import onward, series
 from rulechart.bots.onward import played_on
 from rulechart.bots.tally import ending_of
-from rulechart.model.editions.catalog import shipped_games
+from rulechart.model.editions.catalog import shipped_games, shipped_rulebooks
 from rulechart.model.editions.loading import load
 from rulechart.model.runners.native import loading
 
@@ -30,7 +29,7 @@ def figures(simulation):
 
 @pytest.mark.parametrize("game", shipped_games())
 def test_each_shipped_game_is_played_natively_and_alike(game):
-    chart = load(rulebook_of(game))
+    chart = load(game)
     assert check_all(chart, 0, 3, chart.player_counts[-1]).keys() == {"native", "native trials"}
 
 
@@ -90,8 +89,8 @@ def test_a_comparison_is_the_same_by_any_engine_and_any_number_of_jobs(monkeypat
 
 
 def test_logs_are_rebuilt_from_the_native_answers(tmp_path):
-    for engine in ("native", "fast"):
-        rc.simulate("hearts", 2, logs=tmp_path / engine, engine=engine)
+    one, other = (rc.simulate("hearts", 2, logs=tmp_path / e, engine=e) for e in ("native", "fast"))
+    assert figures(one) == figures(other)
     native, fast = ([f.read_bytes() for f in sorted(d.iterdir())] for d in tmp_path.iterdir())
     assert native == fast != []
 
@@ -126,7 +125,7 @@ def test_a_report_says_when_its_bots_were_random(cli):
 
 
 def test_the_search_bot_beats_random_play_with_no_strategy():
-    chart = chart_from(rulebook_of("hearts").read_text("utf-8"))
+    chart = chart_from(shipped_rulebooks()["hearts"].read_text("utf-8"))
     played = rc.simulate(chart, 12, bots="search,random,random,random", jobs=1)
     assert played.figures.measure("north payoff").value > 23  # Random play is paid about 19.5.
 

@@ -1,5 +1,6 @@
 """A chart's machine: from the cache, or compiled now, or none."""
 
+import atexit
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -33,7 +34,9 @@ def _engine() -> Any:
         import wasmtime
     except (ImportError, OSError, RuntimeError):
         return None
-    return wasmtime.Engine()
+    # Whatever wasmtime still holds when Python shuts down, it fails to free, and says so.
+    atexit.register((engine := wasmtime.Engine()).close)
+    return engine
 
 
 @cache
@@ -50,8 +53,6 @@ def _machine(chart: Chart) -> "Machine | None":
     from rulechart.model.runners.native.machine import Machine
     from rulechart.model.runners.native.wat import Unsupported
 
-    if {*chart.seats_on_offer} & {*chart.game.sides}:
-        return None  # A deck may have a side's name, and native code has one number for a name.
     key, module = disk.key_of([_compiler(), chart.game.plan, chart.rules.key]), None
     with suppress(msgspec.DecodeError, wasmtime.WasmtimeError):
         image, code = msgspec.msgpack.decode(disk.read(key), type=tuple[Image, bytes])
@@ -66,6 +67,7 @@ def _machine(chart: Chart) -> "Machine | None":
             return None  # WebAssembly has limits of its own, such as on a function's size.
         disk.write(key, msgspec.msgpack.encode((image, module.serialize())))
     try:
-        return Machine(chart, image, wasmtime.Store(_engine()), module)
+        with module:
+            return Machine(chart, image, wasmtime.Store(_engine()), module)
     except wasmtime.WasmtimeError:
         return None  # A limit on this process leaves no room for the machine's memory.

@@ -2,6 +2,7 @@
 
 import ctypes
 import threading
+import weakref
 from array import array
 from collections.abc import Iterator, Sequence
 from typing import Any
@@ -37,11 +38,18 @@ class Games(Struct):
     answers: list[int]
 
 
+def _close(store: wasmtime.Store, lock: threading.Lock) -> None:
+    if lock.acquire(blocking=False):
+        store.close()
+
+
 class Machine:
     def __init__(
         self, chart: Chart, image: Image, store: wasmtime.Store, module: wasmtime.Module
     ) -> None:
         self.chart, self.image, self.shape, self._store = chart, image, Shape(chart), store
+        self._lock = threading.Lock()
+        weakref.finalize(self, _close, store, self._lock)
         exports: Any = wasmtime.Instance(store, module, []).exports(store)
         self._main, start = exports["main"], exports["memory"].data_ptr(store)
         size = exports["memory"].data_len(store)
@@ -52,7 +60,6 @@ class Machine:
         self._seatings: dict[tuple[str, ...], Seating] = {}
         self._seated: Seating | None = None
         self._asker: object = None
-        self._lock = threading.Lock()
 
     def __deepcopy__(self, memo: object) -> "Machine":
         """It keeps nothing of any game, so copies of a chart may share it."""

@@ -21,6 +21,8 @@ from rulechart.model.runners.native.wat import NONE, Unsupported, wrapped
 
 _ORDERS = {"before": memory.BEFORE, "overrides": memory.OVERRIDES}
 _ORDERS |= {"postpones": memory.POSTPONES, "as_told": memory.AS_TOLD}
+MOST_CARDS, MOST_SEATS = 4_000, 30
+"""A place in a menu shares a word with an option's number, and a set of seats is one word."""
 ByName = dict[Any, Any]
 
 
@@ -42,11 +44,13 @@ class Constants(Shape):
         self.program, self.plan = program, kit.plan
         made: plan.Plan = kit.plan
         super().__init__(chart)
+        if self.room > MOST_CARDS or self.seat_count > MOST_SEATS or self.result_size > 64:
+            raise Unsupported("more cards, seats or figures than fit")
         self.stride = self.room + SLACK
         self.zone_count, self.all_piles = len(kit.zones), len(kit.zones) * self.stride
         self.first_seat = Word(NONE + self.room)
         self.first_zone = Word(self.first_seat + self.seat_count)
-        first = [None, *kit.cards, *kit.seats, *kit.zones]
+        first = [None, *kit.cards, *kit.seats, *kit.zones, *made.sides]
         runs = [name for name, _ in groupby(kit.names.values())]
         if len({*first}) < len(first) or len({*runs}) < len(runs):
             raise Unsupported("two things of one name, or copies that are not together")
