@@ -9,7 +9,7 @@ from rulechart.events.errors import InputError
 from rulechart.events.files import make_folder, write_file
 
 MARK = ".rulechart-demo"
-"""It lists a digest of each log, notes, sheet, rules file and rulebook that the demo left."""
+"""It lists a digest of each log, notes file and amendment that the demo left."""
 _FIRST_LINE = "rulechart demo writes over the files that it made here, unless they have changed."
 _SECONDS_TO_RUN = 60
 
@@ -30,7 +30,7 @@ def demo_folder(folder: Path, games: Sequence[str], *, force: bool) -> Iterator[
 def _in_the_way(folder: Path, games: Sequence[str]) -> list[Path]:
     mark = folder / MARK
     if not mark.exists():
-        ours = (*games, "edit", "findings", "games", "witnesses")
+        ours = (*games, "edit", "errata", "findings", "games", "witnesses")
         there = sorted(folder.iterdir())
         return [path for path in there if path.name.partition(".")[0].partition("-")[0] in ours]
     lines = mark.read_text("utf-8", "replace").splitlines()
@@ -43,10 +43,9 @@ def _in_the_way(folder: Path, games: Sequence[str]) -> list[Path]:
 
 def _kept(folder: Path, games: Sequence[str]) -> list[Path]:
     """Not reports, pictures or witnesses, since each is recognised when it is replaced."""
-    patterns = ["edit/rules.toml", "edit/cards.csv"]
+    patterns = ["edit/amendment.rules"]
     for game in games:
         patterns += [f"{game}.jsonl", f"{game}.txt", f"games/{game}-0000??.jsonl"]
-        patterns += [f"edit/{game}.rules", f"edit/{game}.strategy"]
     return sorted(path for pattern in patterns for path in folder.glob(pattern) if path.is_file())
 
 

@@ -4,22 +4,20 @@ from collections.abc import Iterator
 from pathlib import Path
 from textwrap import indent
 
-from msgspec.structs import replace
-
 from rulechart import api
 from rulechart.demo_folder import demo_folder
 from rulechart.diagrams.drawing import diagram
+from rulechart.diagrams.handout import Handout
 from rulechart.diagrams.pages.findings import findings_page, regression_page
-from rulechart.events.files import write_file, write_report
+from rulechart.events.files import make_folder, write_file, write_report
 from rulechart.events.shell import shell_line
-from rulechart.model.chart.chart import Chart, chart_of
-from rulechart.model.editions.catalog import shipped_games
-from rulechart.model.editions.export import export_rules
+from rulechart.model.chart.chart import Chart
+from rulechart.model.editions.catalog import shipped_games, shipped_rulebooks
 from rulechart.model.editions.loading import load
 from rulechart.replays.regress.summaries import as_text
 
 SEED = 7
-GAMES = 30
+GAMES = 12
 
 
 def tour(folder: Path, *, force: bool = False) -> Iterator[str]:
@@ -65,17 +63,21 @@ def _find_a_contradiction(chart: Chart, folder: Path, force: bool) -> Iterator[s
 
 
 def _test_an_edit(chart: Chart, folder: Path, force: bool) -> Iterator[str]:
-    """The sheet's first card loses half of its first number."""
-    card, *others = chart.rules.cards
-    column = next(key for key, cell in card.cells().items() if cell.isdecimal() and key != "count")
-    weaker = replace(card, **{column: getattr(card, column) // 2})
-    edited = chart_of(chart.game, replace(chart.rules, cards=(weaker, *others)))
-    rules, *_ = export_rules(edited, folder / "edit", overwrite=True)
-    games = folder / "games"
+    """A game's folder has an amendment for the demo."""
+    name, amendment, games = chart.game.name, folder / "edit" / "amendment.rules", folder / "games"
+    text = shipped_rulebooks()[name].with_name("demo.txt").read_text(encoding="utf-8")
+    make_folder(amendment.parent)
+    write_file(amendment, text)
     api.simulate(chart, GAMES, seed=SEED, logs=games, overwrite=True)
-    result = api.regress(games, rules=rules)
+    result = api.regress(games, amend=amendment)
     write_report(folder / "edit.html", regression_page(result), force=force)
-    yield f"== {chart.game.title}: one card is edited, and {GAMES} games by bots are replayed"
-    yield f"$ rulechart regress {shell_line(games, '--rules', rules)}"
+    yield f"== {chart.game.title}: a rule is added, and {GAMES} games by bots are replayed"
+    yield indent(text, "  ")
+    yield f"$ rulechart regress {shell_line(games, '--amend', amendment)}"
     yield indent(as_text(result), "  ")
-    yield "edit.html shows that game before and after the edit.\n"
+    yield "edit.html shows each game before and after the edit.\n"
+    errata = Handout(load(name, amend=amendment), chart)
+    errata.save(folder / "errata.html", overwrite=force)
+    yield f"$ rulechart rules {name} {shell_line('--amend', amendment)} --against default"
+    yield indent(errata.text(), "  ")
+    yield "errata.html is the page to hand to players.\n"

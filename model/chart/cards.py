@@ -264,7 +264,7 @@ def read_cards(sheet: Sheet, rows: Iterable[Row], file: str) -> tuple[Card, ...]
         raise InputError("there are no cards under the header", file)
     linked = sheet.link(cards, fault)
     if sum(card.count for card in cards) > limits.CARDS:
-        fault(None, f"more than the limit of {limits.CARDS} cards, counting copies")
+        fault(None, f"more than the limit of {limits.CARDS:,} cards, counting copies")
     if len({card.deck for card in cards}) > limits.DECKS:
         fault(None, f"more than the limit of {limits.DECKS} decks")
     refuse_if_any(problems)

@@ -17,7 +17,8 @@ def test_the_demo_does_the_main_job_and_says_where_the_files_are(cli):
         assert ElementTree.parse(f"here/{game}-rules.svg").getroot().tag.endswith("svg")
         assert Path(f"here/{game}-game.html").stat().st_size < 10**6
     assert "conflict (witnessed, declared)" in done.stdout
-    assert "He-Man (good): force 10 -> 5" in done.stdout and "result_changed" in done.stdout
+    assert "rule force.rider: added" in done.stdout
+    assert "rides a Vehicle has 5 more Force" in Path("here/errata.html").read_text("utf-8")
 
 
 def test_the_demo_writes_over_nobodys_files(cli):

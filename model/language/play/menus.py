@@ -279,7 +279,7 @@ def all_moves(table: Tabletop) -> Iterator[str]:
             if slot.type == "card" and at in move.pattern:
                 values = [
                     f"{card} ({number})" if number > 1 else card
-                    for card, copies in Counter(map(name_of, values)).items()
+                    for card, copies in Counter(map(name_of, filter(None, values))).items()
                     for number in range(1, copies + 1 if _is_numbered(kit, move, at) else 2)
                 ]
             choices.append(values)
