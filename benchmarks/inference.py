@@ -13,6 +13,7 @@ import sys
 import time
 
 import rulechart as rc
+from rulechart.events.event import Decision
 from rulechart.model.chart.chart import Chart
 from rulechart.model.dialect.dialect import dialect_of
 from rulechart.model.language.notation.dialect import RulebookDialect
@@ -44,7 +45,7 @@ def notes_of(chart: Chart, seed: int, unnoted: str) -> tuple[bytes, str | None]:
     text = record.notation()
     if any(move.pattern == ["draw"] for move in chart.game.plan.moves.values()):
         head = text.partition("\n\n")[0]
-        made = [f"{e.seat} {e.move}" for e in record.log.events if e.type == "decision"]
+        made = [f"{e.seat} {e.move}" for e in record.log.events if isinstance(e, Decision)]
         text = "\n".join([head, *made, text.splitlines()[-1]])
     lines = [line for line in text.splitlines() if not re.fullmatch(unnoted, line)]
     return "\n".join(lines).encode(), rc.replay(record).winner
@@ -67,7 +68,8 @@ def by_luck(notes: bytes, winner: str | None) -> bool:
     return False
 
 
-def main(games: int = 30, first_seed: int = 7000, *only: str) -> None:
+def main(count: str = "30", first: str = "7000", *only: str) -> None:
+    games, first_seed = int(count), int(first)
     print("| Game | Games | Inferred | Baseline | Median | Slowest |")
     print("|---|---|---|---|---|---|")
     for title, name, unnoted in (case for case in CASES if not only or case[1] in only):
@@ -86,4 +88,4 @@ def main(games: int = 30, first_seed: int = 7000, *only: str) -> None:
 
 
 if __name__ == "__main__":
-    main(*map(int, sys.argv[1:3]), *sys.argv[3:])
+    main(*sys.argv[1:])

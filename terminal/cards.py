@@ -1,6 +1,7 @@
 """What the terminal says about cards: one that is looked up, and the total of a play so far."""
 
 from collections.abc import Iterator
+from typing import Any
 
 from rulechart.events.errors import InputError
 from rulechart.events.event import titled
@@ -38,6 +39,16 @@ def running_totals(table: Table, seat: str) -> Iterator[str]:
     cards = [card for key in zones for card in table.with_loads(table.piles[key])]
     for name, column in kit.plan.columns.items() if cards else ():
         if column.type == "number":
-            values = [getattr(kit.rows[card], name) for card in cards]
+            values = [_worth(table, seat, card, name) for card in cards]
             terms = (f"{name_of(card)} {value}" for card, value in zip(cards, values, strict=True))
             yield f"{titled(name.replace('_', ' '))} so far: {' + '.join(terms)} = {sum(values)}"
+
+
+def _worth(table: Any, seat: str, card: str, column: str) -> int:
+    """As the rules count it, with no card in the others' hidden zones to tell of."""
+    kit, seen = table.kit, table.copy()
+    for key, pile in seen.piles.items():
+        pile[:] = pile if kit.zones[key].shows(seat) else []
+    worths = (each.value for each in kit.plan.worths if each.column == column)
+    values = (value for worth in worths for value in kit.evaluate(seen, worth, seat, card))
+    return int(next(values, getattr(kit.rows[card], column)))

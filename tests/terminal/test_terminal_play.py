@@ -9,6 +9,7 @@ import pytest
 
 import rulechart as rc
 from rulechart.events.event import Decision, Draw
+from rulechart.terminal.cards import running_totals
 
 PROMPT = r"(\w+)> "
 ENTER = r"[Pp]ress Enter[^\n]*\. "
@@ -276,4 +277,14 @@ def test_several_numbers_a_look_up_and_a_running_total(terminal, tmp_path):
     assert "thrown in: Mace, Zoar" in send(child, "1, 3")
     send(child, "keep")
     assert "already in the play" in send(child, "1 1")
-    assert "Force so far: Stratos 4 + Mace 2 = 6" in send(child, "play Stratos + Mace")
+    assert "Force so far: Stratos 4 = 4" in send(child, "play Stratos")
+
+
+def test_the_running_total_counts_a_card_as_the_rules_do():
+    run = rc.start(rc.load("motu"))
+    while "play Skeletor" not in (options := run.prompt.options):
+        run.answer(next((c for c in ("Havok Staff", "Skeletor") if c in options), options[-1]))
+    run.answer("play Skeletor")
+    run.answer("attach Havok Staff to Skeletor")
+    assert [*running_totals(run.table, "evil")] == ["Force so far: Skeletor 9 + Havok Staff 9 = 18"]
+    assert [*running_totals(run.table, "good")] == []
