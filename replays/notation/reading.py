@@ -95,12 +95,15 @@ def refereed(writeup: Writeup, *, keep_going: bool = False) -> Record:
 
 
 def _read(writeup: Writeup, notes: Notes) -> tuple[Notes, Referee, Refused | None]:
-    """`good wins` is about the latest battle, where the game goes on."""
+    """`good wins` is about the latest battle, unless the game ends in the last turn noted."""
     reader, refused = referee(writeup.chart, writeup.header, notes)
     if refused is not None and refused.is_ambiguous:
         raise NotationError(f"ambiguous: {refused.reason}", writeup.file, refused.line)
     closing, battles = notes.closing, battles_in(reader.events)
-    is_doubted = refused and refused.step is None and closing and battles
+    runs_on = reader.is_lucky and reader.run.table.turn > max(
+        reader.last_turn, notes.last_turn or 0
+    )
+    is_doubted = battles and (runs_on if refused is None else refused.step is None)
     if is_doubted and closing and closing.could_mean(battles[-1]):
         other, fault = referee(writeup.chart, writeup.header, left_open := notes.left_open())
         if other.run.result is None:

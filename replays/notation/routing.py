@@ -118,7 +118,9 @@ class Routing:
         """That the cards at stake are all among those that were lost unseen."""
         seen = game.certain[stake.lost]
         lost, unseen = game.network.size(stake.lost) - seen.total(), stake.owned - seen.total()
-        return prod(max(lost - n, 0) / (unseen - n) for n in range((stake.cards - seen).total()))
+        return prod(
+            max(lost - n, 0) / max(unseen - n, 1) for n in range((stake.cards - seen).total())
+        )
 
     # One trial
 
