@@ -53,7 +53,7 @@ def write_notation(chart: Chart, log: Log, seat: str | None = None) -> str:
             (step, step.others) for step in steps_noted(events, dialect, seat, first, menus)
         ]
     else:
-        asked = list(_steps(chart, log, dialect, seat))
+        asked = list(_steps(chart, log, seat))
     steps = _needed(asked, dialect, is_whole=bool(end or seat))
     comments = {} if seat else dict(header.comments)
     texts = [
@@ -173,7 +173,7 @@ def _menus(chart: Chart, log: Log) -> Iterator[tuple[int, Sequence[str]]]:
             run.answer(answer[1])
 
 
-def _steps(chart: Chart, log: Log, dialect: Dialect, seat: str | None) -> Iterator[Asked]:
+def _steps(chart: Chart, log: Log, seat: str | None) -> Iterator[Asked]:
     seats, start = log.header.seat_names, log.header.start
     run, events, turn = start_run(chart, seats, start), log.events, chart.table(seats, start).turn
     for event in events:
@@ -185,37 +185,32 @@ def _steps(chart: Chart, log: Log, dialect: Dialect, seat: str | None) -> Iterat
                 (),
             )
             run.overrule(event.transition)
-        elif answer is None or prompt is None:
-            shown = dialect.shown(event) if seat is not None else []
-            yield from ((replace(step, turn=turn), ()) for step in shown if step.seat != seat)
-        else:
-            if seat is None or _is_known(event, events, dialect, seat):
-                step = _step(event, run.table, dialect, run.seats)
+        elif answer is not None and prompt is not None:
+            if seat is None or _is_known(event, events, seat):
+                step = _step(event, run.seats)
                 yield replace(step, turn=turn, line=event.seq), prompt.options
             run.answer(answer[1])
 
 
-def _step(event: Event, table: object, dialect: Dialect, seats: Sequence[str]) -> Step:
+def _step(event: Event, seats: Sequence[str]) -> Step:
     if isinstance(event, Ruled):
         return Step("overrule", REFEREE, f"picks {event.ruling} = {event.option}")
     if isinstance(event, Decision):
-        who = dialect.speaker(table, event.seat, event.move)
-        return Step("move", who, event.move, guessed=event.inferred)
+        return Step("move", event.seat, event.move, guessed=event.inferred)
     assert isinstance(event, Outcome)
     who = seat if (seat := getattr(event, "seat", "")) in seats else CHANCE
     if isinstance(event, Draw):
         return Step("draw", who, event.card, guessed=event.inferred)
-    return Step("roll", who, event.outcome, dialect.rolled_for(table), event.inferred)
+    return Step("roll", who, event.outcome, guessed=event.inferred)
 
 
-def _is_known(event: Event, events: Sequence[Event], dialect: Dialect, seat: str) -> bool:
+def _is_known(event: Event, events: Sequence[Event], seat: str) -> bool:
     """Another seat's move is known by its effects."""
     if not isinstance(event, Decision) or event.seat == seat:
         seen = event.seen_by(seat)
         return seen is not None and answer_in(seen) == answer_in(event)
     effects = effects_of(event, events)
-    is_quiet = event.move in dialect.passes or event.move.partition(" ")[0] in dialect.secrets
-    return bool(effects) and not is_quiet and all(e.seen_by(seat) == e for e in effects)
+    return bool(effects) and all(e.seen_by(seat) == e for e in effects)
 
 
 def _needed(asked: Sequence[Asked], dialect: Dialect, *, is_whole: bool) -> list[Step]:

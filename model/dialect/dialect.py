@@ -1,18 +1,16 @@
 """How a game's moves are written down. This plain dialect serves any game as it stands."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import Any, Literal
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from rulechart.events.errors import quoted, suggest
-from rulechart.events.event import UNKNOWN, Event, titled
+from rulechart.events.event import UNKNOWN, titled
 from rulechart.model.chart.cards import distinct, loose
 from rulechart.model.chart.chart import Chart
 from rulechart.model.chart.outline import outline_of
-from rulechart.model.dialect.card_movement import Flow, Goal, Pile
 from rulechart.model.dialect.lists import items_in
 from rulechart.model.dialect.quoting import NotedNames, unsealed, written
 from rulechart.model.dialect.spelling import Lexicon, Misread, stems
@@ -50,8 +48,7 @@ class Step(Struct, frozen=True):
 class Dialect:
     """A line is a seat and a move's own name, such as `north play Giant` or `north plays giant`.
 
-    A game overrides what it can say better. One that has a `discard` gives a `flow` too, and has
-    long games inferred. For any other, unnoted draws are found by trying.
+    It serves games in Python, whose unnoted draws are found by trying. A rulebook's says more.
     """
 
     mixed = False
@@ -68,12 +65,6 @@ class Dialect:
     """Verbs of moves that, if they are not legal yet, may be at a later question."""
     any_time: tuple[str, ...] = ()
     """Verbs, as they are written, that do not show whose turn it is."""
-    secrets: tuple[str, ...] = ()
-    """Verbs of moves that others learn of only through `shown`."""
-    discard = ""
-    """The move that may go unnoted, with {} for the card."""
-    unnoted_roll = ""
-    """The face to assume for a roll that nobody noted. Empty if every roll must be."""
 
     def __init__(self, chart: Chart) -> None:
         self.chart = chart
@@ -140,13 +131,6 @@ class Dialect:
             return [Step("draw", seat, unsealed(name.strip())) for name in text.split(",")]
         return [Step("draw", seat, card, guessed=mark) for card, mark in self.listed(seat, text)]
 
-    def discards(self, seat: str, text: str) -> list[Step]:
-        """With no cards in it, the line is the pass that keeps the hand."""
-        return [
-            Step("move", seat, self.discard.format(card), card, mark)
-            for card, mark in self.listed(seat, text)
-        ] or [Step("move", seat, self.passes[0])]
-
     def listed(self, seat: str, text: str) -> list[tuple[str, bool]]:
         """Each card in a list, or UNKNOWN, and whether a question mark follows its name."""
         cards = self.cards(seat)
@@ -173,14 +157,6 @@ class Dialect:
     def _card_in(self, seat: str, text: str) -> str:
         return self.cards(seat).exactly(text)
 
-    def speaker(self, table: Any, seat: str, move: str) -> str:
-        """Whom a line names for a move that this seat makes."""
-        return seat
-
-    def rolled_for(self, table: Any) -> str:
-        """The card that the roll now due is for, if it is for one."""
-        return ""
-
     # Writing
 
     def write(self, steps: Sequence[Step]) -> Iterator[str]:
@@ -202,15 +178,6 @@ class Dialect:
     def _written(self, card: str) -> str:
         """A game without cards draws by the names of its outcomes."""
         return written(card) if card != UNKNOWN and self.chart.rules.cards else card
-
-    def written_discards(self, steps: Iterable[Step]) -> str:
-        verb = self.discard.format("")
-        cards = (replace(step, card=step.text.removeprefix(verb)) for step in steps)
-        return f"discards {self.names(cards)}"
-
-    def shown(self, event: Event) -> list[Step]:
-        """The secret moves that an event lays open."""
-        return []
 
     # Stated positions
 
@@ -245,23 +212,6 @@ class Dialect:
     def opening(self, table: Any) -> str:
         """The state that play starts in, once a position is laid out."""
         return self.chart.start
-
-    # Inferring a deal
-
-    def flow(self, event: Event, table: Any) -> Iterable[tuple[str, Flow]]:
-        """How an event moves each seat's cards."""
-        return ()
-
-    def discard_pile(self, table: Any) -> Pile:
-        return "discard"
-
-    def vital(self, seat: str) -> Mapping[str, int]:
-        """The seat is beaten once it has lost so many of every one of these cards."""
-        return {}
-
-    def goals(self, table: Any, winner: str | None, closed: bool) -> Iterator[dict[str, Goal]]:
-        """What the seats' deals might come to, likeliest first. `closed` says the game ended."""
-        yield {}
 
 
 def dialect_of(chart: Chart) -> Dialect:

@@ -1,15 +1,10 @@
 """Finding a deal under which the notes are a legal game, or the line at which none fits."""
 
-from collections.abc import Iterator
-from itertools import islice
-
-from msgspec.structs import replace
-
 from rulechart.events.event import titled
 from rulechart.events.header import Header
 from rulechart.model.chart.cards import loose
 from rulechart.model.chart.chart import Chart
-from rulechart.model.dialect.card_movement import Goal
+from rulechart.model.chart.table import Random
 from rulechart.model.dialect.dialect import dialect_of
 from rulechart.model.language.notation.dialect import RulebookDialect
 from rulechart.model.runners.engines import start_run
@@ -17,11 +12,9 @@ from rulechart.model.runners.luck import stream
 from rulechart.model.runners.run import Run
 from rulechart.replays.disagreement import Lack
 from rulechart.replays.notation.groundwork import Groundwork, Hunches
-from rulechart.replays.notation.guessing import Guesser
 from rulechart.replays.notation.hunches import Reading
 from rulechart.replays.notation.meaning import hangs_on_the_hand
 from rulechart.replays.notation.notes import Notes
-from rulechart.replays.notation.plan import Plan
 from rulechart.replays.notation.referee import Referee
 from rulechart.replays.notation.refusing import Refused
 from rulechart.replays.notation.repair import Repair
@@ -29,8 +22,7 @@ from rulechart.replays.notation.routing import Routing
 from rulechart.replays.notation.stakes import stakes_of
 
 TRIES = 200
-"""Deals tried at random, for a game whose dialect does not say how its cards flow."""
-GOALS = 150
+"""Deals tried at random, for a game in Python."""
 
 Attempt = tuple[Referee, Refused | None]
 
@@ -48,12 +40,9 @@ class _Inference:
     def best(self) -> Attempt:
         if isinstance(self.dialect, RulebookDialect):
             return self._by_the_rules(Groundwork(self.notes, self.dialect, stream(0, "deal")))
-        best = as_noted, found = self._attempt(None)
-        # One draw too many may be a sign of discards that nobody noted.
-        is_draw = found is not None and found.step is not None and found.step.kind == "draw"
-        if not (as_noted.needs_guesses or is_draw):
-            return best
-        for attempt in self._planned() if self.dialect.discard else self._tried():
+        best, luck = self._attempt(None), stream(0, "deal")
+        for _ in range(TRIES if best[0].needs_guesses else 0):
+            attempt = self._attempt(luck)
             if attempt[1] is None:
                 return attempt
             if best[0].needs_guesses or len(attempt[0].given) > len(best[0].given):
@@ -67,8 +56,8 @@ class _Inference:
     def _start(self, chart: Chart) -> Run:
         return start_run(chart, self._seats, self.header.start)
 
-    def _attempt(self, guesser: Guesser | None) -> Attempt:
-        reader = Referee(self._start(self.chart), self.notes, self.dialect, guesser)
+    def _attempt(self, luck: Random | None) -> Attempt:
+        reader = Referee(self._start(self.chart), self.notes, self.dialect, luck)
         found = reader.play()
         return reader, found or (None if reader.needs_guesses else self._wrong_ending(reader))
 
@@ -123,33 +112,3 @@ class _Inference:
         own = [id for id in run.chart.clauses if id in cited and id.split(".")[0] not in rulings]
         clause = next(iter(own or sorted(cited)), "")
         return Refused(closing.line, len(reader.events) + 1, reason, clause, lacks=lacks)
-
-    def _tried(self) -> Iterator[Attempt]:
-        luck = stream(0, "deal")
-        for _ in range(TRIES):
-            yield self._attempt(Guesser(self.dialect, {}, luck))
-
-    def _planned(self) -> Iterator[Attempt]:
-        plan = Plan(self.chart, self.header, self.notes)
-        closing = self.notes.closing if self.notes.ended and plan.is_legal else None
-        if all(plan.deal(seat, Goal()) for seat in self._seats):
-            winner = closing.winner if closing else None
-            for goals in islice(plan.dialect.goals(plan.table, winner, bool(closing)), GOALS):
-                if (deals := plan.deals(goals)) is not None:
-                    yield self._attempt(Guesser(self.dialect, deals))
-        yield self._as_far_as_it_goes(plan)
-
-    def _as_far_as_it_goes(self, plan: Plan) -> Attempt:
-        """Where a seat's deal runs out, the plan can say why; the inferred table cannot."""
-        deals, stops = {}, {}
-        for seat in self._seats:
-            if (deal := plan.deal(seat, Goal())) is None:
-                deal, stops[seat] = plan.furthest(seat)
-            deals[seat] = deal
-        reader, refused = self._attempt(Guesser(self.dialect, deals))
-        if refused and (step := refused.step) and refused.was_asked and reader.guessed:
-            card = step.text if step.kind == "draw" else step.card
-            if card and step.seat in stops:
-                why = plan.why_not(step.seat, card, stops[step.seat])
-                refused = replace(refused, reason=why, legal=())
-        return reader, refused

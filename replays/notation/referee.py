@@ -7,10 +7,11 @@ from msgspec.structs import replace
 
 from rulechart.events.event import UNKNOWN, Event
 from rulechart.model.chart.prompt import CHANCE, Prompt
+from rulechart.model.chart.table import Random
 from rulechart.model.dialect.dialect import Dialect, Step
 from rulechart.model.runners.run import Run
 from rulechart.replays.follow import drawer
-from rulechart.replays.notation.guessing import Guesser
+from rulechart.replays.notation.guessing import likeliest
 from rulechart.replays.notation.notes import Notes
 from rulechart.replays.notation.refusing import Refused, refused, unreached
 
@@ -19,11 +20,12 @@ class Referee:
     """One reading of the notes. After `play`, `events` are the game as far as it is noted.
 
     `given` pairs each step that was played with the number of events before it. `guessed` says
-    that some card was inferred, and `assumed` lists the open rulings that no line picked.
+    that some card was inferred, and `assumed` lists the open rulings that no line picked. With
+    no `luck`, it stops at a draw that is not noted.
     """
 
-    def __init__(self, run: Run, notes: Notes, dialect: Dialect, guesser: Guesser | None) -> None:
-        self.run, self.notes, self.dialect, self.guesser = run, notes, dialect, guesser
+    def __init__(self, run: Run, notes: Notes, dialect: Dialect, luck: Random | None) -> None:
+        self.run, self.notes, self.dialect, self.luck = run, notes, dialect, luck
         self.pending = notes.steps[::-1]
         self.given: list[tuple[Step, int]] = []
         self.guessed = self.needs_guesses = False
@@ -84,66 +86,39 @@ class Referee:
         if step is not None and step.text != UNKNOWN:
             if (card := self.dialect.option_meant(step, prompt.options)) is None:
                 return self._refuse(step, now=True)
-            if self.guesser is not None:
-                self.guesser.drew(seat)
             self._give(card, step, inferred=step.guessed)
             return True
         if step is None and not (self._goes_on() and (self.pending or self.notes.ended)):
             return False
-        if self.guesser is None:
+        if self.luck is None:
             self.needs_guesses = True
             return False
-        card = self.guesser.draw(self.run, seat, prompt.options, self.pending)
+        card = likeliest(self.run, seat, prompt.options, self.pending, self.luck)
         self._give(card, step, inferred=True)
         return True
 
     def _roll(self, prompt: Prompt) -> bool | Refused:
-        card = self.dialect.rolled_for(self.run.table)
-        rolls = self._next_for(prompt.seat if self.dialect.mixed else None, "roll")
-        step = next((s for s in rolls if s.kind == "roll" and s.card in ("", card)), None)
-        if step is not None:
-            if (face := self.dialect.option_meant(step, prompt.options)) is None:
-                return self._refuse(step, now=True)
-            self._give(face, step, inferred=step.guessed)
-        elif self.pending and self.dialect.unnoted_roll in prompt.options:
-            self._give(self.dialect.unnoted_roll, inferred=True)
-        else:
+        if (step := next(self._next_for(None, "roll"), None)) is None:
             return False
+        if (face := self.dialect.option_meant(step, prompt.options)) is None:
+            return self._refuse(step, now=True)
+        self._give(face, step, inferred=step.guessed)
         return True
 
     def _move(self, prompt: Prompt) -> bool | Refused:
-        own = self._head(prompt.seat)
-        for step in self._candidates(prompt.seat):
-            move = (
-                self.dialect.option_meant(step, prompt.options)
-                if step.card != UNKNOWN or step.text == UNKNOWN
-                else None
-            )
-            if move is not None and step.seat in (prompt.seat, self._speaker(prompt, move)):
-                self._give(move, step, inferred=step.guessed)
+        step = self._head(prompt.seat)
+        if step is not None and step.kind == "move":
+            if (move := self.dialect.option_meant(step, prompt.options)) is not None:
+                self._give(move, step, inferred=step.guessed or step.text == UNKNOWN)
                 return True
-        if own is not None and own.kind == "move" and self._asks_for(own.verb):
-            if own.card == UNKNOWN and len(prompt.options) > 1:
-                return self._discard_unknown(prompt, own)
-            if own.verb not in self.dialect.waits and own.text not in self.dialect.passes:
-                return self._refuse(own, now=True)
-        return self._pass(prompt, own)
-
-    def _discard_unknown(self, prompt: Prompt, step: Step) -> bool:
-        if self.guesser is None:
-            self.needs_guesses = True
-            return False
-        planned = self.guesser.discard(self.run, prompt)
-        self._give(planned or self.guesser.spare(prompt, self.pending), step, inferred=True)
-        return True
+            if self._asks_for(step.verb):
+                return self._refuse(step, now=True)
+        return self._pass(prompt, step)
 
     def _pass(self, prompt: Prompt, waiting: Step | None) -> bool:
         passes = [move for move in self.dialect.passes if move in prompt.options]
         if not self._goes_on() or not (passes or len(prompt.options) == 1):
             return False
-        if self.guesser is not None and (move := self.guesser.discard(self.run, prompt)):
-            self._give(move, inferred=True)
-            return True
         if waiting is not None and waiting.kind == "move":
             self._passed.setdefault(id(waiting), []).append(self.run.copy())
         self._give((passes or prompt.options)[0])
@@ -202,18 +177,6 @@ class Referee:
                 return
             if is_own:
                 yield step
-
-    def _candidates(self, seat: str) -> Iterator[Step]:
-        """The moves that may come next. The cards of one line may be laid in any order."""
-        for each in sorted(self.run.seats, key=lambda each: each != seat):
-            head = self._head(each)
-            if head is not None and head.kind == "move":
-                yield head
-                if self.dialect.mixed and each == seat and head.verb in self.dialect.secrets:
-                    yield from (step for step in self._on_line(head.line) if step.card)
-
-    def _speaker(self, prompt: Prompt, move: str) -> str:
-        return self.dialect.speaker(self.run.table, prompt.seat, move)
 
     def _asks_for(self, verb: str) -> bool:
         return any(edge.on == verb for edge in self.run.chart.nodes[self.run.state].edges)
