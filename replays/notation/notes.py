@@ -22,12 +22,16 @@ _BULLET = re.compile(r"^(?:[-*\u2022]|\d{1,3}[.)]) (?=[^\W\d])")
 
 
 class Notes(Struct):
-    """`slips` has each near miss that was taken: its line, what was typed, and the name."""
+    """`slips` has each near miss that was taken: its line, what was typed, and the name.
+
+    `could_end` is a last line that was taken for a battle, though it could have closed the game.
+    """
 
     steps: list[Step] = []
     picks: dict[str, str] = {}
     expectations: list[Expectation] = []
     closing: Closing | None = None
+    could_end: Closing | None = None
     last_turn: int | None = None
     slips: list[tuple[int, str, str]] = []
 

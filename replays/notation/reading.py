@@ -95,19 +95,17 @@ def refereed(writeup: Writeup, *, keep_going: bool = False) -> Record:
 
 
 def _read(writeup: Writeup, notes: Notes) -> tuple[Notes, Referee, Refused | None]:
-    """`good wins` is about the latest battle, unless the game ends in the last turn noted."""
+    """`good wins` is about the latest battle, unless the game could well have ended."""
     reader, refused = referee(writeup.chart, writeup.header, notes)
     if refused is not None and refused.is_ambiguous:
         raise NotationError(f"ambiguous: {refused.reason}", writeup.file, refused.line)
     closing, battles = notes.closing, battles_in(reader.events)
-    runs_on = reader.is_lucky and reader.run.table.turn > max(
-        reader.last_turn, notes.last_turn or 0
-    )
+    runs_on = reader.is_lucky and not notes.last_turn and reader.run.table.turn > reader.last_turn
     is_doubted = battles and (runs_on if refused is None else refused.step is None)
     if is_doubted and closing and closing.could_mean(battles[-1]):
         other, fault = referee(writeup.chart, writeup.header, left_open := notes.left_open())
         if other.run.result is None:
-            return left_open, other, fault
+            return replace(left_open, could_end=None if refused else closing), other, fault
     return notes, reader, refused
 
 
@@ -123,11 +121,13 @@ def _warnings(
         yield Problem(cause, file, reader.skipped.line)
     if refused is not None and is_expected(refused, notes):
         yield Problem(f"as expected, {refused}", file, refused.line)
-    closing, battles = notes.closing, battles_in(reader.events)
-    if closing and battles and not refused and reader.is_lucky and closing.could_mean(battles[-1]):
+    closing, battles = notes.could_end or notes.closing, battles_in(reader.events)
+    is_either = closing and battles and closing.could_mean(battles[-1]) and not refused
+    if closing and is_either and (notes.could_end or reader.is_lucky):
+        taken, other = ("battle", "game") if notes.could_end else ("game", "battle")
         cause = (
-            f"{quoted(closing.text)} is taken for the game, but could be the battle; to be plain, "
-            f'write "{closing.winner or "nobody"} wins the game", or "the battle"'
+            f"{quoted(closing.text)} is taken for the {taken}, but could be the {other}; "
+            'to be plain, end it with "the game" or "the battle"'
         )
         yield Problem(cause, file, closing.line)
 

@@ -60,7 +60,7 @@ class Routing:
         while True:
             if not trial.guess.cost:
                 answer = self._played(trial)
-                self.is_sure &= bool(self.stakes) or trial is first
+                self.is_sure &= bool(self.stakes) or (trial is first and not _runs_on(answer[0]))
                 if answer[1] is None or trial.refused or self._is_left_open(answer[1]):
                     return answer
                 effort += PATIENCE // 10
@@ -192,6 +192,10 @@ class Routing:
             is_told = refused.reason == own.reason
             return reading, refused if is_told else replace(own, seq=refused.seq, legal=())
         return reading, _explained(refused, reading, game)
+
+
+def _runs_on(reading: Reading) -> bool:
+    return reading.run.table.turn > reading.last_turn
 
 
 def _explained(refused: Refused, reading: Reading, game: Loose) -> Refused:

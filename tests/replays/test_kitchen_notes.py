@@ -142,6 +142,16 @@ def test_good_wins_means_the_battle_unless_the_game_could_well_end():
     assert (sure.winner, sure.warnings) == ("good", ())
 
 
+def test_a_game_is_not_ended_in_turns_that_nobody_noted():
+    # Stella's first draw could empty her deck, and the reshuffle would bring the last Ring.
+    ready = "ring: 4 / bloom winx: First Spark + Fire + Courage from Bloom / "
+    spent = "hand_size: 20 / stella discard: 6x Style, 6x Sunshine, 6x Daring / "
+    replay = read(spent + ready + "bloom rolls 9 / trix win", "winx")
+    assert (replay.status, replay.faults) == ("unfinished", ())
+    assert "could be the game" in replay.warnings[0].message
+    assert read(spent + ready + "bloom rolls 9 / trix win the game", "winx").winner == "trix"
+
+
 def test_on_request_every_slip_is_listed():
     notes = "good: Stratos + Zoar / evil: Minions + Whip / 14-9 / good: Creation, Teamwork"
     assert faults(read(notes)) == [(2, "attach.flying")]
