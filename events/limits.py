@@ -1,7 +1,7 @@
 """The most that rulechart accepts. Each is far above real use, and far below trouble."""
 
 LOG_BYTES = 128 * 2**20
-"""Also the most that is written. Ten thousand turns with full hands come to about 100 MB."""
+"""Also the most that is written. A turn with full hands takes about 20 KB."""
 TEXT_BYTES = 8 * 2**20
 """A card sheet, or a game in notation."""
 RULES_BYTES = 2**20

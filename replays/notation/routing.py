@@ -201,7 +201,7 @@ def _runs_on(reading: Reading) -> bool:
 def _explained(refused: Refused, reading: Reading, game: Loose) -> Refused:
     """A card that is missing from a guessed hand is no reason; why it cannot be there is."""
     step = refused.step
-    if step is None or refused.lacks:
+    if step is None or refused.lacks or reading.run.halted is not None:
         return refused
     needs = reading.dialect.cards_in(step.seat, step.text) if step.kind == "move" else []
     lacking = [c for c, zone in needs if c == step.card and zone and c not in reading.lying(zone)]

@@ -189,7 +189,8 @@ def test_more_cards_than_a_deck_holds_are_illegal(start):
     assert (found.cause, found.line) == ("illegal", 2)
 
 
-def test_notes_stop_at_the_turn_limit():
-    replay = read("game: motu\nturn_limit: 2\n" + "good plays nothing\nevil plays nothing\n" * 9)
+@pytest.mark.parametrize(("good", "evil"), [("nothing", "nothing"), ("He-Man", "Minions")])
+def test_notes_stop_at_the_turn_limit(good, evil):
+    replay = read("game: motu\nturn_limit: 2\n" + f"good plays {good}\nevil plays {evil}\n" * 5)
     assert (replay.table.turn, replay.disagreement.line) == (2, 7)
     assert "turn_limit of 2" in replay.disagreement.message
