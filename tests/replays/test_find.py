@@ -5,7 +5,6 @@ import shutil
 from pathlib import Path
 
 import pytest
-from ports import rulebook_of
 from skirmish import NOTES, write_skirmish
 
 import rulechart as rc
@@ -103,6 +102,6 @@ def test_a_key_on_a_tie_with_captives_in_cloud_tower():
     )
     Path("held.txt").write_text(f"game: winx\ncloud tower: Warm Heart\n{ready}")
     Path("free.txt").write_text(f"game: winx\n{ready}")
-    found = rc.find("held.txt", "free.txt", when=query, game=rulebook_of("winx"))
+    found = rc.find("held.txt", "free.txt", when=query)
     assert (found.games, found.problems) == (2, [])
     assert [moment.file for moment in found.moments] == ["held.txt"]  # The first Key frees her.
