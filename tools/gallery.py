@@ -19,6 +19,7 @@ CORPUS = ROOT / "replays" / "corpus"
 def drawings() -> dict[str, Drawing]:
     game = CORPUS / "winx" / "winx-01.jsonl"
     shorter = rc.play(rc.load("winx", set={"rings": 2}), seed=1)
+    amendments = [ROOT / "examples" / "motu" / f"{name}.rules" for name in ("command", "retreat")]
     return {
         "winx": rc.diagram("winx"),
         "motu": rc.diagram("motu"),
@@ -30,6 +31,7 @@ def drawings() -> dict[str, Drawing]:
         "motu-attendance": rc.diagram(
             "motu", focus="draw", set={"attendance": True}, against="default"
         ),
+        "motu-amended": rc.diagram("motu", amend=amendments, against="default"),
         "winx-heat": rc.diagram("winx", focus="battle", heat=game),
         "winx-game": rc.diagram(game),
         "winx-fork": rc.diagram(game, shorter),
@@ -49,6 +51,7 @@ def screenshots() -> None:
     plays = [event.seq for event in hearts.log.events if event.type == "card_played"]
     shots: dict[str, tuple[Subject, str, int]] = {
         "viewer": (motu, f"at={battles[3]}", 920),
+        "viewer-witness": (CORPUS / "witnesses" / "winx-conflict-captured.jsonl", "", 760),
         "viewer-hearts": (hearts, f"at={plays[-38]}", 760),
     }
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
