@@ -112,10 +112,10 @@ def test_each_part_of_a_layered_folder_has_its_place(folder):
 
 
 @pytest.mark.parametrize("game", shipped_games())
-def test_only_a_games_own_folder_knows_it(game):
+def test_only_what_serves_the_release_knows_a_game(game):
     for module, text in sources().items():
-        if module[:3] != ("model", "games", game) and module[:2] != ("model", "released"):
-            assert not re.search(rf"games\.{game}|[\"']{game}[\"']", text), module
+        if module[:2] != ("model", "released"):
+            assert not re.search(rf"[\"']{game}[\"']", text), module
 
 
 def test_every_folder_is_installed():

@@ -23,7 +23,6 @@ def drawings() -> dict[str, Drawing]:
     return {
         "winx": rc.diagram("winx"),
         "motu": rc.diagram("motu"),
-        "winx-whole": rc.diagram("winx", depth=9),
         "hearts": rc.diagram("hearts"),
         "eights": rc.diagram("eights"),
         "winx-battle": rc.diagram("winx", focus="battle"),

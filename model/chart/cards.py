@@ -195,10 +195,6 @@ class Row:
         return ""
 
 
-Fault = tuple[Card | None, str]
-"""A card, or the whole sheet, and what is wrong with it."""
-
-
 def _nothing_to_link(cards: Sequence[Any], fault: Callable[[Any, str], None]) -> Sequence[Card]:
     return cards
 

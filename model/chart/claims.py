@@ -5,7 +5,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from rulechart.events.event import Decision, Event
+from rulechart.events.event import Event
 from rulechart.model.chart.clauses import Clause
 from rulechart.model.chart.table import Table
 
@@ -97,13 +97,3 @@ def _every_card_is_somewhere(table: Table) -> bool:
 
 
 CARDS_ARE_CONSERVED = Always("cards", "No card is lost or doubled.", _every_card_is_somewhere)
-
-
-def _move_changes_the_table(before: Table, events: Sequence[Event], after: Table) -> bool:
-    names_something = isinstance(events[0], Decision) and " " in events[0].move
-    return not names_something or before.key() != after.key()
-
-
-MOVES_MATTER = EachAnswer(
-    "moves", "A move that names a card changes the table.", _move_changes_the_table
-)

@@ -142,15 +142,3 @@ class State:
     @property
     def transitions(self) -> list[Go]:
         return [part for part in self.parts if isinstance(part, Go)]
-
-    def with_parts(self, *parts: "State | Go") -> "State":
-        return State(
-            self.name,
-            *parts,
-            says=self.says,
-            asks=self.asks,
-            ends=self.ends,
-            consults=self.consults,
-            reads=self.reads,
-            rule=self.rule,
-        )
