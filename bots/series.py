@@ -44,11 +44,6 @@ class Played(msgspec.Struct):
     logs: dict[str, bytes] = {}
 
 
-def game_seed(seed: int, number: int) -> int:
-    """What `play --seed` takes to play this one game again."""
-    return derive_seed(seed, "game", number)
-
-
 def log_path(arm: Arm, number: int) -> Path:
     return Path(arm.folder, f"{arm.rules.game}-{number:06}.jsonl")
 
