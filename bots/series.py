@@ -12,7 +12,7 @@ from rulechart.events.files import write_file
 from rulechart.events.header import Header
 from rulechart.model.chart.chart import Chart
 from rulechart.model.editions.catalog import Named, load_game
-from rulechart.model.runners.luck import derive_seed, derive_seeds
+from rulechart.model.runners.luck import derive_seeds
 from rulechart.replays.opening import chart_for
 
 

@@ -4,7 +4,6 @@ import re
 from html import unescape
 
 import pytest
-from ports import rulebook_of
 from viewer_games import KUHN, SIEGE, siege_with
 
 import rulechart as rc
@@ -19,7 +18,7 @@ def page(tmp_path, chart, against=None):
 
 @pytest.mark.parametrize("game", ["motu", "winx"])
 def test_the_page_has_every_card_and_ruling_and_no_id(game, tmp_path):
-    chart = rc.load(rulebook_of(game))
+    chart = rc.load(game)
     words = page(tmp_path, chart)
     assert not re.search(r"\w[._]\w", words)
     assert all(card.name in words for card in chart.rules.cards)
@@ -27,7 +26,7 @@ def test_the_page_has_every_card_and_ruling_and_no_id(game, tmp_path):
 
 
 def test_the_rules_come_in_the_order_of_play():
-    words = Handout(rc.load(rulebook_of("motu"))).markdown()
+    words = Handout(rc.load("motu")).markdown()
     order = (
         "Good deck.*hold 10.*throw in.*at most 4.*disarms.*sum of the Force.*Flying.*Leaders all"
     )
@@ -36,16 +35,16 @@ def test_the_rules_come_in_the_order_of_play():
 
 def test_the_page_follows_its_edition():
     edit = {"rings": 7, "key_on_tie": "ignore", "opening_hand": "full"}
-    words = Handout(rc.load(rulebook_of("winx"), set=edit)).markdown()
+    words = Handout(rc.load("winx", set=edit)).markdown()
     (key,) = [line for line in words.splitlines() if "a Key is rolled" in line]
     assert key.endswith("Does a Key act on a tie? No.")
     assert "moved 7 times" in words and "5 times" not in words and "dealt 6 cards" in words
-    assert "dealt 6 cards" not in Handout(rc.load(rulebook_of("winx"))).markdown()
+    assert "dealt 6 cards" not in Handout(rc.load("winx")).markdown()
     assert "Agree on one before you play" in Handout(rc.load(SIEGE, "printed")).markdown()
 
 
 def test_a_rule_takes_its_wording_for_the_ruling_in_force(tmp_path):
-    both = Handout(rc.load(rulebook_of("motu"), set={"tied_bonus": "both"})).markdown()
+    both = Handout(rc.load("motu", set={"tied_bonus": "both"})).markdown()
     assert "both gain it.\n" in both and "neither gains" not in both
     for test, cause in [("tied is truth", 'no option "truth"'), ("goal > 2", "for one option")]:
         with pytest.raises(rc.InputError, match=cause):
@@ -75,7 +74,7 @@ def test_errata_give_what_changed_and_nothing_else(tmp_path):
 
 
 def test_an_edited_copy_is_set_against_the_shipped_game_by_its_name(tmp_path):
-    text = rulebook_of("hearts").read_text(encoding="utf-8")
+    text = rc.load("hearts").game.rulebook.text
     (copy := tmp_path / "hearts.rules").write_text(text.replace("suit must.", "suit has to."))
     assert "Now: A player who can follow suit has to." in Handout(rc.load(copy), "hearts").text()
 

@@ -8,7 +8,6 @@ import gallery
 import pytest
 from browser import chromium, do_without
 from kuhn_edits import KUHN
-from ports import rulebook_of
 from viewer_games import SIEGE
 
 import rulechart as rc
@@ -22,7 +21,6 @@ NASTY = [
     "back\\slash \\N ] | `tick` #35;",
     "Зоя 火 $$x$$ *a* _b_ [c](d) end",
 ]
-MOTU, WINX = rulebook_of("motu"), rulebook_of("winx")
 MOTU_PARTS = {
     "draw": "draw.fill",
     "draw.fill": "draw.fill",
@@ -47,13 +45,13 @@ WINX_PARTS = {
 VIEWS = [
     *(
         {"subject": game, "rules": rules}
-        for game in (MOTU, WINX)
+        for game in ("motu", "winx")
         for rules in ("default", "printed")
     ),
-    {"subject": WINX, "focus": "battle", "rules": "printed"},
-    {"subject": MOTU, "focus": "battle", "depth": 9},
-    {"subject": MOTU, "set": {"attendance": True}, "against": "default"},
-    {"subject": WINX, "depth": 9},
+    {"subject": "winx", "focus": "battle", "rules": "printed"},
+    {"subject": "motu", "focus": "battle", "depth": 9},
+    {"subject": "motu", "set": {"attendance": True}, "against": "default"},
+    {"subject": "winx", "depth": 9},
     {"subject": KUHN},
     {"subject": "hearts", "set": {"passing": False}, "against": "default"},
     {"subject": SIEGE, "rules": "printed"},
@@ -121,7 +119,7 @@ def test_an_arrow_has_plain_words_and_its_clause_as_a_tooltip():
 
 @pytest.mark.parametrize("game", ["motu", "winx"])
 def test_the_overview_is_legible_on_one_a4_page(game):
-    drawing = rc.diagram(rulebook_of(game))
+    drawing = rc.diagram(game)
     assert page_for(Layout(drawing.picture).size) == (595, 842)
     assert drawing.written("pdf").startswith(b"%PDF") and drawing.written("png")[1:4] == b"PNG"
 
@@ -135,19 +133,19 @@ def test_the_overview_is_legible_on_one_a4_page(game):
 )
 def test_each_released_phase_can_be_focused_on_by_its_name_or_path(game, path, shows):
     for focus in (path, path.rpartition(".")[2]):
-        assert shows in boxes(rc.diagram(rulebook_of(game), focus=focus))
+        assert shows in boxes(rc.diagram(game, focus=focus))
 
 
 @pytest.mark.parametrize("game", ["motu", "winx"])
 def test_every_released_state_leads_to_a_part_of_the_rulebook(game):
-    chart = rc.load(rulebook_of(game))
+    chart = rc.load(game)
     for path, (id, _) in released_parts(game).items():
         assert id in (*chart.game.plan.rules, *chart.game.plan.phases)
         assert rc.diagram(chart, focus=path).picture.boxes
 
 
 def test_printed_rules_mark_conflicts_and_silences():
-    marked = boxes(rc.diagram(WINX, rules="printed", depth=9))
+    marked = boxes(rc.diagram("winx", rules="printed", depth=9))
     assert marked["battle.tie"].mark == marked["end.sunrise"].mark == "conflict"
     assert marked["draw.empty"].mark == "silence"
     assert marked["battle.ready"].mark == ""
@@ -155,10 +153,10 @@ def test_printed_rules_mark_conflicts_and_silences():
 
 def test_an_edit_marks_what_it_added_removed_and_changed():
     edit = {"attendance": True, "bonus_spy": 6}
-    marked = boxes(rc.diagram(MOTU, set=edit, against="default", depth=9))
+    marked = boxes(rc.diagram("motu", set=edit, against="default", depth=9))
     marks = [marked[id].mark for id in ("draw.attendance", "bonus.spy", "draw.fill")]
     assert marks == ["added", "changed", ""]
-    undone = rc.diagram(MOTU, against=rc.load(MOTU, set=edit), depth=9)
+    undone = rc.diagram("motu", against=rc.load("motu", set=edit), depth=9)
     assert boxes(undone)["draw.attendance"].mark == "removed"
 
 

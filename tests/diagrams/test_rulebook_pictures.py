@@ -6,7 +6,6 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
-from ports import rulebook_of
 from viewer_games import SIEGE, answered, siege_with
 
 import rulechart as rc
@@ -69,10 +68,10 @@ def all_words(picture):
 
 
 def port(game, rules="default", **options):
-    return rc.load(rulebook_of(game), rules, **options)
+    return rc.load(game, rules, **options)
 
 
-@pytest.mark.parametrize("game", [*GAMES, rulebook_of("motu"), rulebook_of("winx")], ids=stem)
+@pytest.mark.parametrize("game", [*GAMES, "motu", "winx"], ids=stem)
 def test_every_step_is_drawn_with_no_id_and_no_bookkeeping(game):
     chart = rc.load(game)
     whole = chart_picture(chart, depth=9)

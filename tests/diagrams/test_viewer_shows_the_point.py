@@ -4,7 +4,6 @@ from functools import cache
 
 import pytest
 from msgspec.structs import replace
-from ports import rulebook_of
 from viewer_games import SIEGE, answered, kuhn, siege_with
 
 import rulechart as rc
@@ -43,7 +42,7 @@ def noted(folder, **edit):
     (file := folder / f"notes{len(edit)}.txt").write_text(
         NOTES.replace("motu\n", f"motu\n{heading}")
     )
-    return open_record(file, rc.load(rulebook_of("motu")).game)
+    return open_record(file, rc.load("motu").game)
 
 
 @pytest.fixture(scope="module")
@@ -53,13 +52,13 @@ def duel_page(tmp_path_factory):
 
 @cache
 def five_friends():
-    chart = rc.load(rulebook_of("winx"), set={"turn_limit": 3})
+    chart = rc.load("winx", set={"turn_limit": 3})
     return game_page([rc.play(chart, seed=1, players=5, bots="greedy")])
 
 
 @cache
 def stopped_at_a_loan():
-    chart = rc.load(rulebook_of("winx"), set={"turn_limit": 6, "loans_return_to": "open"})
+    chart = rc.load("winx", set={"turn_limit": 6, "loans_return_to": "open"})
     log = rc.play(chart, seed=1, bots="greedy").log
     asked = [event.type for event in log.events].index("ruled")
     return game_page([Record(chart, replace(log, events=log.events[:asked]))])

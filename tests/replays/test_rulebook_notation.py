@@ -2,7 +2,6 @@ import re
 from pathlib import Path
 
 import pytest
-from ports import rulebook_of
 
 import rulechart as rc
 from rulechart.events.event import Decision, Draw
@@ -189,7 +188,7 @@ def test_a_position_may_start_in_a_later_phase_or_before_the_deal():
 
 def test_a_position_inside_a_phase_is_under_that_phases_rules():
     dawn = "players: 2 / sun ring: 4 / active: bloom / phase: roll"
-    record = read(str(rulebook_of("winx")), f"{dawn} / bloom rolls 1 ring")
+    record = read("winx", f"{dawn} / bloom rolls 1 ring")
     assert record.log.events[-1].winner == "trix"
 
 

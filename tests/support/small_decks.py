@@ -2,8 +2,6 @@
 
 from pathlib import Path
 
-from ports import rulebook_of
-
 import rulechart as rc
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
@@ -46,7 +44,7 @@ class Game:
 def chart_of(game, folder, sheet, amend=(), **changes):
     (path := folder / "cards.csv").write_text(sheet, encoding="utf-8")
     files = [EXAMPLES / game / f"{each}.rules" if isinstance(each, str) else each for each in amend]
-    return rc.load(rulebook_of(game), set={"cards": str(path), **changes}, amend=files)
+    return rc.load(game, set={"cards": str(path), **changes}, amend=files)
 
 
 def duel(folder, good, evil, amend=(), **changes):

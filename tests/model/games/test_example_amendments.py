@@ -1,7 +1,6 @@
 """The amendments in examples/, with values worked out from their rules."""
 
 import pytest
-from ports import rulebook_of
 from small_decks import EXAMPLES, Game, chart_of, duel, fight, into_battle, team
 
 import rulechart as rc
@@ -65,7 +64,7 @@ def test_a_mulligan_is_offered_once_and_draws_from_the_whole_deck(tmp_path):
 
 
 def third_deck(**decks):
-    return rc.load(rulebook_of("motu"), set=decks, amend=EXAMPLES / "motu/third-deck.rules")
+    return rc.load("motu", set=decks, amend=EXAMPLES / "motu/third-deck.rules")
 
 
 @pytest.mark.parametrize(
@@ -146,7 +145,7 @@ def test_winxs_amendments_stack_on_a_face_with_both_symbols(tmp_path):
 
 @pytest.mark.parametrize("game", ["motu", "winx"])
 def test_bots_play_every_amendment_at_once_and_the_log_replays(tmp_path, game):
-    chart = rc.load(rulebook_of(game), amend=sorted((EXAMPLES / game).glob("*.rules")))
+    chart = rc.load(game, amend=sorted((EXAMPLES / game).glob("*.rules")))
     assert chart.game.greedy is not None
     record = rc.play(chart, seed=3)
     record.log.save(tmp_path / "game.jsonl")

@@ -1,7 +1,6 @@
 """The phrases that MOTU and Winx offer for new cards, and the sheets that hold them."""
 
 import pytest
-from ports import rulebook_of
 from small_decks import chart_of, duel, fight, into_battle, team
 
 import rulechart as rc
@@ -147,7 +146,7 @@ def test_an_effect_is_read_however_it_is_spelt(tmp_path):
 @pytest.mark.parametrize("face", ["ring", "4 rign", "4 5", "4 ring ring"])
 def test_a_face_that_the_rules_cannot_read_is_refused(face):
     with pytest.raises(rc.InputError, match="a die face is like"):
-        rc.load(rulebook_of("winx"), set={"die": [face]})
+        rc.load("winx", set={"die": [face]})
 
 
 @pytest.mark.parametrize(
