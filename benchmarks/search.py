@@ -1,38 +1,86 @@
-"""Whether `check` reaches every open ruling, and covers the default rules, on ten seeds.
+"""Whether `check` finds what it must on every seed, and nothing where nothing is wrong.
 
-python benchmarks/search.py
+    python benchmarks/search.py [rulings] [deletions] [clashes] [sound] [SEEDS]
+
+Each case has the work of the default budget, on ten seeds. The figure beside it is the most of that
+work that any seed needed. All four parts take about an hour of one core.
 """
 
-import time
+import sys
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import rulechart as rc
+from rulechart.checks.findings.finding import Finding
+from rulechart.checks.sampled.search import found_soon, search
+from rulechart.checks.walks.effort import Effort, work_in
+from rulechart.model.chart.chart import Chart
 from rulechart.model.editions.catalog import shipped_games
-from rulechart.workers.batches import run_batches
 
-SEEDS = 10
+sys.path.append(str(Path(__file__).parents[1] / "tests" / "support"))
+import collisions as cases  # type: ignore[import-not-found]
+
+Trial = Callable[[Effort, int], bool]
+Case = tuple[str, Chart, Trial]
 
 
-def trial(job: tuple[str, str, int]) -> tuple[bool, float, int]:
-    """Whether it did all that it should, in how long, and its longest witness."""
-    game, rules, seed = job
-    chart, start = rc.load(game, rules), time.perf_counter()
-    report = rc.check(chart, seed=seed)
-    seconds, faults = time.perf_counter() - start, [f for f in report.findings if f.fails]
-    reached = {key for each in faults if each.declared for key in each.rulings}
-    is_whole = reached == set(chart.rules.open) if chart.rules.open else report.coverage.whole
-    longest = max((len(each.witness.log.events) for each in faults if each.witness), default=0)
-    return is_whole and report.passed != bool(chart.rules.open), seconds, longest
+def seeking(name: str, chart: Chart, is_enough: Callable[[list[Finding]], bool]) -> Case:
+    def trial(effort: Effort, seed: int) -> bool:
+        return is_enough([lead.finding for lead in found_soon(chart, effort, seed, is_enough)])
+
+    return name, chart, trial
+
+
+def shows_all(chart: Chart, found: list[Finding]) -> bool:
+    return {each.subject for each in found if each.declared} == {*chart.rules.open}
+
+
+def rulings() -> Iterator[Case]:
+    for game in ("motu", "winx"):
+        chart = rc.load(game, "printed")
+        yield seeking(f"{game}: every open ruling", chart, partial(shows_all, chart))
+
+
+def deletions() -> Iterator[Case]:
+    for case in cases.DELETIONS:
+        with TemporaryDirectory() as folder:
+            name, chart = f"{case.game} without {case.line}", cases.without(case, folder)
+            yield seeking(name, chart, partial(cases.is_found, case))
+
+
+def clashes() -> Iterator[Case]:
+    for name, case in cases.CLASHES.items():
+        chart = rc.load(case.game, amend=case.amendments)
+        yield seeking(name, chart, partial(cases.is_found, case))
+
+
+def is_clean(chart: Chart, effort: Effort, seed: int) -> bool:
+    """A stall is a true warning: both games can go round for ever."""
+    alarms = [each for each in search(chart, effort, seed).findings if each.kind != "stall"]
+    print(*(f"  {each.heading}\n" for each in alarms), sep="", end="")
+    return not alarms
+
+
+def sound() -> Iterator[Case]:
+    alone = {(path.parent.name, path) for path in cases.EXAMPLES.glob("*/*.rules")}
+    alone |= {(case.game, path) for case in cases.CLASHES.values() for path in case.amendments}
+    for game, amendment in (*((game, None) for game in shipped_games()), *sorted(alone)):
+        chart = rc.load(game, amend=amendment or ())
+        name = f"no alarm in {game}{f' with {amendment.stem}' if amendment else ''}"
+        yield name, chart, partial(is_clean, chart)
 
 
 def main() -> None:
-    for game in shipped_games():
-        for rules in ("printed", "default"):
-            jobs = [(game, rules, seed) for seed in range(SEEDS)]
-            whole, seconds, longest = zip(*run_batches(trial, jobs), strict=True)
-            print(
-                f"{game} {rules}: {sum(whole)} of {SEEDS} seeds; at most {max(seconds):.0f} s; "
-                f"longest witness {max(longest)} events"
-            )
+    parts = [each for each in (rulings, deletions, clashes, sound) if each.__name__ in sys.argv]
+    seeds = next((int(each) for each in sys.argv[1:] if each.isdigit()), 10)
+    for part in parts or (rulings, deletions, clashes, sound):
+        for name, chart, trial in part():
+            efforts = [Effort(work_in(25, chart)) for _ in range(seeds)]
+            passed = sum(trial(effort, seed) for seed, effort in enumerate(efforts))
+            most = max(effort.done for effort in efforts)
+            print(f"{passed:2} of {seeds} seeds, {most:4.0%}  {name}", flush=True)
 
 
 if __name__ == "__main__":

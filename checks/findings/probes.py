@@ -12,6 +12,7 @@ from rulechart.checks.findings.wording import (
     subject_at,
     worded,
 )
+from rulechart.checks.sensing.listening import study_of
 from rulechart.checks.walks.endings import can_stop, closed_positions, cut_off_states, ran_on, spin
 from rulechart.checks.walks.forks import consequences
 from rulechart.checks.walks.walk import Walk
@@ -82,6 +83,9 @@ def halt_finding(chart: Chart, halt: Halted) -> Finding:
         message = f"The game runs on at {where}, with no way out: {halt.cause}."
         return Finding("trap", "witnessed", subject, message, clauses)
     if halt.reason == "conflict":
+        # A value depends on itself, which the rules that change it brought about.
+        if changers := sorted({*study_of(chart).changers.get(halt.cause.partition(" ")[0], ())}):
+            subject, clauses = "+".join(changers), clauses_named(chart, changers)
         return Finding("conflict", "witnessed", subject, f"At {where}, {halt.cause}.", clauses)
     message = f"At {where} the game is not over, and no rule says what happens"
     return Finding(
@@ -259,11 +263,13 @@ def stalls_at(state: str) -> Probe:
     return probe
 
 
-def closed_at(state: str, most: int) -> Probe:
+def closed_at(state: str, most: int, *, returning: bool = False) -> Probe:
+    """`returning` passes over a loop that play can leave, if only for another with no way out."""
+
     def probe(walk: Walk) -> Finding | None:
         if turning_point(walk) != state or ran_on(walk.run):
             return None
-        positions = closed_positions(walk.run, most, walk.effort)
+        positions = closed_positions(walk.run, most, walk.effort, returning=returning)
         return closed_in(walk.chart, walk.loop(), positions) if positions else None
 
     return probe

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from operator import eq
 
 from rulechart.checks.findings.probes import why_doomed
 from rulechart.checks.walks.effort import Effort
@@ -38,10 +39,15 @@ def _under(chart: Chart, run: Run, ruling: str) -> Run | None:
         table.picks = {key: pick for key, pick in table.picks.items() if key != ruling}
         return start_run(chart, run.seats, Position(run.state, table.saved()))
     # A rulebook halts in the middle of a rule, where no game can start. So it is played again.
-    events = (e for e in run.events if not (isinstance(e, Ruled) and e.ruling == ruling))
+    events = [e for e in run.events if not (isinstance(e, Ruled) and e.ruling == ruling)]
+    answers = [given[1] for given in map(answer_in, events) if given]
     walk = Walk(chart, run.seats, Effort(0))
-    fits = walk.follow([given[1] for given in map(answer_in, events) if given])
-    return walk.run if fits and walk.crash is None else None
+    if not walk.follow(answers) or walk.crash is not None:
+        return None
+    # One that changed the game earlier on has only missed the position.
+    lead_up = max((at for at, event in enumerate(events) if answer_in(event)), default=0)
+    told = ([e.tell() for e in each[:lead_up]] for each in (events, walk.run.events))
+    return walk.run if eq(*told) else None
 
 
 def _is_stuck(run: Run) -> bool:

@@ -10,15 +10,15 @@ from rulechart.checks.sensing.distances import UNIT
 from rulechart.checks.sensing.listening import Listener, Reading
 from rulechart.checks.sensing.pairs import Pair
 from rulechart.checks.walks.coverage import Coverage
-from rulechart.checks.walks.walk import Walk
+from rulechart.checks.walks.walk import Pick, Walk
 from rulechart.model.chart.table import Random
 
 UNREAD = 8 * UNIT
 """The distance of a rule whose moment did not come."""
-SPOTS = 8
-WORN = 12
+SPOTS = 24
+WORN = 4
 """A spot that has been tried so often gives way to any other as near."""
-STUCK = 3_000
+STUCK = 5_000
 STALE = 60
 """A sensor is heeded for so many readings after its last news, and then only when aimed at."""
 
@@ -30,7 +30,9 @@ class Spot(Struct):
     walk: Walk
     at: int
     distance: int
+    manner: Pick | None
     tries: int = 0
+    is_last: bool = False
 
 
 class Aim(Struct, eq=False):
@@ -52,6 +54,8 @@ class Aim(Struct, eq=False):
     record: float = inf
     spent: float = 0
     stuck: float = 0
+    patience: float = STUCK
+    readings: int = 0
     hits: int = 0
     hit_by: Walk | None = None
 
@@ -61,16 +65,18 @@ class Aim(Struct, eq=False):
 
     def note(self, cell: Hashable, distance: int, walk: Walk) -> bool:
         """True if it has never been so near."""
+        self.readings += 1
         if not distance and walk is not self.hit_by:
             self.hits, self.hit_by = self.hits + 1, walk
         at, known, spots = len(walk.answers), self.spots.get(cell), self.spots
+        spot = Spot(walk, at, distance, walk.manner, is_last=not walk.who)
         if known is None and len(spots) >= SPOTS:
             worst = max(spots, key=lambda each: _rank(spots[each]))
-            if _rank(spots[worst]) <= distance:
+            if _rank(spots[worst]) <= _rank(spot):
                 return False
             del spots[worst]
         if known is None or at < known.at or known.tries >= WORN:
-            spots[cell] = Spot(walk, at, distance)
+            spots[cell] = spot
         if distance < self.nearest:
             self.nearest, self.stuck = distance, 0
         if distance >= self.record:
@@ -81,24 +87,26 @@ class Aim(Struct, eq=False):
     def charge(self, work: float) -> None:
         """Something early in its games may bar the way, so one that is stuck starts afresh."""
         self.spent, self.stuck = self.spent + work, self.stuck + work
-        if self.stuck > STUCK and self.nearest:
+        if self.stuck > self.patience and self.nearest:
             self.spots, self.nearest, self.stuck = {}, inf, 0
+            self.patience *= 1.3
 
     @property
     def need(self) -> float:
-        """Two rules whose moments have never come together probably cannot meet."""
-        return self.weight / (self.spent + 500) / (3 if UNREAD <= self.record < inf else 1)
+        """It is less once it has been hit, and for two rules whose moments never came together."""
+        is_idle = self.hits > 2 and not self.lasts() or UNREAD <= self.record < inf  # noqa: RUF021
+        return self.weight / (self.spent + 500) / (3 if is_idle else 1)
 
     def spot(self, luck: Random) -> Spot:
         """Most often the nearest that is not worn out."""
         spots = sorted(self.spots.values(), key=_rank)
-        spot = spots[int(len(spots) * luck() ** 2.5)]
+        spot = spots[int(len(spots) * luck() ** 3)]
         spot.tries += 1
         return spot
 
 
 def _rank(spot: Spot) -> float:
-    return spot.distance + spot.tries * UNIT / 200
+    return spot.distance + UNIT * (spot.tries / 12 + spot.is_last / 4)
 
 
 class Aims:
@@ -129,8 +137,8 @@ class Aims:
         )
         orders = coverage.pairs.orders(pair)
         asked = {order.under[0] for order in orders if order.under} & {*coverage.open}
-        weight = 30 if asked else 1 if coverage.pairs.is_ordered(pair) else 10
-        return self._aim(weight, 40 if weight == 10 else 5, sides, lambda: asked - coverage.ruled)
+        weight = 50 if asked else 1 if coverage.pairs.is_ordered(pair) else 15
+        return self._aim(weight, 40 if weight == 15 else 5, sides, lambda: asked - coverage.ruled)
 
     def _for_sensors(self) -> Iterable[Aim]:
         for at, sensor in self.listener.study.sensors.items():
@@ -146,12 +154,13 @@ class Aims:
     ) -> Aim:
         study, kit = self.listener.study, self.chart.kit
         sensors = [study.sensors[each] for side in sides for each in side]
-        words = {word for sensor in sensors for word in sensor.words}
+        words = {word for sensor in sensors for word in sensor.words} - {*kit.seats}
         phrases = {study.abilities[s.rule] for s in sensors if s.rule in study.abilities}
         holders = {card for phrase in phrases for card in kit.holders.get(phrase, ())}
         named = {card for card in kit.cards if not words.isdisjoint(kit.code["KINDS"][card])}
         faces = (each for value in self.chart.rules.values.values() for each in _faces(value))
-        favours = {kit.names[card] for card in holders or named} | words & {*kit.named}
+        favours = {kit.names[card] for card in holders} | words & {*kit.named}
+        favours = favours or {kit.names[card] for card in named}
         favours |= {face for face in faces if not words.isdisjoint(face.split())}
         # What an amendment brings has been tried least.
         is_new = any(s.rule and kit.plan.rules[s.rule].place.text for s in sensors)
@@ -199,7 +208,7 @@ class Aims:
         walk.effort.spend(len(heard) / 3)
         for aim in dict.fromkeys(aim for sensor in heard for aim in self._by_sensor[sensor]):
             sides = [[(at, *r) for at in side for r in heard.get(at, ())] for side in aim.sensors]
-            if (cell := _nearest(sides)) and aim.note(cell, sum(cell), walk):
+            if (cell := _nearest(sides)) and aim.note(cell, _joint(cell), walk):
                 self.news += 1
                 for sensor in (each for side in aim.sensors for each in side):
                     self._staleness[sensor] = 0
@@ -208,6 +217,11 @@ class Aims:
 
 def _faces(value: object) -> Sequence[str]:
     return value if isinstance(value, tuple | list) else ()
+
+
+def _joint(cell: tuple[int, ...]) -> int:
+    """The further rule counts most, since one that applies alone may end the game."""
+    return max(cell) + (sum(cell) - max(cell)) // 4
 
 
 def _nearest(sides: list[list[tuple[int, *Reading]]]) -> tuple[int, ...]:
@@ -224,4 +238,4 @@ def _nearest(sides: list[list[tuple[int, *Reading]]]) -> tuple[int, ...]:
             for other in sides[1]
             if one[1] == other[1] and (one[0], one[2]) != (other[0], other[2])
         ]
-    return min(found, key=sum, default=())
+    return min(found, key=_joint, default=())

@@ -82,6 +82,15 @@ def search(
     return report
 
 
+def found_soon(
+    chart: Chart, effort: Effort, seed: int, is_enough: Callable[[list[Finding]], object]
+) -> list[Lead]:
+    """The games that `search` begins with, only until they show enough. For measuring it."""
+    hunt = Hunt(chart, seatings_of(chart, None), effort.share(SEARCHING), seed)
+    hunt_until(hunt, lambda: is_enough([lead.finding for lead in hunt.leads.values()]))
+    return hunt.sure_leads()
+
+
 def hunt_until(hunt: Hunt, is_done: Callable[[], object]) -> None:
     quiet, hunt.is_done = 0, is_done
     with hypothesis_apart():

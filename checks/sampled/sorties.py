@@ -23,8 +23,9 @@ from rulechart.checks.walks.walk import Pick, Seats, Walk
 from rulechart.model.chart.table import Random
 from rulechart.model.runners.luck import derive_seed, stream
 
-AIMS_IN_A_ROUND = 7
-PLANNING = 100
+AIMS_IN_A_ROUND = 4
+SMALL_DECK = 6
+PLANNING = 40
 CLIMB = 900
 """The work that a sortie gives to its aim after it last came nearer."""
 TRIES = 15
@@ -32,7 +33,7 @@ ROAMING = 0.5
 """Whole games get so much work for each unit that aims get."""
 
 ROUND = settings(
-    max_examples=14,
+    max_examples=10,
     phases=(Phase.generate,),
     database=None,
     deadline=None,
@@ -62,9 +63,9 @@ def _sorties(hunt: Hunt, aims: Sequence[Aim | None]) -> st.SearchStrategy[Sortie
 
     def towards(aim: Aim | None) -> st.SearchStrategy[Sortie]:
         among = aim.favours if aim and aim.favours else cards
-        deck = st.frozensets(st.sampled_from(among), max_size=6) if among else st.just(frozenset())
-        if aim and 0 < len(aim.favours) <= 6:
-            deck = st.just(frozenset(aim.favours)) | deck
+        deck = st.just(frozenset(among))
+        if len(among) > SMALL_DECK or not (aim and aim.favours):
+            deck = st.frozensets(st.sampled_from(among), max_size=SMALL_DECK) if among else deck
         tables = [seats for seats in hunt.seatings if aim and aim.deck in seats] or hunt.seatings
         return st.builds(Sortie, st.just(aim), deck, st.sampled_from(tables), *rest)
 
@@ -85,20 +86,22 @@ def run_round(hunt: Hunt) -> None:
             return
         effort.spend(PLANNING)
         left, luck = effort.left, stream(hunt.seed, hunt.coverage.games)
-        if sortie.aim and sortie.aim.is_open and hunt.roamed > ROAMING * hunt.climbed:
-            _climb(hunt, sortie, sortie.aim, luck)
-            hunt.climbed += left - effort.left
-        elif not sortie.aim or hunt.roamed <= ROAMING * hunt.climbed:
+        most = max((aim.need for aim in aims if aim.is_open), default=0)
+        if not most or hunt.roamed <= ROAMING * hunt.climbed:
             _roam(hunt, sortie, luck)
             hunt.roamed += left - effort.left
+        elif sortie.aim and sortie.aim.need > most / 2:
+            _climb(hunt, sortie, sortie.aim, luck)
+            hunt.climbed += left - effort.left
 
     fly()
 
 
 def _manner(hunt: Hunt, sortie: Sortie, luck: Random, habits: float = 0) -> Pick:
     """Each try has likings of its own, and now and then does without the sortie's deck."""
-    deck = sortie.deck if luck() < 0.75 else ()
+    deck = sortie.deck if luck() < 0.85 else ()
     temper, way = Temper(luck, sortie.players, sortie.dice, deck, sortie.picks), luck()
+    temper.outcomes.favoured = deck if luck() < 0.7 else ()
     if way < habits:
         return habit(-(luck() < 0.7), -(luck() < 0.5))
     if way > 0.85 and hunt.chart.game.greedy is not None:
@@ -122,7 +125,8 @@ def _roam(hunt: Hunt, sortie: Sortie, luck: Random) -> None:
         walk = hunt.begin(sortie.seats)
     for _ in range(3):
         if not (walk.over or hunt.effort.spent):
-            walk.play(for_moves(_between(20, 300, luck), _manner(hunt, sortie, luck, habits=0.15)))
+            walk.manner = _manner(hunt, sortie, luck, habits=0.15)
+            walk.play(for_moves(_between(20, 300, luck), walk.manner))
     if luck() < 0.5 or not hunt.coverage.finished:
         hunt.finish(walk, luck)
     hunt.close(walk)
@@ -144,15 +148,19 @@ def _try(hunt: Hunt, sortie: Sortie, aim: Aim, luck: Random) -> Walk:
     pick = _manner(hunt, sortie, luck)
     if not aim.spots or luck() < 0.08:
         walk = hunt.begin(sortie.seats, roams=False)
+        walk.manner = pick
         walk.play(for_moves(_between(60, 250, luck), pick))
         return walk
     spot = aim.spot(luck)
-    is_last = spot.at == len(spot.walk.answers) and spot.walk.over
-    back = _between(1, spot.at + 1, luck) if is_last or luck() < 0.65 else 0
+    back = _between(1, spot.at + 1, luck) if spot.is_last or luck() < 0.55 else 0
     walk = hunt.resume(spot.walk, max(0, spot.at - back), roams=False)
+    walk.manner = pick = spot.manner if spot.manner and luck() < 0.4 else pick
     if back > 3 and luck() < 0.5:
         pick = echoing(spot.walk.answers[walk.first : spot.at], pick, luck)
-    walk.play(for_moves(back + _between(8, 120, luck), pick))
+    readings = aim.readings
+    walk.play(for_moves(back + _between(4, 100, luck), pick))
+    # A try that stops short of the aim's moment would show nothing.
+    walk.play(for_moves(60, lambda w, ways: None if aim.readings > readings else pick(w, ways)))
     return walk
 
 

@@ -76,7 +76,7 @@ class Watcher:
         if not state or (tried > 8 and tried % int(tried**0.5)):
             return
         is_unknown = ("trap", state) not in self.leads and not probes.why_doomed(walk.run)
-        if is_unknown and self.leads.look(walk, probes.closed_at(state, 30)):
+        if is_unknown and self.leads.look(walk, probes.closed_at(state, 30, returning=True)):
             self.doomed = walk
         elif tried < 200 and self.leads.wanted(state, walk, "stall"):
             self.leads.look(walk, probes.stalls_at(state))

@@ -20,6 +20,7 @@ from rulechart.model.chart.clauses import OPEN
 from rulechart.model.chart.vocabulary import Stop
 from rulechart.model.editions.rulebooks import edition_of
 from rulechart.model.language.compiler import compile_texts
+from rulechart.model.language.core import Function
 from rulechart.model.language.lowering.context import Context
 from rulechart.model.language.play import menus, orders, waiting
 from rulechart.model.language.play.kit import Artifact, Kit
@@ -33,7 +34,8 @@ class Study(Struct, frozen=True):
     """What compiling a rulebook for the search shows. A game in Python has an empty one.
 
     `under` has the ruling and the option of each rule that is one, and `abilities` the phrase of
-    each that is one of those. `owners` has the ability that brings a move.
+    each that is one of those. `owners` has the ability that brings a move, and `changers` the
+    rules that set a value or add to it.
     """
 
     compiled: tuple[Any, ...] = ()
@@ -43,6 +45,7 @@ class Study(Struct, frozen=True):
     abilities: dict[str, int] = {}
     takers: dict[str, int] = {}
     owners: dict[str, str] = {}
+    changers: dict[str, list[str]] = {}
     ranks_abilities: bool = False
     numbers: list[Unused] = []
 
@@ -68,6 +71,8 @@ def _studied(rulebook: Rulebook, strategy: Text | None) -> Study:
         # A rulebook at the limits of size has no room for them.
         compiled, working = compile_texts(texts, strategy, contexts.append), {}
     book, rules = contexts[-1].book, contexts[-1].book.rules
+    changing = {rule.id for rule, _ in contexts[-1].lines("set", "add")}
+    values = (each for each in contexts[-1].program.functions if isinstance(each, Function))
     return Study(
         compiled,
         working,
@@ -76,6 +81,7 @@ def _studied(rulebook: Rulebook, strategy: Text | None) -> Study:
         {id: rule.phrase for id, rule in rules.items() if rule.phrase is not None},
         sensors.takers if working else {},
         {node.name: rule.id for node, rule in book.owners.items() if node.kind == "move"},
+        {each.name: [rule for rule in each.rules if rule in changing] for each in values},
         any(contexts[-1].lines("order_abilities")),
         list(unused_numbers(book)),
     )

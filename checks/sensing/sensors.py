@@ -13,6 +13,7 @@ from rulechart.model.language.lowering.context import Context
 Kind = Literal["when", "set", "instead", "require", "test", "hazard"]
 _CONTESTS: dict[str, Kind] = {"set": "set", "sole": "instead"}
 _PRINTED = {"local", "constant", "present", "column", "is_kind", "is", "not", "and", "or"}
+_MOST_VALUES = 4
 _WIDEST_RANGE = 200
 
 
@@ -173,7 +174,12 @@ class Sensors(dict[int, Sensor]):
     def _new(
         self, kind: Kind, rule: str, about: str, body: Expr, given: Sequence[Expr], worded: Expr
     ) -> int:
-        named = (each for each in worded.parts() if each.op in ("constant", "named"))
+        parts, called = list(worded.parts()), set[int]()
+        for part in parts:
+            if part.op == "call" and part.value not in called and len(called) < _MOST_VALUES:
+                called.add(part.value)
+                parts += getattr(self.program.functions[part.value], "body", core.NO).parts()
+        named = (each for each in parts if each.op in ("constant", "named"))
         words = frozenset(each.value for each in named if isinstance(each.value, str))
         function = self.program.function(core.Function((*given,), body))
         self[function] = Sensor(kind, rule, about, words)

@@ -55,20 +55,27 @@ def ran_on(run: Run) -> bool:
     return halt is not None and halt.reason in ("endless", "turn_limit") and not halt.cause
 
 
-def closed_positions(run: Run, most: int, effort: Effort) -> int:
-    """How many positions can follow, if they are at most `most` and none stops play; else 0."""
-    seen, waiting = {run.key()}, [run]
+def closed_positions(run: Run, most: int, effort: Effort, *, returning: bool = False) -> int:
+    """How many positions can follow, if they are at most `most` and none stops play; else 0.
+
+    With `returning`, each of them must also lead back to this one.
+    """
+    sources: dict[object, list[object]] = {run.key(): []}
+    waiting = [run]
     while waiting:
         current = waiting.pop()
         for option in options_of(current):
             effort.spend(POSITION)
             following = after(current, option)
-            if following is None or following.over or len(seen) > most or effort.spent:
+            if following is None or following.over or len(sources) > most or effort.spent:
                 return 0
-            if (key := following.key()) not in seen:
-                seen.add(key)
+            if (key := following.key()) not in sources:
                 waiting.append(following)
-    return len(seen)
+            sources.setdefault(key, []).append(current.key())
+    back: list[object] = [run.key()]
+    for position in back if returning else ():
+        back += {*sources[position]}.difference(back)
+    return 0 if returning and len(back) < len(sources) else len(sources)
 
 
 class Spin(NamedTuple):

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import reduce
 from operator import and_
+from textwrap import shorten
 
 from rulechart.checks.walks.effort import POSITION, Effort
 from rulechart.checks.walks.walk import after
@@ -106,7 +107,7 @@ def _own(told: list[list[str]]) -> Iterator[str]:
         for line in mine:
             left[line] -= 1
             own += [line] * (left[line] < 0)
-        yield " ".join(own[:2])
+        yield shorten(" ".join(own[:2]), 200, placeholder=" ...")
 
 
 def _told(log: Iterable[Event]) -> Iterator[str]:

@@ -25,21 +25,27 @@ FAVOUR = 1e6
 class Likings(dict[str, float]):
     """A weight for each option, made up when it is first seen. Moves go by their first word.
 
-    An option that names something `favoured` weighs far more.
+    Chance gives what is `favoured` first. Each kind of move either seeks it out or shuns it.
     """
 
     def __init__(
         self, luck: Random, leaning: int, favoured: Collection[str], *, by_verb: bool
     ) -> None:
         self.luck, self.leaning, self.favoured, self.by_verb = luck, leaning, favoured, by_verb
+        self._verbs: dict[str, float] = {}
 
     def __missing__(self, option: str) -> float:
         kind = option.partition(" ")[0] if self.by_verb else option
         weight = exp(self.leaning * self.luck()) if kind == option else self[kind]
         if any(f" {each} " in f" {option} " for each in self.favoured):
-            weight *= 30 if self.by_verb else FAVOUR
+            weight *= self._keenness(kind) if self.by_verb else FAVOUR
         self[option] = weight
         return weight
+
+    def _keenness(self, verb: str) -> float:
+        if verb not in self._verbs:
+            self._verbs[verb] = FAVOUR if self.luck() < 0.55 else 1 / FAVOUR
+        return self._verbs[verb]
 
 
 class Temper:

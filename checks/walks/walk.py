@@ -56,7 +56,8 @@ class Walk:
     `watch` sees each position once, and stops play by returning True. `who` is being asked, if
     anyone is. `marks` holds the length of the run's trail at each answer. `looped` is how many
     answers had been given when this very position last stood, if it has and the walk `minds_loops`.
-    `first` is how many of its answers it took over from another walk.
+    `first` is how many of its answers it took over from another walk. `manner` is the way that it
+    is being played, for whoever would play on alike.
     """
 
     def __init__(self, chart: Chart, seats: Seats, effort: Effort, run: Run | None = None) -> None:
@@ -64,6 +65,7 @@ class Walk:
         self.effort = effort
         self.run = run or StrictRun(chart, seats)
         self.first = 0
+        self.manner: Pick | None = None
         self.minds_loops = True
         self.answers: list[str] = []
         self.marks: list[int] = []

@@ -24,7 +24,7 @@ FAULTS = {
     "two_values": ("conflict", "prize.big+prize.small", "set prize differently"),
     "two_replacements": ("conflict", "ante.double+ante.triple", "instead of ante"),
     "two_musts": ("conflict", "bid.high+bid.low", "no one move obeys them all"),
-    "circle": ("conflict", "end.prize", "depends on itself"),
+    "circle": ("conflict", "prize.bonus", "depends on itself"),
     "empty_deck": ("gap", "deal.one", "which is empty"),
     "no_move": ("gap", "bet.round", "North has no legal move"),
     "tie": ("gap", "end.most", "more than one fits"),

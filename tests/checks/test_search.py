@@ -4,15 +4,14 @@ from itertools import combinations
 from pathlib import Path
 
 import pytest
-from deletions import rulebook_of
 from kuhn_edits import KUHN, edited_kuhn
 
 import rulechart as rc
 from rulechart.checks.findings.witness import witnessed
 from rulechart.checks.sampled.combinations import covering, search_combinations
-from rulechart.checks.sampled.hunt import Hunt
-from rulechart.checks.sampled.search import SEARCHING, hunt_until, search, seatings_of
+from rulechart.checks.sampled.search import found_soon, search
 from rulechart.checks.walks.effort import Effort, work_in
+from rulechart.checks.walks.walk import unlimited
 
 OPEN = {
     "winx": "final_ring_on_tie final_ring_on_result key_on_tie captured loans_return_to "
@@ -25,15 +24,14 @@ HOLE = ("when=both_checked", "when=(both_checked, first_is_higher)")
 
 def searched(game, rules="default", seconds=2, **edits):
     """With the work that so many seconds buy, however slow the machine is."""
-    chart = rc.load(rulebook_of(game), rules, edits)
+    chart = rc.load(game, rules, edits)
     return search(chart, Effort(work_in(seconds, chart)))
 
 
 def hunted(chart, is_enough):
     """As `check` searches, but only until it has found enough."""
-    hunt = Hunt(chart, seatings_of(chart, None), Effort(SEARCHING * work_in(25, chart)), 0)
-    hunt_until(hunt, lambda: is_enough([lead.finding for lead in hunt.leads.values()]))
-    return [witnessed(hunt.plain, lead, chart.turn_limit) for lead in hunt.sure_leads()]
+    leads = found_soon(chart, Effort(work_in(25, chart)), 0, is_enough)
+    return [witnessed(unlimited(chart), lead, chart.turn_limit) for lead in leads]
 
 
 def faults(report):
@@ -41,7 +39,7 @@ def faults(report):
 
 
 def edited_sheet(tmp_path, game, old, new):
-    text = rc.load(rulebook_of(game)).game.sheet.path.read_text()
+    text = rc.load(game).game.sheet.path.read_text()
     assert old in text
     (path := tmp_path / "cards.csv").write_text(text.replace(old, new))
     return path
@@ -49,7 +47,7 @@ def edited_sheet(tmp_path, game, old, new):
 
 @pytest.mark.parametrize("game", OPEN)
 def test_the_printed_rules_show_every_open_ruling(game):
-    chart = rc.load(rulebook_of(game), "printed")
+    chart = rc.load(game, "printed")
     found = hunted(chart, lambda found: sum(f.declared for f in found) == len(chart.rules.open))
     declared = [each for each in found if each.declared]
     assert sorted(key for each in declared for key in each.rulings) == sorted(OPEN[game].split())
@@ -69,7 +67,7 @@ def test_the_default_rules_have_only_stalls(game, stall):
 
 
 def test_a_die_that_always_ties_is_a_trap():
-    chart = rc.load(rulebook_of("winx"), set={"die": ["3"], "turn_limit": 3})
+    chart = rc.load("winx", set={"die": ["3"], "turn_limit": 3})
     found = hunted(chart, lambda found: any(each.kind == "trap" for each in found))
     trap = next(each for each in found if each.kind == "trap")
     assert trap.certainty == "proved" and "battle.tie" in trap.clauses
@@ -160,7 +158,7 @@ def test_exhaustive_search_proves_a_trap_and_a_dead_rule(tmp_path):
 
 
 def test_an_exhaustive_search_that_is_cut_short_proves_nothing():
-    report = rc.check(rulebook_of("motu"), exhaustive=True, budget=0.2)
+    report = rc.check("motu", exhaustive=True, budget=0.2)
     assert not report.is_whole and report.findings == []
     assert "the first" in report.text()
     assert "tested next to nothing: no game was played to its end" in report.text()
@@ -169,7 +167,7 @@ def test_an_exhaustive_search_that_is_cut_short_proves_nothing():
 
 @pytest.mark.parametrize("game", OPEN)
 def test_the_rule_sets_hold_every_pair_of_options(game):
-    rulings = rc.load(rulebook_of(game)).game.rulings
+    rulings = rc.load(game).game.rulings
     rows = covering(rulings)
     for one, other in combinations(rulings, 2):
         met = {(row[one.key], row[other.key]) for row in rows}
@@ -198,12 +196,12 @@ def test_ctrl_c_keeps_what_was_found():
         if done > 0:
             raise KeyboardInterrupt
 
-    report = rc.check(rc.load(rulebook_of("motu"), "printed"), progress=interrupt)
+    report = rc.check(rc.load("motu", "printed"), progress=interrupt)
     assert report.interrupted and not report.passed
     assert all(each.witness for each in report.findings)
 
 
-TestWinxRules = rc.state_machine(rulebook_of("winx"), games=10).TestCase
+TestWinxRules = rc.state_machine("winx", games=10).TestCase
 
 
 def test_the_state_machine_fails_with_a_game_that_shows_the_fault(tmp_path):

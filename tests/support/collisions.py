@@ -1,4 +1,5 @@
-"""Each statement of order in the two rulebooks, and what `check` must find once it is deleted."""
+"""What `check` must find: in the two rulebooks with each statement of order deleted, and under
+amendments that are sound alone. benchmarks/search.py tries them all, on ten seeds."""
 
 import re
 import shutil
@@ -6,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import rulechart as rc
-from rulechart.model import games
+from rulechart.model.editions.catalog import shipped_rulebooks
 
 
 class Deletion(NamedTuple):
@@ -68,13 +69,42 @@ DELETIONS = [
 ]  # fmt: skip
 
 
-def rulebook_of(game):
-    return Path(games.__file__).with_name(game) / f"{game}.rules"
+class Clash(NamedTuple):
+    game: str
+    amendments: tuple[Path, Path]
+    subjects: tuple[str, ...]
+    kind: str = "conflict"
+
+
+EXAMPLES = Path(__file__).parents[2] / "examples"
+
+
+def both(*names):
+    return tuple(Path(__file__).with_name("clashes") / f"{name}.rules" for name in names)
+
+
+CLASHES = {
+    "two tie-breaks": Clash(
+        "motu",
+        (EXAMPLES / "motu" / "underdog.rules", *both("home_tie")),
+        ("battle.home+battle.underdog",),
+    ),
+    "two cards set one Force": Clash(
+        "motu", both("blessing", "curse"), ("card.blessing+card.curse",)
+    ),
+    "two cards cancel each other": Clash("motu", both("good_ward", "evil_ward"), ("card.cancel",)),
+    "triggers set each other off": Clash(
+        "winx", both("proud_ring", "held_point"), ("ring.point", "ring.proud"), "trap"
+    ),
+    "a ban leaves no move": Clash(
+        "winx", both("small_hand", "keep_magix"), ("discard.any",), "gap"
+    ),
+}
 
 
 def without(deletion, folder):
     """The game's own files in a folder, less that line and those under it."""
-    source = rulebook_of(deletion.game)
+    source = shipped_rulebooks()[deletion.game]
     for file in (source.with_suffix(".strategy"), source.with_name("cards.csv")):
         shutil.copy(file, folder)
     line = re.escape(deletion.line)
@@ -85,6 +115,6 @@ def without(deletion, folder):
     return rc.load(path, set=deletion.under)
 
 
-def is_found(deletion, findings):
+def is_found(case, findings):
     causes = {each.cause for each in findings if each.fails and not each.declared}
-    return any((deletion.kind, subject) in causes for subject in deletion.subjects)
+    return any((case.kind, subject) in causes for subject in case.subjects)
