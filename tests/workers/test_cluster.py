@@ -64,9 +64,9 @@ def test_the_results_are_the_same_when_a_worker_is_killed(client):
         if victims:
             os.kill(victims.pop(), signal.SIGKILL)
 
-    there = rc.simulate("motu", 400, scheduler=client.scheduler.address, progress=kill_one)
+    there = rc.simulate("motu", 3000, scheduler=client.scheduler.address, progress=kill_one)
     assert not victims
-    assert figures(there) == figures(rc.simulate("motu", 400, jobs=1))
+    assert figures(there) == figures(rc.simulate("motu", 3000, jobs=1))
 
 
 def test_a_scheduler_that_does_not_answer_is_one_clear_line(monkeypatch):
