@@ -113,7 +113,7 @@ def test_it_is_the_same_in_another_process_and_after_play(shell, tmp_path, name)
 
 @pytest.mark.parametrize(
     "log",
-    sorted([*FROZEN.glob("*-whole-1.jsonl"), *corpus.FOLDER.glob("*/*-02.jsonl")]),
+    sorted([*FROZEN.glob("*-whole-1.jsonl"), *corpus.FOLDER.glob("*/????-01.jsonl")]),
     ids=lambda log: log.name,
 )
 def test_a_false_winner_in_a_released_log_is_blamed_on_the_log(tmp_path, log):
