@@ -56,7 +56,8 @@ def _runs(
     while left:
         source = table.find(left[0], home)
         pile = table.piles[source]
-        run = [left[0], *takewhile(pile.__contains__, left[1:])] if len(left) > 1 else left[:]
+        there = {*pile} if len(left) > 50 else pile
+        run = [left[0], *takewhile(there.__contains__, left[1:])] if len(left) > 1 else left[:]
         spend(table, cost_of_moving(len(run), len(pile)))
         yield source, run
         del left[: len(run)]

@@ -133,11 +133,12 @@ class Tabletop(Table, kw_only=True):
     def copy_in(self, zone: str, name: str) -> str:
         pile = self.piles[zone]
         copies: tuple[str, ...] = self.kit.copies_of[name]
-        if len(copies) == 1 and copies[0] in pile:
-            return copies[0]
-        for card in pile if self.kit.zones[zone].ordered else copies:
-            if card in pile and card in copies:
-                return card
+        if len(copies) < 10 and not self.kit.zones[zone].ordered:
+            for card in copies:
+                if card in pile:
+                    return card
+        for card in filter({*copies}.__contains__, pile):
+            return card
         raise LookupError(f"{name} is not in {zone}")
 
     def shift(self, cards: Sequence[str], source: str, to: str, seat: str, onto: str = "") -> None:
@@ -210,13 +211,23 @@ class Tabletop(Table, kw_only=True):
 
     def glimpse(self, cards: Sequence[str], zone: str, seat: str) -> None:
         """A seat is shown cards where they lie. Any of them may be a copy that it knew."""
-        pile, names = () if self.kit.zones[zone].ordered else self.piles[zone], self.kit.names
-        for card in (each for each in cards if seat not in self.known.get(each, ())):
-            for twin in (each for each in pile if names[each] == names[card]):
-                if twin not in cards and seat in self.known.get(twin, ()):
-                    self.learn(twin, seat, knows=False)
-                    break
+        if not self.kit.zones[zone].ordered:
+            self._forget_copies(seat, cards, self.piles[zone])
+        for card in cards:
             self.learn(card, seat)
+
+    def _forget_copies(self, seat: str, cards: Sequence[str], pile: list[str]) -> None:
+        """For each of the cards that is new to the seat, it loses track of one other copy."""
+        kit, known = self.kit, self.known
+        owed: dict[str, int] = {}
+        for card in kit.twins.intersection(cards):
+            if seat not in known.get(card, ()):
+                owed[kit.names[card]] = owed.get(kit.names[card], 0) + 1
+        others = {*pile}.difference(cards) if owed else ()
+        for name, count in owed.items():
+            copies = kit.copies_of[name]
+            for twin in [c for c in copies if c in others and seat in known.get(c, ())][:count]:
+                self.learn(twin, seat, knows=False)
 
     def _is_followed(self, cards: Sequence[str], pile: list[str], way: Way) -> bool:
         known = self.known.keys()
@@ -233,13 +244,8 @@ class Tabletop(Table, kw_only=True):
                     for card in [each for each in pile if known.get(each) == seats]:
                         self._set_known(card, kept)
             # One that it saw leave may be the copy that it knew.
-            for card in self.kit.twins.intersection(cards) if way.shown else ():
-                for seat in way.shown:
-                    twins = self.kit.copies_of[self.kit.names[card]]
-                    for twin in () if seat in known.get(card, ()) else twins:
-                        if seat in known.get(twin, ()) and twin in pile and twin not in cards:
-                            self.learn(twin, seat, knows=False)
-                            break
+            for seat in way.shown:
+                self._forget_copies(seat, cards, pile)
         for card in cards:
             seats = way.witnesses
             if can_follow and way.blind and card in known and not way.forgets:
