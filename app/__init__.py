@@ -52,7 +52,7 @@ if TYPE_CHECKING:
     from rulechart.replays.record import Record
     from rulechart.replays.replay import Replay
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 __all__ = [
     "CARDS_ARE_CONSERVED",

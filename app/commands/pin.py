@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Option
+from typer import Argument, Option
 
 from rulechart.commands import options
 from rulechart.commands.output import say, say_json
@@ -11,7 +11,7 @@ from rulechart.commands.progress import progress_bar
 
 
 def command(
-    game: options.GameArgument,
+    game: Annotated[str, Argument(metavar="GAME", help="A game's name, or a .rules file.")],
     out: Annotated[Path, Option("--out", metavar="DIR", help="The folder for the games.")],
     rules: options.RulesSource = "default",
     sets: options.Sets = None,
