@@ -15,7 +15,7 @@ from rulechart.events.header import Header
 from rulechart.events.log import decode_header, decode_log, looks_like_a_log
 from rulechart.model.chart.chart import Chart, chart_of
 from rulechart.model.chart.game import Game
-from rulechart.model.editions.catalog import game_logged, load_game
+from rulechart.model.editions.catalog import game_logged, is_rulebook, load_game
 from rulechart.model.editions.editing import base_rules, rules_of
 from rulechart.model.released import needs_migrating
 from rulechart.model.released.events import former_events
@@ -112,7 +112,8 @@ def chart_for(header: Header, file: str, game: GameSpec = None) -> Chart:
 
 
 def _placed(problem: Problem, header: Header, file: str) -> Problem:
-    if not problem.file:
+    # In a log of format 1, it is the header's cards or settings that a shipped rulebook refuses.
+    if not problem.file or (file and header.rulebook is None and is_rulebook(problem.file)):
         return Problem(problem.message, file, 1)
     if header.rulebook is None or not file:
         return problem

@@ -1,7 +1,9 @@
 import os
+import signal
 import subprocess
 import sys
 from tempfile import TemporaryDirectory
+from threading import current_thread, main_thread
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -23,6 +25,9 @@ settings.load_profile("quick")
 
 def pytest_configure(config):
     """Compiled rulebooks stay out of the user's own cache. Workers and commands inherit this."""
+    if current_thread() is main_thread():
+        # A shell ignores Ctrl-C for a job in the background, and some tests press it.
+        signal.signal(signal.SIGINT, signal.default_int_handler)
     if not hasattr(config, "workerinput"):
         cache = TemporaryDirectory(prefix="rulechart-cache-")
         config.add_cleanup(cache.cleanup)

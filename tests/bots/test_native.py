@@ -110,7 +110,7 @@ def test_ctrl_c_stops_native_games_and_keeps_those_that_are_done():
             timers[0].start()
 
     timers = []
-    stopped = rc.simulate("kuhn", 10**9, jobs=1, progress=interrupt_soon)
+    stopped = rc.simulate("kuhn", 10**7, jobs=1, progress=interrupt_soon)
     assert stopped.interrupted
     again = rc.simulate("kuhn", stopped.figures.games, jobs=1)
     assert figures(stopped) == figures(again) | {"interrupted": True}
