@@ -8,8 +8,8 @@ from rulechart.bots.odds.horizon import ENDLESS, Standing
 from rulechart.model.chart.tactics import Tactics
 from rulechart.model.runners.run import Run
 
-POSITIONS = 10_000
-"""Past this many, the chances are sampled."""
+POSITIONS, CARDS = 10_000, 400_000
+"""Past so many positions, or so many cards in them all, the chances are sampled."""
 
 Row = dict[int | str, Fraction]
 """The chance of going on to each position, by number, or to each result."""
@@ -31,6 +31,7 @@ def exact_chances(run: Run, kinds: Mapping[str, str], until: str) -> dict[str, F
 def _rows(start: Run, kinds: Mapping[str, str], until: str) -> list[Row]:
     numbers: dict[object, int] = {(start.key(), Standing()): 0}
     waiting, rows = [(0, start, Standing())], [Row()]
+    cards = sum(card.count for card in start.chart.rules.cards)
     while waiting:
         number, run, standing = waiting.pop()
         for answer, chance in _answers(run, kinds):
@@ -42,7 +43,7 @@ def _rows(start: Run, kinds: Mapping[str, str], until: str) -> list[Row]:
                 waiting.append((to, after, now))
                 rows.append({})
             rows[number][to] = rows[number].get(to, 0) + chance
-        if len(rows) > POSITIONS:
+        if len(rows) > POSITIONS or len(rows) * cards > CARDS:
             raise _TooMany
     return rows
 

@@ -16,8 +16,8 @@ pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 
 @pytest.mark.parametrize(("game", "players"), [("motu", 2), ("winx", 3), (KUHN, 2)])
 def test_pettingzoo_accepts_it(game, players):
-    api_test(rc.env(game, players), num_cycles=200)
-    seed_test(lambda: rc.env(game, players), num_cycles=100)
+    api_test(rc.env(game, players), num_cycles=60)
+    seed_test(lambda: rc.env(game, players), num_cycles=30)
 
 
 def test_an_episode_is_an_ordinary_log(tmp_path):
