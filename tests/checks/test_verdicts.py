@@ -6,11 +6,13 @@ from types import ModuleType
 
 import pytest
 from kuhn_edits import KUHN, edited_kuhn
+from rulebook_texts import chart_from
 
 import rulechart as rc
 from rulechart.checks.exhaustive.search import search_all
 from rulechart.checks.sampled.search import search
 from rulechart.checks.walks.effort import Effort
+from rulechart.model.editions.catalog import shipped_rulebooks
 
 SEARCHES = pytest.mark.parametrize("how", [search, search_all])
 CLIMB = rc.Clause("climb", "Climb a step at a time, and stop at the top.")
@@ -87,6 +89,17 @@ def test_a_game_that_cannot_be_played_fails_with_its_line(tmp_path, how, old, ne
     number = game.read_text().partition(line)[0].count("\n") + 1
     (finding,) = faults(how(rc.load(game), Effort(5_000)))
     assert cause in finding.message and f"poker.py:{number}." in str(finding)
+
+
+def test_a_claim_of_sometimes_is_broken_only_if_its_test_never_holds():
+    claims = [
+        'claim called "A bet is called.": sometimes first.stake + second.stake is 4',
+        'claim dealing "In mid-deal, one card is out.": sometimes count(deck) is 2',
+        'claim raised "A bet is raised.": sometimes first.stake > 2',
+    ]
+    chart = chart_from(shipped_rulebooks()["kuhn"].read_text("utf-8") + "\n".join(claims))
+    (broken,) = rc.check(chart, exhaustive=True).findings
+    assert (broken.kind, broken.certainty, broken.subject) == ("broken_claim", "proved", "raised")
 
 
 def test_a_handful_of_games_is_said_to_be_next_to_nothing():

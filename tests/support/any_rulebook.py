@@ -99,6 +99,7 @@ class Expressions:
         self.is_bold = self.maybe(0.3)
         # The compiler has shorter ways for a game that does without these.
         self.has_copies, self.has_loads, self.has_abilities = (self.maybe(0.6) for _ in range(3))
+        self.has_sleeves = self.maybe()
 
     def maybe(self, chance=0.5):
         return self.luck.random() < chance
@@ -136,10 +137,11 @@ class Expressions:
             ),
         )
 
-    def zone(self, scope):
+    def zone(self, scope, for_draw=False):
         if self.maybe(0.4):
             return self.pick(*SHARED)
-        return f"{self.seat(scope, 0)}.{self.pick(*OWN)}".replace("me.", "my.")
+        own = self.pick(*OWN, self.has_sleeves and not for_draw and "sleeve")
+        return f"{self.seat(scope, 0)}.{own}".replace("me.", "my.")
 
     def cards(self, scope, depth=1):
         if depth <= 0 or self.maybe():
@@ -254,13 +256,16 @@ class Instructions(Expressions):
         source, to, card = self.zone(scope), self.zone(scope), self.fresh("c")
         able = "" if self.is_bold and self.maybe() else " if able"
         one = [f"if any({source})", f"  let {card} = {self.pick('top', 'first')}({source})"]
+        stock, goal = (self.zone(scope, for_draw=True) for _ in range(2))
         return self.pick(
-            [f"draw {self.luck.choice(['', '2 '])}from {self.pick('deck', source)} to {to}{able}"],
-            [f"let {card} = draw from {source} to {to}{able}", f"token = {card}"],
+            [f"draw {self.luck.choice(['', '2 '])}from {self.pick('deck', stock)} to {goal}{able}"],
+            [f"let {card} = draw from {stock} to {goal}{able}", f"token = {card}"],
             [*one, f"  put {card} in {to}"],
             [*one, f"  put {card} under pile"],
             self.has_loads and [*one, f"  {card}.wear += 1"],
             [*one, f"  tell spotted({card}, {self.seat(scope, 0)})"] if scope.reach > 3 else None,
+            [*one, f"  tell palmed({self.seat(scope, 0)}, {card})"],
+            ["tell fought((seat.points for seat in seats), leader)"],
             self.has_loads
             and [*one, f"  if any({to}) and top({to}) is not {card}: attach {card} to top({to})"],
             [*one, f"  do invoke({card})"]
@@ -343,13 +348,15 @@ class Writer(Instructions):
             "  notes in any order",
             '  about "Nobody wrote it."',
             '  reading "It means what it says."',
+            '  omits "The box" because "It sets no rule."',
+            *["  dice twister"] * self.maybe(),
             f"seats {seats}",
             "side allies = [north, east]",
-            f'setting size "How many." = {luck.randint(1, 3)}, from 1 to 3',
+            f'setting size "How many." = {luck.randint(1, 3)}, from 1 to 3, part of scale',
             f'setting extra "Whether or not." = {self.pick("yes", "no")}',
             'setting die "Its faces." = ["1", "2 star", "2 star", "3"]',
             "names moods = calm, wild, dark",
-            "column rank: number, from 1 to 4",
+            f"column rank{' needed for red, blue' * self.maybe()}: number, from 1 to 4",
             "column colour: one of red, blue",
             "column traits: words such as swift, heavy",
             "column ability: abilities",
@@ -358,10 +365,11 @@ class Writer(Instructions):
             *rows,
             'zone deck: hidden, starts with card in cards where card is not "Ant"',
             "zone pile: open, ordered",
-            f"zone market: {laid('open')}",
+            f"zone market: {laid('open')}" + ', noted "{card.rank} up" if lit' * self.maybe(),
             f"zone vault: {laid('hidden', 'hidden, lost')}",
             "each seat has",
             f"  zone hand: {laid('private')}",
+            *[f"  zone sleeve: {laid('private')}, looks like hand"] * self.has_sleeves,
             f"  zone field: {laid('open', 'open', 'private')}",
             f"  zone stash: {self.pick('hidden', laid('private'))}, starts with card in cards",
             '    where card is "Ant" and me is north',
@@ -378,7 +386,10 @@ class Writer(Instructions):
             f"value worth(card) = {self.number(replace(bare, reach=1).naming(card=['card']))}",
             f"value power(seat) = {self.number(replace(bare, reach=2).naming(seat=['seat']))}",
             'event rang(n) "The bell rings {n} times."',
-            'event spotted(card, who: seat) "{who} spots {card}."',
+            '  counted as "a peal" if n > 1',
+            'event spotted(card, who: seat) "{who} spots {card}."' + ", cues who" * self.maybe(),
+            'event palmed(seat, card) "{seat} palms {card}.", secret, plays card',
+            'event fought(totals: numbers by seat, winner: seat) "{winner} prevails.", battle',
             "action reward(n)",
             *indented(self.block(Scope(reach=4, asks=False).naming(number=["n"]))),
             "action invoke(card): use card",
@@ -391,6 +402,9 @@ class Writer(Instructions):
             "  whenever rang: n is n",
             'claim north_wins "North can win."',
             "  sometimes won by north",
+            'claim playable "No card is idle."',
+            "  every card can be played",
+            '  impossible if card.rank > 4 because "is too high"',
         ]
 
     def moves(self):
@@ -416,7 +430,19 @@ class Writer(Instructions):
             'move call "call {choice}" for choice in moods',
             "  mood = choice",
             'move rest "rest"',
+            *self.rule(['explain play if card in pile because "{card} is gone"']),
         ]
+
+    def hiding(self):
+        """A choice that leaves no trace for other seats, so that a strategy may guess at it."""
+        move = [
+            'move hide "hide {card}" for card in my.hand',
+            "  quietly: put card in my.sleeve",
+            "  tell palmed(me, card)",
+        ]
+        asking = "each seat from leader: repeat until chose rest: choose hide, rest"
+        back = f"each seat: put my.sleeve in {self.pick('my.hand', 'my.hand', 'my.field')}"
+        return move, self.rule([asking]), self.rule([back])
 
     def abilities(self):
         return [
@@ -431,6 +457,7 @@ class Writer(Instructions):
             "  add n to worth(card) if card is colour",
             'ability "bars bids"',
             "  forbid bid if player is not me",
+            "  used when palmed if card is this",
             'trigger "at dusk"',
             "  when end of round: do effect",
             'trigger "on arrival"',
@@ -445,6 +472,7 @@ class Writer(Instructions):
             ("play", MOVES["play"]),
             *[("rang", {"number": ["n"]})] * 2,
             ("spotted", {"card": ["card"], "seat": ["who"]}),
+            ("fought", {"seat": ["winner"]}),
             (f"card enters {self.pick('pile', 'field', 'hand')}", {"card": ["card"]}),
             *[("end of round", {})] * 3,
             ("start of round", {}),
@@ -532,6 +560,8 @@ class Writer(Instructions):
 
     def ruling(self, scope):
         lines = ['ruling tempo "How fast?", ambiguity' + ", open" * self.maybe()]
+        if len(self.waiting) > 1 and self.maybe():
+            lines[0] += ", between " + " and ".join(self.luck.sample(self.waiting, 2))
         for option in ("fast", "slow"):
             body = self.pick(
                 list,
@@ -596,6 +626,12 @@ class Writer(Instructions):
             "score bid = after(my.points)",
             "outlook over 1 turns = my.points",
         ]
+        if self.has_sleeves:
+            move, hide, bring_back = self.hiding()
+            root.heading += move
+            round.steps.insert(luck.randint(0, 1), hide)
+            round.steps.insert(-1, bring_back)
+            strategy.append("guess hide" + " if me is leader" * self.maybe())
         amendment = [
             "amends generated",
             "replace " + "\n".join(self.rule([self.finish()], "end.pay")),

@@ -86,7 +86,8 @@ def test_no_word_of_a_rulebook_reaches_the_generated_python(monkeypatch, seed):
         |colour|red|blue|traits|swift|heavy|pile|market|vault|hand|field|stash|points|wear|pot|lit
         |leader|token|shows|tally|bonus|worth|power|rang|spotted|who|reward|invoke|play|bid|fit
         |point|call|rest|amount|host|target|choice|window|deal|round|middle|scoring|heat|tempo|fast
-        |slow|law|Ant|Bee|Cat|Doe|Elk|Fox|This|bell|holds|[csx]\d+)\b"""
+        |slow|law|Ant|Bee|Cat|Doe|Elk|Fox|This|bell|holds|scale|sleeve|hide|palmed|fought|peal
+        |[csx]\d+)\b"""
     made = book_of(seed)
     texts = (made.text, made.amendment, made.strategy)
     source = source_of(monkeypatch, *texts)
