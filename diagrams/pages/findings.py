@@ -1,6 +1,5 @@
 """Pages for `check`, `regress` and `find`, where each game that they name opens in the viewer."""
 
-import re
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
@@ -9,7 +8,13 @@ from rulechart.events.errors import InputError
 from rulechart.replays.opening import open_record
 from rulechart.replays.record import GameSpec, Record
 from rulechart.replays.regress.regression import Group, Regression
-from rulechart.replays.regress.summaries import group_heading, headline, lists
+from rulechart.replays.regress.summaries import (
+    VERDICTS_IN_WORDS,
+    group_heading,
+    headline,
+    in_words,
+    lists,
+)
 
 if TYPE_CHECKING:
     from rulechart.checks.findings.finding import Finding
@@ -19,21 +24,12 @@ if TYPE_CHECKING:
 MOST_GAMES = 30
 """Entries past this many have no game to open, or the page could not be mailed."""
 
-_WORDS = {
-    "identical": "played exactly as before",
-    "same_result": "took another way to the same result",
-    "result_changed": "came to another result",
-    "illegal": "broke the new rules",
-    "needs_input": "needed a new answer to go on",
-    "broken_claim": "broken promise",
-    "dead_rule": "unused rule",
-}
+_WORDS = VERDICTS_IN_WORDS | {"broken_claim": "broken promise", "dead_rule": "unused rule"}
 _CERTAINTIES = {"proved": "proved", "witnessed": "seen in a game", "suspected": "suspected"}
 
 
 def _plain(text: str) -> str:
-    """Each count of a kind, with words in place of the kind's name in JSON."""
-    return re.sub(rf"(?<=\d )({'|'.join(_WORDS)})(?=s?\b)", lambda kind: _WORDS[kind[1]], text)
+    return in_words(text, _WORDS)
 
 
 def _heading(finding: "Finding") -> str:

@@ -1,7 +1,7 @@
 """A Regression as text, as Markdown and as JUnit XML."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from rulechart.events.errors import printable
@@ -10,6 +10,19 @@ from rulechart.replays.regress.accept import why_left
 from rulechart.replays.regress.regression import Group, Regression
 
 MOST_LISTED = 20
+VERDICTS_IN_WORDS = {
+    "identical": "played exactly as before",
+    "same_result": "took another way to the same result",
+    "result_changed": "came to another result",
+    "illegal": "broke the new rules",
+    "needs_input": "needed a new answer to go on",
+}
+"""For reports. The terminal keeps the names, since scripts look for them there."""
+
+
+def in_words(text: str, words: Mapping[str, str] = VERDICTS_IN_WORDS) -> str:
+    """Each count of a kind, with words in place of the kind's name in JSON."""
+    return re.sub(rf"(?<=\d )({'|'.join(words)})(?=s?\b)", lambda kind: words[kind[1]], text)
 
 
 def headline(result: Regression) -> str:
@@ -66,7 +79,7 @@ def as_text(result: Regression, *, every: bool = False) -> str:
 
 def as_markdown(result: Regression) -> str:
     lines = [f"## Rule regression: {'passed' if result.passed else 'failed'}", ""]
-    lines += [_escaped(headline(result)), ""]
+    lines += [_escaped(in_words(headline(result))), ""]
     if result.edits:
         lines += ["Edits:", "", *(f"- {_escaped(edit)}" for edit in _some(result.edits)), ""]
     if result.groups:
@@ -74,7 +87,7 @@ def as_markdown(result: Regression) -> str:
         for group in result.groups:
             counts = ", ".join(f"{count:,} {kind}" for kind, count in group.counts.items())
             example = f"{group.example.file}: {'; '.join(group.example.lines())}"
-            cells = (f"{group.game}, {group.heading}", counts, example)
+            cells = (f"{group.game}, {group.heading}", in_words(counts), example)
             lines.append(f"| {' | '.join(map(_escaped, cells))} |")
         lines.append("")
     unusable = [("Could not be used", _some(list(map(str, result.problems))))]

@@ -168,7 +168,8 @@ def test_one_unreadable_file_does_not_stop_the_rest(games, cli):
     assert [suite.get(key) for key in ("tests", "failures", "errors")] == ["2", "1", "1"]
     edits = [each.get("value") for each in suite.findall("properties/property[@name='edit']")]
     assert len(edits) == 7 and all(edit.endswith("5 -> 6") for edit in edits)  # Seven bonuses.
-    assert "| motu, clause bonus.spell_caster | 1 same_result |" in Path("m.md").read_text()
+    row = "| motu, clause bonus.spell_caster | 1 took another way to the same result |"
+    assert row in Path("m.md").read_text()
     assert "a <&>" not in Path("m.md").read_text() + Path("r.html").read_text()
 
 
