@@ -1,6 +1,8 @@
 """How a finding speaks of the chart: in a rulebook's game, of rules and not their insides."""
 
+import os
 from collections.abc import Iterable
+from pathlib import Path
 
 from rulechart.model.chart.chart import Chart
 from rulechart.model.chart.clauses import Clause
@@ -9,10 +11,11 @@ from rulechart.model.chart.rule_states import rule_at
 
 
 def worded(chart: Chart, clauses: Iterable[Clause]) -> dict[str, str]:
-    return {
-        clause.id: f"{chart.rules.words(clause)}{f' ({clause.place})' * bool(clause.place)}"
-        for clause in clauses
-    }
+    return {clause.id: chart.rules.words(clause) + _place(clause) for clause in clauses}
+
+
+def _place(clause: Clause) -> str:
+    return f" ({clause.place.removeprefix(f'{Path.cwd()}{os.sep}')})" * bool(clause.place)
 
 
 def cited(chart: Chart, edges: Iterable[Edge]) -> dict[str, str]:

@@ -111,11 +111,13 @@ def _rank(spot: Spot) -> float:
 
 class Aims:
     """For each pair that could collide, each way of each test and each way to a gap; and, in any
-    game, for each open ruling, each transition and each card, until it has been seen at work."""
+    game, for each open ruling, each transition and each card, until it has been seen at work.
+    With `only_unseen`, just those last are worked on."""
 
     def __init__(self, listener: Listener, coverage: Coverage) -> None:
         self.listener, self.coverage, self.chart = listener, coverage, listener.chart
         self.news = 0
+        self.only_unseen = False
         self._by_sensor: dict[int, list[Aim]] = {sensor: [] for sensor in listener.study.sensors}
         self._staleness: Counter[int] = Counter()
         self._sensed = [*map(self._for_pair, coverage.pairs.in_doubt()), *self._for_sensors()]
@@ -183,6 +185,7 @@ class Aims:
         }
         aims = [*self._sensed, *self.rulings.values(), *self.states.values(), *self._cards.values()]
         aims = [aim for aim in aims if aim.is_open and (aim.record < inf or aim.favours)]
+        aims = [aim for aim in aims if aim.lasts() or not self.only_unseen]
         return sorted(aims, key=lambda aim: -aim.need)[:count]
 
     def rare_hits(self) -> list[tuple[Walk, int]]:

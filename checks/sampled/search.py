@@ -12,7 +12,7 @@ from rulechart.checks.findings.report import Report, in_order
 from rulechart.checks.findings.witness import witnessed
 from rulechart.checks.sampled.hunt import Hunt
 from rulechart.checks.sampled.shrink import Shrinker
-from rulechart.checks.sampled.sorties import hypothesis_apart, run_round
+from rulechart.checks.sampled.sorties import hypothesis_apart, keep_a_habit, run_round
 from rulechart.checks.walks.effort import Effort
 from rulechart.checks.walks.walk import Seats
 from rulechart.model.chart.chart import Chart
@@ -24,7 +24,7 @@ Progress = Callable[[float], None]
 MOST_SEATINGS = 10
 SEARCHING = 0.75
 """The rest of the budget is for shrinking."""
-OVERTIME = 0.6
+OVERTIME = 0.8
 """The share of that rest that goes on searching while something has not been seen at work."""
 QUIET_ROUNDS = 20
 """A search that has covered everything stops after this many rounds with nothing new. Any other
@@ -59,10 +59,7 @@ def search(
 
     try:
         try:
-            hunt_until(hunt, tick)
-            if not hunt.coverage.whole and not hunt.effort.timed_out:
-                hunt.effort = effort.share(OVERTIME)
-                hunt_until(hunt, lambda: tick() or hunt.coverage.whole)
+            _hunt(hunt, effort, tick)
         finally:
             leads = hunt.sure_leads()
         shrink_all(hunt.plain, leads, effort, tick)
@@ -85,10 +82,20 @@ def search(
 def found_soon(
     chart: Chart, effort: Effort, seed: int, is_enough: Callable[[list[Finding]], object]
 ) -> list[Lead]:
-    """The games that `search` begins with, only until they show enough. For measuring it."""
+    """The games of `search`, only until they show enough. For measuring it."""
     hunt = Hunt(chart, seatings_of(chart, None), effort.share(SEARCHING), seed)
-    hunt_until(hunt, lambda: is_enough([lead.finding for lead in hunt.leads.values()]))
+    _hunt(hunt, effort, lambda: is_enough([lead.finding for lead in hunt.leads.values()]))
     return hunt.sure_leads()
+
+
+def _hunt(hunt: Hunt, effort: Effort, is_done: Callable[[], object]) -> None:
+    hunt_until(hunt, is_done)
+    if hunt.effort.timed_out or is_done():
+        return
+    hunt.effort = effort.share(OVERTIME)
+    keep_a_habit(hunt)
+    hunt.aims.only_unseen = True
+    hunt_until(hunt, lambda: is_done() or hunt.coverage.whole)
 
 
 def hunt_until(hunt: Hunt, is_done: Callable[[], object]) -> None:

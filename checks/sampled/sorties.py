@@ -87,7 +87,7 @@ def run_round(hunt: Hunt) -> None:
         effort.spend(PLANNING)
         left, luck = effort.left, stream(hunt.seed, hunt.coverage.games)
         most = max((aim.need for aim in aims if aim.is_open), default=0)
-        if not most or hunt.roamed <= ROAMING * hunt.climbed:
+        if not most or (hunt.roamed <= ROAMING * hunt.climbed and not hunt.aims.only_unseen):
             _roam(hunt, sortie, luck)
             hunt.roamed += left - effort.left
         elif sortie.aim and sortie.aim.need > most / 2:
@@ -129,6 +129,14 @@ def _roam(hunt: Hunt, sortie: Sortie, luck: Random) -> None:
             walk.play(for_moves(_between(20, 300, luck), walk.manner))
     if luck() < 0.5 or not hunt.coverage.finished:
         hunt.finish(walk, luck)
+    hunt.close(walk)
+
+
+def keep_a_habit(hunt: Hunt) -> None:
+    """The last move is most often to do nothing, which makes the plainest stall."""
+    hunt.aims.listen(None)
+    walk = hunt.begin(hunt.seatings[0])
+    walk.play(for_moves(1_000, habit(-1, 0)))
     hunt.close(walk)
 
 

@@ -59,7 +59,7 @@ def test_the_printed_rules_show_every_open_ruling(game):
 
 @pytest.mark.parametrize(("game", "stall"), [("motu", "battle.tie"), ("winx", "turn.next")])
 def test_the_default_rules_have_only_stalls(game, stall):
-    report = searched(game, seconds=9)
+    report = searched(game, seconds=8)
     assert {each.kind for each in report.findings} == {"stall"}
     assert any(stall in each.clauses for each in report.findings)
     assert report.coverage.unfired() == []
