@@ -1,5 +1,6 @@
 """Pages for `check`, `regress` and `find`, where each game that they name opens in the viewer."""
 
+import re
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
