@@ -121,13 +121,19 @@ def rate(work: Work) -> float:
     return done / spent
 
 
+def work_of(game: str, bots: str, games: int) -> Work:
+    if bots == "logged":
+        return simulated(game, "greedy", 40, logs=True)
+    return searched(game) if bots == "search" else simulated(game, bots, games)
+
+
 def serve() -> None:
     """The release's side: a rate for each line that names a game and bots."""
     works: dict[str, Work] = {}
     for line in sys.stdin:
         game, bots = line.split()
         if line not in works:
-            works[line] = searched(game) if bots == "search" else simulated(game, bots, 40)
+            works[line] = work_of(game, bots, 40)
         print(rate(works[line]), flush=True)
 
 
@@ -170,9 +176,9 @@ def main() -> None:
                 print(line, file=release.stdin, flush=True)
                 return float(release.stdout.readline())
 
-            for bots in ("random", "greedy", "search"):
+            for bots in ("random", "greedy", "search", "logged"):
                 for game in ("motu", "winx"):
-                    work = searched(game) if bots == "search" else simulated(game, bots, 5_000)
+                    work = work_of(game, bots, 5_000)
                     compare(f"{game}, {bots}", work, partial(ask, f"{game} {bots}"))
     compile_times()
 

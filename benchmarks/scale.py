@@ -64,20 +64,18 @@ def simulating(folder: Path) -> None:
 
 def regressing(folder: Path) -> None:
     few, many = folder / "few", folder / "many"
-    writing = ("simulate", "motu", "--games", 1_000, "--logs", few, "--force")
-    compare(
-        "regress 1,000 logs, against playing and writing them", writing, ("regress", few), ROUNDS
-    )
+    writing = ("simulate", "motu", "--games", 200, "--logs", few, "--force")
+    compare("regress 200 logs, against playing and writing them", writing, ("regress", few), ROUNDS)
     edited = ("regress", few, "--set", "bonus_spy=6")
     compare("the same with an edit", writing, edited, ROUNDS)
-    cost("simulate", "motu", "--games", 10_000, "--logs", many)
-    compare("regress 10,000 logs, against 1,000", ("regress", few), ("regress", many), 1)
+    cost("simulate", "motu", "--games", 2_000, "--logs", many)
+    compare("regress 2,000 logs, against 200", ("regress", few), ("regress", many), 1)
 
 
 def sizes(folder: Path) -> None:
-    """Ten times the usual, and ten times that again, where start-up no longer hides the work."""
+    """Ten times the usual, and several times that again, where start-up no longer hides the work."""
     logs, sheets = [], []
-    for times in (1, 10, 100):
+    for times in (1, 10, 40):
         run = rc.start(rc.load("motu", set={"turn_limit": 25 * times}))
         while run.prompt is not None:
             run.answer(run.prompt.options[-1])
@@ -93,7 +91,7 @@ def sizes(folder: Path) -> None:
                 writer.writerows(
                     {**row, "name": row["name"] + f" {copy}" * bool(copy)} for row in rows
                 )
-    for title, at in (("10", 1), ("100", 2)):
+    for title, at in (("10", 1), ("40", 2)):
         compare(
             f"replay a log {title} times as long", ("replay", logs[0]), ("replay", logs[at]), ROUNDS
         )
