@@ -22,6 +22,8 @@ from rulechart.checks.walks.walk import Walk
 from rulechart.model.chart.chart import Chart
 from rulechart.model.runners.luck import stream
 
+HALTS = {"trap": "endless"}
+
 
 def by_search(chart: Chart, kind: str, effort: Effort, seed: int) -> bool:
     def is_found(found: list[Finding]) -> bool:
@@ -35,7 +37,7 @@ def by_random_play(chart: Chart, kind: str, effort: Effort, seed: int) -> bool:
     while not effort.spent:
         walk = Walk(chart, next(seatings), effort)
         walk.play(lambda walk, options: even_handed(walk, options) if walk.who else None)
-        if walk.run.halted is not None and walk.run.halted.reason == kind:
+        if walk.run.halted is not None and walk.run.halted.reason == HALTS.get(kind, kind):
             return True
     return False
 

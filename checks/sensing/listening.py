@@ -87,6 +87,16 @@ def _studied(rulebook: Rulebook, strategy: Text | None) -> Study:
     )
 
 
+def laid_cards(kit: Kit) -> set[str]:
+    """A card that starts in no zone is out of the game."""
+    return {card for pile in kit.lay(kit.seats).piles.values() for card in pile}
+
+
+def _parts_in_play(kit: Kit) -> list[Any]:
+    held = (kit.used, *kit.holders.values())
+    return [kit.parts[at] for card in laid_cards(kit) for each in held for at in each.get(card, ())]
+
+
 class _Wired(Artifact, frozen=True, eq=False):
     wires: dict[str, object] = {}
 
@@ -118,9 +128,9 @@ class Listener:
 
     @cached_property
     def idle_rules(self) -> set[str]:
-        """The abilities that no card has, and the options that the rulings have not taken."""
+        """The abilities that no card in the game has, and the options that were not taken."""
         study, rules = self.study, self.chart.rules
-        parts = self.chart.kit.parts if study.abilities else ()
+        parts = _parts_in_play(self.chart.kit) if study.abilities else ()
         held = {phrase for effect, _, trigger, *_ in parts for phrase in (effect, trigger)}
         idle = {id for id, (key, option) in study.under.items() if rules[key] not in (option, OPEN)}
         return idle | {id for id, phrase in study.abilities.items() if phrase not in held}

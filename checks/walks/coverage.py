@@ -7,7 +7,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from rulechart.bots.plays import cards_at_hand, tells_plays
-from rulechart.checks.sensing.listening import Listener
+from rulechart.checks.sensing.listening import Listener, laid_cards
 from rulechart.checks.walks.audit import Audit
 from rulechart.checks.walks.pairs_met import PairsMet
 from rulechart.checks.walks.walk import Seats
@@ -165,6 +165,10 @@ def _part(total: int, missed: list[str]) -> dict[str, Any]:
 
 
 def cards_in_play(chart: Chart, seatings: Sequence[Seats]) -> list[Card]:
-    """The cards, less the decks of seats that nobody takes."""
-    empty = set(chart.seats_on_offer).difference(*seatings)
-    return [card for card in chart.rules.cards if card.count and card.deck not in empty]
+    """The cards, less the decks of seats that nobody takes, and any that a rulebook leaves out."""
+    empty, kit = set(chart.seats_on_offer).difference(*seatings), chart.kit
+    cards = [card for card in chart.rules.cards if card.count and card.deck not in empty]
+    if chart.game.plan is None:
+        return cards
+    laid = {(kit.decks[card], kit.names[card]) for card in laid_cards(kit)}
+    return [card for card in cards if (card.deck, card.name) in laid]

@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 import pytest
-from collisions import CLASHES, DELETIONS, is_found, without
+from collisions import CLASHES, DELETIONS, EXAMPLES, is_found, without
 from hypothesis import settings
 from hypothesis.database import InMemoryExampleDatabase
 from hypothesis.stateful import run_state_machine_as_test
@@ -151,3 +151,10 @@ def test_the_state_machine_shrinks_a_failure_and_tries_it_first_next_time(tmp_pa
         assert str(failure.value).count("bet") == 2
     # Once from the database, and once more to tell it.
     assert len(games) == 2
+
+
+def test_a_deck_that_is_out_of_the_game_is_not_waited_for():
+    chart = rc.load("motu", amend=EXAMPLES / "motu" / "third-deck.rules")
+    coverage = search(chart, Effort(500)).coverage
+    assert {card.deck for card in coverage.cards} == {"good", "evil"}
+    assert "card.each" not in coverage.clauses_of(coverage.edges)
