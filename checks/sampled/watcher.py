@@ -38,7 +38,12 @@ class Watcher:
     def glance(self, walk: Walk) -> None:
         """What costs little enough for every position."""
         prompt = walk.run.prompt if walk.who == REFEREE else None
-        if not walk.who:
+        if not walk.who and walk.crash is None and ran_on(walk.run):
+            # It took many steps with nobody asked, and following them round takes as many again.
+            walk.effort.spend((len(walk.run.trail) - max(walk.marks, default=0)) / 4)
+            if not self.leads.has_trap():
+                self.leads.look(walk, probes.stopped)
+        elif not walk.who:
             self.leads.look(walk, probes.stopped)
         elif prompt is not None and self.leads.wanted(prompt.ruling, walk, "gap", "conflict"):
             self.leads.look(walk, probes.open_ruling)
