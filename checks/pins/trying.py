@@ -26,6 +26,9 @@ from rulechart.replays.follow import answer_in
 from rulechart.replays.gist import parting, seen_otherwise
 from rulechart.replays.regress.dice import Die, other_die
 
+_UNFIT = InputError, ValueError
+"""The second is for a card's cell that a mutant can no longer read."""
+
 
 class Original(Struct, frozen=True):
     """The chart to pin, in a form that can be sent to a worker."""
@@ -68,7 +71,7 @@ def try_batch(
     for mutant in mutants:
         try:
             slipped = _lean(usual, mutant.made_in(_texts(usual)))
-        except InputError:
+        except _UNFIT:
             continue
         found.append((mutant, told := _first_to_tell(usual, slipped, mutant, order)))
         order = order if told is None else {told.game: games[told.game]} | order
@@ -98,8 +101,8 @@ def _first_to_tell(
         values = with_new_defaults(rules.values, usual.game, slipped)
         try:
             new, rolls = game.played(Chart(slipped, Rules(rules.game, values, rules.cards)))
-        except InputError:
-            return Told(at, 0)
+        except _UNFIT:
+            return Told(at, len(game.answers))
         place, now = len(old.events), len(new.events)
         if not _is_logged_alike(old, new, logged):
             place, now = parting(old.chart.game, old.events, slipped, new.events)

@@ -86,3 +86,16 @@ def test_earlier_pins_are_replaced_only_by_force_and_other_files_stay(cli):
 def test_a_game_in_python_cannot_be_pinned():
     with pytest.raises(rc.InputError, match="written in Python"):
         rc.pin(KUHN)
+
+
+def test_a_mutant_that_cannot_read_the_cards_is_passed_over(tmp_path):
+    """Without its one `use`, no card's ability could act, and the rulebook does not load."""
+    (game := tmp_path / "charm.rules").write_text(
+        'game charm "Charm"\nseats ann, bob\ncolumn power: abilities\n'
+        "cards\n  name, power\n  Star, gain 1\nzone box: open, starts with cards\n"
+        'variable gold = 0, shown\nability "gain {n}": gold += n\n'
+        'rule only "Use it."\n  use first(box)\n  finish won by ann\n'
+    )
+    pins = rc.pin(game, games=2)
+    assert "gold += n" in {each.old for each in pins.told}
+    assert "use first(box)" not in {each.old for each in pins.told + pins.untold}
