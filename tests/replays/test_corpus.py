@@ -1,4 +1,5 @@
 import json
+import shutil
 
 import corpus
 import findings
@@ -6,7 +7,7 @@ import game_docs
 import pytest
 
 import rulechart as rc
-from rulechart.model.editions.catalog import shipped_games
+from rulechart.model.editions.catalog import shipped_games, shipped_rulebooks
 
 
 def test_every_game_in_the_corpus_still_plays_as_it_did(cli):
@@ -36,3 +37,12 @@ def test_each_open_ruling_has_its_witness_on_the_findings_page(game):
 def test_each_games_page_is_fresh():
     for path, text in game_docs.pages().items():
         assert path.read_text(encoding="utf-8") == text, "run python tools/game_docs.py"
+
+
+def test_the_corpus_notices_if_evil_can_see_goods_secret_play(tmp_path):
+    text = shipped_rulebooks()["motu"].read_text(encoding="utf-8")
+    (tmp_path / "motu.rules").write_text(text.replace("face_down: private", "face_down: open"))
+    shutil.copy(shipped_rulebooks()["motu"].with_name("cards.csv"), tmp_path)
+    log = corpus.FOLDER / "motu" / "motu-pin-01.jsonl"
+    [game] = rc.regress(log, game=tmp_path / "motu.rules").games
+    assert game.heading == "zone face_down"
