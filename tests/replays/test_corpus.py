@@ -41,7 +41,8 @@ def test_each_games_page_is_fresh():
 
 def test_the_corpus_notices_if_evil_can_see_goods_secret_play(tmp_path):
     text = shipped_rulebooks()["motu"].read_text(encoding="utf-8")
-    (tmp_path / "motu.rules").write_text(text.replace("face_down: private", "face_down: open"))
+    seen = text.replace("face_down: private, ordered, looks like hand", "face_down: open, ordered")
+    (tmp_path / "motu.rules").write_text(seen, encoding="utf-8")
     shutil.copy(shipped_rulebooks()["motu"].with_name("cards.csv"), tmp_path)
     log = corpus.FOLDER / "motu" / "motu-pin-01.jsonl"
     [game] = rc.regress(log, game=tmp_path / "motu.rules").games
