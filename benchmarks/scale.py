@@ -73,7 +73,7 @@ def regressing(folder: Path) -> None:
 
 
 def sizes(folder: Path) -> None:
-    """Ten times the usual, and several times that again, where start-up no longer hides the work."""
+    """Ten times the usual, and several times that, where start-up no longer hides the work."""
     logs, sheets = [], []
     for times in (1, 10, 40):
         run = rc.start(rc.load("motu", set={"turn_limit": 25 * times}))

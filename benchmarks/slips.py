@@ -1,4 +1,4 @@
-"""How many hand-written slips `regress` catches with the corpus, and with as many random games.
+"""How many model-written slips `regress` catches with the corpus, and with as many random games.
 
     python benchmarks/slips.py
 
