@@ -94,7 +94,7 @@ def test_notation_that_is_too_long_to_read_back_says_so(cli, monkeypatch):
 def test_a_report_may_go_to_an_empty_file_or_a_device(cli, log):
     Path("summary").touch()
     assert cli("regress", log, "--markdown", "summary", "--junit", os.devnull).returncode == 0
-    assert "1 identical" in Path("summary").read_text()
+    assert "1 played exactly as before" in Path("summary").read_text()
 
 
 def test_a_picture_saved_from_python_spares_notes(tmp_path):

@@ -19,7 +19,7 @@ def test_a_closed_stdout_is_one_clear_line_and_costs_no_report(shell, tmp_path):
     rc.play("motu", 1).save(tmp_path / "a.jsonl")
     done = shell("regress", "a.jsonl", "--markdown", "a.md", preexec_fn=lambda: os.close(1))
     assert (done.returncode, done.stderr) == (2, "cannot write the output: it is closed\n")
-    assert "1 identical" in (tmp_path / "a.md").read_text()
+    assert "1 played exactly as before" in (tmp_path / "a.md").read_text()
 
 
 @unix

@@ -19,7 +19,8 @@ from rulechart.model.language import compiler
 
 
 def capped_process():
-    return ProcessPoolExecutor(1, get_context("spawn"), initializer=cap_memory)
+    """It is renewed often, or the cap would count all the rulebooks that it has cached."""
+    return ProcessPoolExecutor(1, get_context("spawn"), cap_memory, max_tasks_per_child=12)
 
 
 @pytest.fixture(scope="module")
