@@ -1,5 +1,6 @@
 """The command line. Exit status: 0 all is well, 1 something was found, 2 unusable input."""
 
+import gc
 import os
 import sys
 from importlib import import_module
@@ -61,6 +62,8 @@ def build(names: tuple[str, ...] = COMMANDS) -> typer.Typer:
 
 
 def main() -> None:
+    # Starting up makes many objects and no garbage, and collecting would take a tenth of its time.
+    gc.set_threshold(50_000)
     prepare_streams()
     asked = tuple(name for name in sys.argv[1:2] if name in COMMANDS)
     try:

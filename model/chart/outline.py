@@ -41,16 +41,21 @@ class Outline(Struct, frozen=True, dict=True):
 
     def leaving(self, leaf: str) -> list[Edge]:
         """The transitions that apply in a state: its own, and those of the states around it."""
-        kind = kind_of(self.states[leaf])
-        return [
-            edge
-            for edge in self.edges
-            if edge.source == leaf
-            or (
-                leaf.startswith(edge.source + ".")
-                and kind == ("choice" if edge.on else "automatic")
-            )
-        ]
+        kind, outer = kind_of(self.states[leaf]), leaf
+        found = [*self._by_source.get(leaf, ())]
+        while outer := parent_of(outer):
+            around = self._by_source.get(outer, ())
+            found += [
+                at for at in around if kind == ("choice" if self.edges[at].on else "automatic")
+            ]
+        return [self.edges[at] for at in sorted(found)]
+
+    @cached_property
+    def _by_source(self) -> dict[str, list[int]]:
+        numbers: dict[str, list[int]] = {}
+        for at, edge in enumerate(self.edges):
+            numbers.setdefault(edge.source, []).append(at)
+        return numbers
 
     @cached_property
     def _leaving(self) -> dict[str, list[Edge]]:

@@ -42,6 +42,10 @@ class _Machine(HierarchicalMachine):
         self._found: dict[tuple[Any, ...], Any] = {}
         super().__init__(**options)
 
+    def _trigger_event_nested(self, event_data: Any, trigger: str, _state_tree: Any) -> Any:
+        """Every trigger is the machine's own, so none is looked for inside each state."""
+        return self.events[trigger].trigger_nested(event_data)
+
     def get_state(self, state: Any, hint: Any = None) -> Any:
         key = (*self.prefix_path, "", *([state] if isinstance(state, str) else state))
         if hint is not None or key not in self._found:
