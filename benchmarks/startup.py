@@ -17,7 +17,7 @@ from pathlib import Path
 from rulechart.bots.match import play_game
 from rulechart.model.editions.loading import load
 
-ROUNDS = 15
+ROUNDS = 5
 GAMES = ("motu", "winx", "hearts", "eights")
 
 
