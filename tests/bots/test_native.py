@@ -39,6 +39,14 @@ def test_each_example_is_played_natively_and_alike(name):
     assert played["native"] and not played["handed back"]
 
 
+@pytest.mark.parametrize(
+    "file", sorted(TESTS.with_name("examples").glob("*/*.rules")), ids=lambda file: file.stem
+)
+def test_each_example_amendment_is_played_natively_and_alike(file):
+    played = check_all(load(file.parent.name, amend=file), 0, 1)
+    assert played["native"] and not played["handed back"]
+
+
 def test_generated_rulebooks_are_played_alike_and_natively_unless_they_halt():
     books = [book_of(seed) for seed in range(10)]
     charts = (chart_from(book.text, None, book.strategy) for book in books)
