@@ -60,6 +60,9 @@ def shell(tmp_path, monkeypatch):
     def run(*arguments, **options):
         command = [sys.executable, "-m", "rulechart", *map(str, arguments)]
         options = {"cwd": tmp_path, "timeout": 300, "encoding": "utf-8", **options}
+        if "preexec_fn" in options:
+            # Under a limit on a file's size, Python would leave cut-off bytecode for later runs.
+            options["env"] = {**options.get("env", os.environ), "PYTHONDONTWRITEBYTECODE": "1"}
         return subprocess.run(command, capture_output=True, check=False, **options)
 
     return run
