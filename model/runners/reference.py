@@ -23,10 +23,12 @@ class _Transition(NestedTransition):
         super().__init__(*given, **options)
         self._leads: dict[str, Any] = {}
 
-    def _resolve_transition(self, event_data: Any) -> Any:
-        if (state := event_data.model.state) not in self._leads:
-            self._leads[state] = super()._resolve_transition(event_data)[0]
-        return self._leads[state], [], []
+    def _change_state(self, event_data: Any) -> None:
+        run = event_data.model
+        if (state := run.state) not in self._leads:
+            super()._change_state(event_data)
+            self._leads[state] = run.state
+        run.state = self._leads[state]
 
     def _final_check(self, *given: Any) -> Any:
         return [], False
