@@ -1,7 +1,6 @@
 """The rules in force, set out for people to read."""
 
 from collections.abc import Iterator, Sequence
-from itertools import groupby
 
 from rulechart.diagrams.rule_diagrams.edition import edition_of
 from rulechart.diagrams.rulebook.contents import ClauseEntry, Handbook, RulingEntry, handbook_of
@@ -84,8 +83,11 @@ def _clauses(book: Handbook, chart: Chart) -> Iterator[Block]:
 
     # A ruling's options are rules too, but stand under their ruling.
     options = {f"{each.key}.{option}" for each in book.rulings for option in each.options}
-    for title, run in groupby((each for each in book.clauses if each.id not in options), part):
-        yield from (Heading(title, 3), table(list(run)))
+    parts: dict[str, list[ClauseEntry]] = {}
+    for clause in (each for each in book.clauses if each.id not in options):
+        parts.setdefault(part(clause), []).append(clause)
+    for title, clauses in parts.items():
+        yield from (Heading(title, 3), table(clauses))
     if idle := [each for each in book.clauses_not_in_force if each.id not in options]:
         yield from (Heading("Not in force under these rules", 3), table(idle))
 
