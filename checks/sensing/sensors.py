@@ -38,7 +38,9 @@ class Sensors(dict[int, Sensor]):
         self.program, self.plan = program, plan = context.program, context.plan
         self.distances = Distances(program)
         triggers = {*plan.triggers.values()}
-        claims = {claim.holds: claim.kind == "sometimes" for claim in plan.claims.values()}
+        # A claim about a stretch of play is no test of one table, to be steered towards.
+        aimed = (claim for claim in plan.claims.values() if claim.kind != "each_answer")
+        claims = {claim.holds: claim.kind == "sometimes" for claim in aimed}
         functions = [*enumerate(program.functions)]
         offers = (o for _, menu in functions if isinstance(menu, core.Menu) for o in menu.offers)
         self.takers = {o.move: f for o in offers if (f := self._has_taker(o)) is not None}

@@ -1,7 +1,6 @@
 """The stages in order: from the texts of a rulebook to its plan and its Python."""
 
-import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from hashlib import sha256
 from types import CodeType
 
@@ -17,26 +16,12 @@ from rulechart.model.language.chart.points import Points, TooLarge
 from rulechart.model.language.chart.python import Python
 from rulechart.model.language.chart.states import States
 from rulechart.model.language.grammar.amending import amend
+from rulechart.model.language.grammar.gist import Proved, gist
 from rulechart.model.language.grammar.lines import Word
 from rulechart.model.language.grammar.syntax import Node, parse
 from rulechart.model.language.lowering.context import Context
 from rulechart.model.language.lowering.program import lower
 from rulechart.model.language.mistakes import Mistake, Mistakes
-
-_WORDING: tuple[str, ...] = (
-    "about",
-    "reading",
-    "claim",
-    "sentence",
-    "written",
-    "notes",
-    "table",
-    "sheet",
-    "pack",
-)
-_WORDING += ("omits", "explain", "counted", "used", "twister")
-_TITLED = """game phase turn sequence rule ruling option event setting_of forbid
-    require""".split()  # noqa: SIM905
 
 
 def compile_texts(
@@ -48,7 +33,7 @@ def compile_texts(
     files = [text.name for text in (*texts, *filter(None, [strategy]))]
     try:
         tree = _tree(texts, mistakes)
-        fingerprint = sha256("\n".join(_gist(tree, 0)).encode()).hexdigest()[:12]
+        fingerprint = sha256("\n".join(gist(tree, 0)).encode()).hexdigest()[:12]
         tree += _strategy(strategy, tree[0].name, mistakes) if strategy else []
         _check_outline(tree, mistakes)
         context = lower(tree, files, mistakes)
@@ -86,11 +71,16 @@ def _tree(texts: Sequence[Text], mistakes: Mistakes) -> list[Node]:
     if len(texts) > limits.AMENDMENTS + 1:
         raise Mistake(tree[0], f"more than the limit of {limits.AMENDMENTS} amendments")
     for text in texts[1:]:
-        for claim in (line for top in tree for line in top.lines() if line.kind == "claim"):
-            # A proof that something is impossible holds only for the rules that it was made for.
-            claim.body = [line for line in claim.body if line.kind != "impossible"]
+        claims = [line for top in tree for line in top.lines() if line.kind == "claim"]
         start = f"an amendment starts with: amends {tree[0].name}"
-        amend(tree, _opened(text, "amends", start, tree[0].name, mistakes)[1:], mistakes)
+        nodes = _opened(text, "amends", start, tree[0].name, mistakes)[1:]
+        proved = (
+            Proved(tree) if any(e.kind == "impossible" for c in claims for e in c.body) else None
+        )
+        amend(tree, nodes, mistakes)
+        if proved and not proved.covers(tree):
+            for claim in claims:
+                claim.body = [line for line in claim.body if line.kind != "impossible"]
     for node in (each for each in tree if each.kind in ("score", "outlook", "guess", "strategy")):
         mistakes.note(Mistake(node, "a strategy has a file of its own, beside the rulebook"))
     return [each for each in tree if each.kind not in ("score", "outlook", "guess", "strategy")]
@@ -121,30 +111,6 @@ def _check_outline(tree: list[Node], mistakes: Mistakes) -> None:
         mistakes.note(Mistake(tree[0], 'the game has no seats; add "seats first, second"'))
     if "broken" not in kinds and "rule" not in kinds:
         mistakes.note(Mistake(tree[0], "the game has no rules"))
-
-
-def _gist(nodes: list[Node], depth: int) -> Iterator[str]:
-    """The lines that bear on play, with no wording, comments or spacing."""
-    for node in (each for each in nodes if each.kind not in _WORDING):
-        words = re.findall(r'"[^"]*"|\w+|\S', re.sub("[\u201c\u201d\u201e]", '"', node.text))
-        if node.kind in _TITLED:
-            marks = ("because", "from")
-            at = [
-                at
-                for at, word in enumerate(words)
-                if word[0] == '"' and (words[at - 1] in marks or _is_title(node, words, at))
-            ]
-            words = [
-                word for each, word in enumerate(words) if each not in at and word != "because"
-            ]
-        yield f"{depth} {' '.join(words)}"
-        yield from _gist(node.body, depth + 1)
-
-
-def _is_title(node: Node, words: list[str], at: int) -> bool:
-    is_first = not any(word[0] == '"' for word in words[:at])
-    has_title = any(part and part.kind in ("STRING", "sentence") for part in node.parts)
-    return is_first and has_title and node.kind not in ("forbid", "require")
 
 
 def _chart(context: Context) -> CodeType:

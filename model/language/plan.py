@@ -8,6 +8,8 @@ LANGUAGE = 1
 """The version of the language, which a log's header carries."""
 PACK = "pack"
 """The deck of a card that names none."""
+GAME_ENDS = "the game ends"
+"""A moment that only a claim can be about."""
 ROLLED = "rolled"
 """The one built-in event that a rulebook may put in words of its own."""
 SUITS = ("clubs", "diamonds", "hearts", "spades")
@@ -134,8 +136,9 @@ class Move(Struct):
     written: list[Pattern] = []
     is_unwritten: bool = False
     score: int | None = None
-    explained: list[tuple[str, str, bool, int]] = []
-    """A rule, its phase, whether it has a test, and what gives its reason for a refusal."""
+    explained: list[tuple[str, str | None, bool, int]] = []
+    """A rule, its phase, whether it has a test, and what gives its reason for a refusal. With no
+    phase, it is for wherever the move is not chosen."""
     guess: int | None = None
     """Whether a seat is to be imagined as having made such moves in secret."""
 
@@ -179,14 +182,21 @@ class Phrase(Struct):
 
 
 class Claim(Struct):
-    """`impossible` gives the reason, if any, that it cannot come true. It is given a card."""
+    """`impossible` gives the reason, if any, that it cannot come true. It is given a card.
 
-    kind: Literal["always", "whenever", "sometimes", "can_end", "playable"]
+    For `each_answer`, `holds` is given what makes the tables before and after, and then the rows
+    of each of the `moments`. A row is what makes the table just then, and the moment's fields.
+    """
+
+    kind: Literal["always", "whenever", "each_answer", "sometimes", "can_end", "playable"]
     text: str
     holds: int
     moment: str = ""
     cites: tuple[str, ...] = ()
     impossible: int | None = None
+    moments: list[str] = []
+    is_always: bool = False
+    """Whether it may fail even though none of the moments comes."""
 
 
 class Order(Struct):

@@ -8,8 +8,9 @@ from functools import lru_cache
 from msgspec import Struct
 
 from rulechart.events.header import Rulebook
-from rulechart.model.language.compiler import _gist, _tree
+from rulechart.model.language.compiler import _tree
 from rulechart.model.language.grammar.amending import _UNNAMED, _word
+from rulechart.model.language.grammar.gist import gist
 from rulechart.model.language.grammar.syntax import Node
 from rulechart.model.language.mistakes import Mistakes
 from rulechart.replays.diff.changes import RuleChange
@@ -72,7 +73,7 @@ def _parts(rulebook: Rulebook) -> Parts:
                 part = parts.setdefault(key, _Part(parent))
                 own = Node(node.kind, node.text, "", 0, 0, node.parts) if kind in _HOLDERS else node
                 part.lines += _lines(own, 0)
-                part.gist += _gist([own], 0)
+                part.gist += gist([own], 0)
                 add(node.body if kind in _HOLDERS else [], key)
 
     add(_tree(rulebook.texts, Mistakes()), _TOP)
@@ -80,7 +81,7 @@ def _parts(rulebook: Rulebook) -> Parts:
 
 
 def _lines(node: Node, depth: int) -> Iterator[str]:
-    """An amendment drops each claim's reasons for being impossible, which is no edit to it."""
+    """An amendment may drop each claim's reasons for being impossible, which is no edit to it."""
     yield "  " * depth + node.text
     for each in (line for line in node.body if line.kind != "impossible"):
         yield from _lines(each, depth + 1)

@@ -37,6 +37,8 @@ def test_each_open_ruling_has_its_witness_on_the_findings_page(game):
 def test_each_games_page_is_fresh():
     for path, text in game_docs.pages().items():
         assert path.read_text(encoding="utf-8") == text, "run python tools/game_docs.py"
+        headings = [line for line in text.splitlines() if line.startswith("#")]
+        assert len(headings) == len({*headings})
 
 
 def test_the_corpus_notices_if_evil_can_see_goods_secret_play(tmp_path):

@@ -109,11 +109,12 @@ def _lines(lines: Sequence[Line], mistakes: Mistakes) -> list[Node]:
 
 
 def _one_by_one(node: Node) -> list[Node]:
-    """`when a or b` is a `when` for each."""
-    if node.kind != "when_any":
+    """`when a or b` is a `when` for each, and so with `whenever`."""
+    if node.kind not in ("when_any", "whenever_any"):
         return [node]
     *moments, test = node.parts
-    return [replace(node, kind="when", parts=[moment, test]) for moment in moments]
+    kind = node.kind.removesuffix("_any")
+    return [replace(node, kind=kind, parts=[moment, test]) for moment in moments]
 
 
 def _line(line: Line, mistakes: Mistakes) -> Node:

@@ -4,7 +4,7 @@ from rulechart.model.language import core, plan
 from rulechart.model.language.core import CARD, CARDS, NUMBER, ROW, SEAT, Expr, item
 from rulechart.model.language.grammar.syntax import Node, template
 from rulechart.model.language.lowering import moves
-from rulechart.model.language.lowering.checks import lower_claim
+from rulechart.model.language.lowering.claims import lower_claim
 from rulechart.model.language.lowering.context import Context, first_of
 from rulechart.model.language.lowering.telling import lower_event, sayings
 from rulechart.model.language.mistakes import Mistake

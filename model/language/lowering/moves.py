@@ -243,9 +243,16 @@ def _because(context: Context, line: Node, holding: Holding, test: Expr) -> Expr
 
 
 def lower_explanations(context: Context) -> None:
-    """Each is given the seat, and whatever the name of the refused move shows."""
+    """Each is given the seat, and whatever the name of the refused move shows.
+
+    One that holds everywhere speaks last.
+    """
     book, program, read = context.book, context.program, context.expressions
-    for rule, line in context.lines("explain"):
+
+    def breadth(rule: Rule, line: Node) -> int:
+        return 1 if line.parts[3] else 0 if line.parts[1] or rule.phase.id else 2
+
+    for rule, line in sorted(context.lines("explain"), key=lambda each: breadth(*each)):
         for name in line.parts[0].parts:
             with book.mistakes.noted():
                 book.find(name, "move", book.declared("move"))
@@ -256,7 +263,7 @@ def lower_explanations(context: Context) -> None:
                     scope = Scope(rule.phase, names, me)
                     said = read.test(line.parts[1], scope), read.words(line.parts[2], scope)
                     function = core.Function((me, *names.values()), first_of([said]))
-                    where = rule.id, rule.phase.id, line.parts[1] is not None
+                    where = rule.id, None if line.parts[3] else rule.phase.id, bool(line.parts[1])
                     move.explained.append((*where, program.function(function)))
 
 

@@ -12,6 +12,7 @@ from rulechart.model.language import core, plan
 from rulechart.model.language.core import FLAG, NUMBER, ROW, SEAT, TEXT, Expr, constant
 from rulechart.model.language.grammar.syntax import Node
 from rulechart.model.language.lowering import moves
+from rulechart.model.language.lowering.claims import moments_claimed
 from rulechart.model.language.lowering.context import Context, joined
 from rulechart.model.language.lowering.instructions import Instructions, entry_of, filled
 from rulechart.model.language.mistakes import Mistake
@@ -22,10 +23,15 @@ from rulechart.model.language.names.scope import Scope
 def listen(context: Context, tree: list[Node]) -> None:
     """Note the moments that anything waits for. Any other costs nothing."""
     for line in (each for top in tree for each in top.lines()):
-        if line.kind in ("when", "later", "order_postpones", "whenever"):
-            with context.book.mistakes.noted():
+        with context.book.mistakes.noted():
+            if line.kind in ("when", "later", "order_postpones"):
                 moment, _ = context.moment(line.parts[2 if line.kind == "order_postpones" else 0])
-                (context.claimed if line.kind == "whenever" else context.watched).add(moment)
+                context.watched.add(moment)
+            elif line.kind in ("always", "whenever"):
+                # A move is in the log anyway.
+                context.claimed |= {*moments_claimed(context, line)} - {
+                    *context.book.declared("move")
+                }
     for moment in sorted(context.watched):
         context.plan.triggers[moment] = context.program.function(core.Menu(()))
 

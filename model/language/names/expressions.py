@@ -24,7 +24,7 @@ from rulechart.model.language.grammar.syntax import Node, expression_in, templat
 from rulechart.model.language.mistakes import Mistake
 from rulechart.model.language.names import functions, types
 from rulechart.model.language.names.book import Book
-from rulechart.model.language.names.scope import AFTER, SPOILT, Scope
+from rulechart.model.language.names.scope import AFTER, BEFORE, SPOILT, Scope
 from rulechart.model.language.names.values import PACK, Values
 
 Among = tuple[str, ...]
@@ -47,6 +47,8 @@ class Expressions:
         self.marks: dict[str, str] = {}
         """What abilities mark their cards as, and the type of each mark's column."""
         self.askings: list[tuple[int, list[Node], Scope]] = []
+        self.of_claims: dict[str, Callable[[Node, Scope], Expr]] = {}
+        """The functions that only a claim has, while one is being read."""
 
     def read(self, node: Node, scope: Scope, among: Among = ()) -> Expr:
         """A bare name that is `among` those expected means that, whatever else it names."""
@@ -208,12 +210,17 @@ class Expressions:
         if name == "can":
             names = {n: each for n, each in scope.names.items() if each is not SPOILT}
             return self.can(given, replace(scope, names=names), node)
-        if name == "after" and len(given) == 1:
-            if AFTER not in scope.names:
-                raise Mistake(node, '"after" is for the score of a move, in a strategy')
+        if name in self.of_claims and (name == "applies" or BEFORE in scope.names):
+            return self.of_claims[name](node, scope)
+        if (
+            table := scope.names.get({"before": BEFORE, "after": AFTER}.get(name, ""))
+        ) and not given[1:]:
             value = self.read(given[0], scope)
             value = types.as_list(value, node) if value.type == ZONE else value
-            return Expr("after", value.type, (scope.names[AFTER], value))
+            return Expr("after", value.type, (table, value), among=value.among)
+        if name in ("before", "after", "told", "applies") and BEFORE not in scope.names:
+            also = ", and for the score of a move in a strategy" * (name == "after")
+            raise Mistake(node, f'"{name}" is for the "always" or "whenever" of a claim{also}')
         if name not in functions.USAGE:
             known = [*self.book.declared("value"), *functions.USAGE]
             raise self.book.unknown(node.parts[0], "value or function", known)

@@ -27,7 +27,10 @@ USAGE = {
     "title": "title(NAME)",
     "terms": "terms(CARDS, NUMBERS)",
     "can": "can(MOVE)",
+    "before": "before(VALUE)",
     "after": "after(VALUE)",
+    "told": "told(EVENT)",
+    "applies": "applies(ABILITY, CARD)",
 }
 
 

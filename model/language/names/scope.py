@@ -8,8 +8,8 @@ from rulechart.model.language.names.book import Phase
 
 SPOILT = Expr("spoilt", "")
 """A name whose own line has a mistake."""
-AFTER, ABILITY = "(after)", "(ability)"
-"""Names that nobody can type: the table that a move leads to, and the ability that is acting."""
+BEFORE, AFTER, ABILITY = "(before)", "(after)", "(ability)"
+"""Names that nobody can type: the tables on either side of a move, and the acting ability."""
 
 
 class Scope(Struct, frozen=True):

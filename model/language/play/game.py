@@ -10,7 +10,15 @@ from rulechart.events.errors import quoted, suggest
 from rulechart.events.event import Ended
 from rulechart.events.header import Rulebook
 from rulechart.model.chart.cards import Card, Row, loose
-from rulechart.model.chart.claims import Always, CanEnd, Claim, Playable, Sometimes, Whenever
+from rulechart.model.chart.claims import (
+    Always,
+    CanEnd,
+    Claim,
+    EachAnswer,
+    Playable,
+    Sometimes,
+    Whenever,
+)
 from rulechart.model.chart.clauses import Clause, Omission, Ruling, Setting
 from rulechart.model.chart.game import Game
 from rulechart.model.chart.ruleset import Rules
@@ -33,6 +41,7 @@ from rulechart.model.language.play.kit import Artifact, Kit, card_faults, seats_
 from rulechart.model.language.play.refusals import barred
 from rulechart.model.language.play.stops import Unsettled, gap
 from rulechart.model.language.play.strategy import tactics_of
+from rulechart.model.language.play.stretches import Stretches
 from rulechart.model.language.play.table import Tabletop
 from rulechart.model.sheets.reading import read_sheet
 
@@ -145,6 +154,8 @@ def _claim(compiled: Artifact, id: str, claim: plan.Claim) -> Claim:
         case "whenever":
             kind = compiled.events.get(claim.moment, events.MomentReached)
             return Whenever(id, claim.text, kind, of_event, cites)
+        case "each_answer":
+            return EachAnswer(id, claim.text, Stretches(compiled, claim).holds, cites)
         case "always":
             return Always(id, claim.text, holds, cites)
         case "can_end":

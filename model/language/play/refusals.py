@@ -46,7 +46,8 @@ def barred(table: Tabletop, name: str, state: plan.State) -> Reason | None:
                 _copy(table, seat, *each) if each[0].type == "card" else each[1] for each in pairs
             ]
             for rule, phase, has_test, function in move.explained:
-                holds = phase in phases or (has_test and id in offered)
+                is_due = phase in phases or (has_test and id in offered)
+                holds = id not in offered if phase is None else is_due
                 if holds and (said := "".join(kit.evaluate(table, function, seat, *given))):
                     return said, rule
             if want := next(filter(None, wants), None):

@@ -154,6 +154,13 @@ def test_the_window_starts_with_whoever_has_the_turn():
     assert [game.asked, game.give("pass").asked, game.give("pass").asked] == [*SEATS[1:3], "bloom"]
 
 
+def test_magix_after_its_window_is_refused_for_that():
+    game = scene("actions", bloom_hand="Idea, Surge").give("pass")
+    assert game.refuses("draw with Idea") == "magix.anytime"
+    assert game.refuses("boost with Surge") == "magix.effect"
+    assert game.give("done").refuses("draw with Idea") == "discard.any"
+
+
 def test_magix_draws_past_the_hand_limit_and_out_of_turn():
     game = scene("actions", stella_hand="Idea, " + "Sun, " * 5).give("draw with Idea")
     stella = player(game.give("Sun", "Stella Pair"), "stella")
