@@ -21,7 +21,7 @@ from rulechart.model.runners.run import Run
 from rulechart.replays.disagreement import Cause, Disagreement
 from rulechart.replays.follow import answer_in, follow
 from rulechart.replays.record import Record, first_turn
-from rulechart.replays.story import story
+from rulechart.replays.story import WITNESS, story
 
 
 class Replay(msgspec.Struct, frozen=True, dict=True):
@@ -141,7 +141,8 @@ def replay_record(record: Record, engine: str = "fast") -> Replay:
         warnings.append(Problem(note, log.file, log.line_of(at)))
         at = later
     if at == len(log.events):
-        if len(run.events) > at and not log.warnings and not may_stop_sooner(log, run):
+        is_excerpt = log.header.note.startswith(WITNESS) and run.halted is not None
+        if len(run.events) > at and not (log.warnings or is_excerpt or may_stop_sooner(log, run)):
             short = f"the log stops short: by the rules, {_shown(run.events[at])} comes next"
             warnings.append(Problem(short, log.file, log.line_of(at - 1)))
         return Replay(record, run, next(iter(record.faults), None), tuple(warnings))

@@ -16,11 +16,14 @@ from rulechart.events.event import (
     TurnBegan,
     titled,
 )
+from rulechart.events.prose import counted
+from rulechart.model.chart.table import Table
 from rulechart.model.language.play.events import CardDealt
 from rulechart.replays.record import Record
 
 WITNESS = "This game is a witness"
 """A note that starts so explains the game's last moment, and is told there."""
+MOST_NAMED = 12
 
 
 def story(record: Record, events: Sequence[Event], seat: str | None = None) -> Iterator[str]:
@@ -35,6 +38,7 @@ def story(record: Record, events: Sequence[Event], seat: str | None = None) -> I
         yield header.note
     if header.start is not None:
         yield "The game starts from a stated position."
+        yield from _table(record.first_table()) if is_witness else ()
     yield from tell(events)
     last = events[-1] if events else None
     if isinstance(last, Halted):
@@ -45,6 +49,19 @@ def story(record: Record, events: Sequence[Event], seat: str | None = None) -> I
     if is_witness:
         yield ""
         yield from header.note.split("\n")
+
+
+def _table(table: Table) -> Iterator[str]:
+    """Nobody wrote a witness's position, so its reader is told it. A large zone is only counted."""
+    facts = [(g.seat, f"{g.name} {g.text or g.value}") for g in table.gauges()]
+    for zone in (each for each in table.zones() if each.cards):
+        size = len(zone.cards)
+        held = ", ".join(zone.cards) if size <= MOST_NAMED else counted(size, "card")
+        facts.append((zone.seat, f"{zone.name}: {held}"))
+    for seat, fact in sorted(facts, key=lambda each: each[0]):
+        yield f"  {titled(seat)}'s {fact}." if seat else f"  {titled(fact)}."
+    yield from (f"  The referee has picked {key} = {pick}." for key, pick in table.picks.items())
+    yield from ("", TurnBegan(table.turn).tell())
 
 
 def tell(events: Sequence[Event]) -> Iterator[str]:

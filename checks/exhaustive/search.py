@@ -14,7 +14,8 @@ from rulechart.checks.findings.rehearsal import rehearsed
 from rulechart.checks.findings.report import Report, in_order
 from rulechart.checks.findings.witness import witnessed
 from rulechart.checks.sampled.hunt import Hunt
-from rulechart.checks.sampled.search import Progress, hunt_until
+from rulechart.checks.sampled.search import Progress
+from rulechart.checks.sampled.sorties import hunt_until
 from rulechart.checks.sensing.listening import Listener
 from rulechart.checks.walks.audit import Audit
 from rulechart.checks.walks.coverage import Coverage

@@ -10,17 +10,23 @@ from rulechart.checks.walks.walk import Seats, Walk
 
 
 class Lead(Struct, frozen=True):
-    """`probe` knows the finding again in another game. Without one, the game is not shrunk."""
+    """`probe` knows the finding again in another game. Without one, the game is not shrunk.
+
+    `lap` is how many of the last answers lead round to the position that they started from.
+    """
 
     finding: Finding
     seats: Seats
     answers: tuple[str, ...]
     probe: Probe | None = None
     crashes: bool = False
+    lap: int = 0
 
 
 def lead_from(walk: Walk, finding: Finding, probe: Probe | None) -> Lead:
-    return Lead(finding, walk.run.seats, tuple(walk.answers), probe, walk.crash is not None)
+    answers, goes_round = tuple(walk.answers), finding.kind in ("stall", "trap")
+    lap = len(answers) - walk.looped if goes_round and walk.looped is not None else 0
+    return Lead(finding, walk.run.seats, answers, probe, walk.crash is not None, lap)
 
 
 def _rank(lead: Lead) -> tuple[int, int]:

@@ -7,19 +7,21 @@ from msgspec import Struct
 
 from rulechart.replays.record import Record
 
-Kind = Literal["conflict", "gap", "broken_claim", "trap", "stall", "dead_rule", "wording"]
+Kind = Literal[
+    "conflict", "gap", "broken_claim", "trap", "stall", "dead_rule", "wording", "risky_setting"
+]
 Certainty = Literal["proved", "witnessed", "suspected"]
 
 KINDS: tuple[Kind, ...] = get_args(Kind)
-WARNINGS = ("stall", "dead_rule", "wording")
+WARNINGS = ("stall", "dead_rule", "wording", "risky_setting")
 
 
 class Finding(Struct, frozen=True):
     """`subject` names the cause within its kind, so that each cause is reported once.
 
     `clauses` maps ids to words. `rulings` are the keys of those that would settle it, and `orders`
-    the statements of order that would. `combination` holds the options that bring it about, where
-    many were tried.
+    the statements of order that would. `combination` holds the options or settings that bring it
+    about, where others than the user's were tried.
     """
 
     kind: Kind
@@ -52,7 +54,7 @@ class Finding(Struct, frozen=True):
 
     def explanation(self) -> Iterator[str]:
         """What stands below the heading."""
-        if self.combination:
+        if self.combination and self.kind != "risky_setting":
             yield f"Arises with {spelled(self.combination)}."
         yield from (f"Clause {id}: {words}" for id, words in self.clauses.items())
         yield from self.details

@@ -62,6 +62,12 @@ def stopped(walk: Walk) -> Finding | None:
     return runs_on(chart, spun.loop, how)
 
 
+def halts(walk: Walk) -> Finding | None:
+    """As `stopped`, for conflicts and gaps alone."""
+    is_endless = walk.run.halted is not None and walk.run.halted.reason not in ("conflict", "gap")
+    return None if is_endless else stopped(walk)
+
+
 def halt_finding(chart: Chart, halt: Halted) -> Finding:
     where, subject = step_named(chart, halt.state), subject_at(chart, halt.state)
     edges = [chart.edges[id] for id in halt.competing]

@@ -34,6 +34,7 @@ class Report(Struct):
     """`positions` is set by an exhaustive search, and `is_whole` if it reached all of them.
 
     `timed_out` says that the clock, and not the work that the budget buys, ended the search.
+    `other_settings` has each set of changes to the user's settings that was played.
     """
 
     game: str
@@ -46,6 +47,7 @@ class Report(Struct):
     combinations: list[Combination] = []
     timed_out: bool = False
     interrupted: bool = False
+    other_settings: list[dict[str, int]] = []
 
     @property
     def passed(self) -> bool:
@@ -122,6 +124,9 @@ class Report(Struct):
         yield f"Covered {', '.join(shares)}; as deep as {depth}."
         if missed := covered["open_rulings"]["missed"]:
             yield f"Open rulings that changed nothing in these games: {listed(missed)}."
+        if tried := self.other_settings:
+            keys = listed(dict.fromkeys(key for each in tried for key in each), 4)
+            yield f"Also played under {counted(len(tried), 'set')} of other settings, for {keys}."
         yield from self._pairs()
         yield from self._combinations()
         if self.interrupted or self.timed_out:
@@ -166,6 +171,7 @@ class Report(Struct):
             "combinations": [
                 {"options": c.options, "sound": c.is_sound} for c in self.combinations
             ],
+            "other_settings": self.other_settings,
             "thin": bool(self.thin),
             "timed_out": self.timed_out,
             "interrupted": self.interrupted,

@@ -4,8 +4,9 @@ import os
 from collections.abc import Iterable
 from pathlib import Path
 
+from rulechart.checks.sensing.listening import study_of
 from rulechart.model.chart.chart import Chart
-from rulechart.model.chart.clauses import Clause
+from rulechart.model.chart.clauses import OPEN, Clause
 from rulechart.model.chart.outline import Edge, parent_of
 from rulechart.model.chart.rule_states import rule_at
 
@@ -19,7 +20,14 @@ def _place(clause: Clause) -> str:
 
 
 def cited(chart: Chart, edges: Iterable[Edge]) -> dict[str, str]:
-    return worded(chart, (clause for edge in edges for clause in edge.cites))
+    """Less the options of rulings that were not taken."""
+    clauses = (clause for edge in edges for clause in edge.cites)
+    return worded(chart, (clause for clause in clauses if _is_in_force(chart, clause)))
+
+
+def _is_in_force(chart: Chart, clause: Clause) -> bool:
+    key, option = study_of(chart).under.get(clause.id, ("", ""))
+    return not key or chart.rules[key] in (option, OPEN)
 
 
 def clauses_named(chart: Chart, ids: Iterable[str]) -> dict[str, str]:

@@ -5,18 +5,18 @@ from itertools import combinations
 
 from msgspec.structs import replace
 
-from rulechart.checks.findings.candidates import Lead
 from rulechart.checks.findings.never_seen import misworded, proved_by_bounds
 from rulechart.checks.findings.rehearsal import rehearsed
 from rulechart.checks.findings.report import Combination, Report, in_order
 from rulechart.checks.findings.witness import witnessed
+from rulechart.checks.sampled.blame import blamed, without
 from rulechart.checks.sampled.hunt import Hunt
-from rulechart.checks.sampled.search import Progress, hunt_until, seatings_of
-from rulechart.checks.sampled.shrink import Shrinker
+from rulechart.checks.sampled.search import Progress, seatings_of
+from rulechart.checks.sampled.sorties import hunt_until
 from rulechart.checks.sensing.listening import Listener
 from rulechart.checks.walks.coverage import Coverage
 from rulechart.checks.walks.effort import Effort
-from rulechart.checks.walks.walk import unlimited, with_values
+from rulechart.checks.walks.walk import with_values
 from rulechart.model.chart.chart import Chart
 from rulechart.model.chart.clauses import Ruling
 from rulechart.model.runners.luck import stream
@@ -57,7 +57,7 @@ def search_combinations(
 ) -> Report:
     """A fault is blamed on as few options as still bring it about, with the rest at defaults."""
     rows, seatings = covering(chart.game.rulings), seatings_of(chart, players)
-    usual = with_values(unlimited(chart), **rows[0])
+    usual = with_values(chart, **rows[0])
     report = Report(chart.game.name, seed, [], Coverage(usual, seatings, Listener(usual)))
 
     def tick() -> None:
@@ -83,12 +83,10 @@ def search_combinations(
             for lead in leads:
                 known = (each for each in report.findings if each.cause == lead.finding.cause)
                 if not any(each.combination.items() <= row.items() for each in known):
-                    blamed, shown = _narrowed(usual, unusual, hunt, lead, effort.share(0.25))
-                    shown = replace(shown, finding=replace(shown.finding, combination=blamed))
-                    under = with_values(usual, **blamed)
+                    under, shown = blamed(usual, unusual, lead, effort.share(0.25), seed)
                     report.findings.append(witnessed(under, shown, chart.turn_limit))
         report.findings += misworded(chart)
-        report.findings += rehearsed(with_values(chart, **rows[0]), seatings, report.findings)
+        report.findings += rehearsed(usual, seatings, report.findings)
     except KeyboardInterrupt:
         report.interrupted = True
     report.findings, report.timed_out = in_order(report.findings), effort.timed_out
@@ -96,39 +94,9 @@ def search_combinations(
 
 
 def _for_proof(usual: Chart, unusual: Options, hunt: Hunt, cause: object) -> Options:
-    blamed = unusual
+    needed = unusual
     for key in unusual:
-        fewer = _without(blamed, key)
+        fewer = without(needed, key)
         proofs = proved_by_bounds(with_values(usual, **fewer), hunt.seatings)
-        blamed = fewer if any(proof.cause == cause for proof in proofs) else blamed
-    return blamed
-
-
-def _narrowed(
-    usual: Chart, unusual: Options, hunt: Hunt, lead: Lead, effort: Effort
-) -> tuple[Options, Lead]:
-    blamed, lead = unusual, Shrinker(hunt.plain, lead, effort.share(0.15)).shrink()
-    for key in unusual:
-        fewer = _without(blamed, key)
-        found = _found_again(
-            with_values(usual, **blamed), fewer, key, hunt, lead, effort.share(0.3)
-        )
-        if found is not None:
-            blamed, lead = fewer, found
-    return blamed, Shrinker(with_values(usual, **blamed), lead, effort.share(0.3)).shrink()
-
-
-def _found_again(
-    chart: Chart, fewer: Options, key: str, hunt: Hunt, lead: Lead, effort: Effort
-) -> Lead | None:
-    """The same cause with one more ruling at its default: by much the same game, or by another."""
-    milder = with_values(chart, **{**fewer, key: chart.game.ruling(key).default})
-    if (moved := Shrinker(chart, lead, effort).moved_to(milder)) is not None:
-        return moved
-    other = Hunt(with_values(milder, turn_limit=hunt.turn_limit), [lead.seats], effort, hunt.seed)
-    hunt_until(other, lambda: lead.finding.cause in other.leads)
-    return other.leads.get(lead.finding.cause)
-
-
-def _without(options: Options, key: str) -> Options:
-    return {each: option for each, option in options.items() if each != key}
+        needed = fewer if any(proof.cause == cause for proof in proofs) else needed
+    return needed

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from rulechart.bots.match import seat_bots
 from rulechart.checks.findings.candidates import Lead, lead_from
+from rulechart.checks.findings.excerpt import Excerpt
 from rulechart.checks.findings.finding import Finding
 from rulechart.checks.findings.witness import search_record
 from rulechart.checks.sampled.search import seatings_of
@@ -125,4 +126,4 @@ def _play(
 def _record(chart: Chart, lead: Lead) -> Record:
     walk = Walk(chart, lead.seats, Effort(0))
     walk.follow(lead.answers)
-    return search_record(chart, walk.run)
+    return search_record(chart, walk.run.seats, Excerpt(walk.run.events))

@@ -114,7 +114,7 @@ class GameMachine(RuleBasedStateMachine):
             else:
                 chart = unlimited(self.chart)
                 short = Shrinker(chart, lead, Effort(WORK_FOR_SHRINKING)).shrink()
-                found = witnessed(chart, short, self.chart.turn_limit)
+                found = witnessed(chart, short, self.chart.turn_limit, whole=True)
                 game = found.witness.notation() if found.witness else ""
                 told = f"{found}\n\nA game that shows it:\n\n{game}"
             raise AssertionError(told)

@@ -11,8 +11,10 @@ from rulechart.checks.findings.rehearsal import rehearsed
 from rulechart.checks.findings.report import Report, in_order
 from rulechart.checks.findings.witness import witnessed
 from rulechart.checks.sampled.hunt import Hunt
+from rulechart.checks.sampled.laps import SHORT_LAP, with_a_shorter_lap
+from rulechart.checks.sampled.other_settings import OtherSettings
 from rulechart.checks.sampled.shrink import Shrinker
-from rulechart.checks.sampled.sorties import hypothesis_apart, keep_a_habit, run_round
+from rulechart.checks.sampled.sorties import hunt_until, keep_a_habit
 from rulechart.checks.walks.effort import Effort
 from rulechart.checks.walks.walk import Seats
 from rulechart.model.chart.chart import Chart
@@ -23,12 +25,11 @@ Progress = Callable[[float], None]
 
 MOST_SEATINGS = 10
 SEARCHING = 0.75
-"""The rest of the budget is for shrinking."""
+"""The rest of the budget is for other settings, and for shrinking."""
 OVERTIME = 0.8
 """The share of that rest that goes on searching while something has not been seen at work."""
-QUIET_ROUNDS = 20
-"""A search that has covered everything stops after this many rounds with nothing new. Any other
-goes on three times as long."""
+OTHER_SETTINGS = 0.45
+"""Their share of what the search leaves, which counts as no more than that rest."""
 
 
 def seatings_of(chart: Chart, players: int | Sequence[str] | None) -> list[Seats]:
@@ -51,6 +52,7 @@ def search(
     hunt = Hunt(chart, seatings_of(chart, players), effort.share(SEARCHING), seed)
     report = Report(chart.game.name, seed, [], hunt.coverage)
     leads: list[Lead] = []
+    others = OtherSettings(chart, hunt.seatings, seed)
 
     def tick() -> bool:
         if progress is not None:
@@ -62,13 +64,19 @@ def search(
             _hunt(hunt, effort, tick)
         finally:
             leads = hunt.sure_leads()
+        # A fault of the user's own would show under most other settings too.
+        if not any(lead.finding.fails and not lead.finding.declared for lead in leads):
+            rest = effort.work * (1 - SEARCHING)
+            others.search(effort.share(OTHER_SETTINGS * rest / max(rest, effort.left, 1)))
         shrink_all(hunt.plain, leads, effort, tick)
     except KeyboardInterrupt:
         report.interrupted = True
     except RuleCrash as crash:
         report.findings = [crash_finding(chart, crash, chart.start)]
         return report
-    found: list[Finding] = [witnessed(hunt.plain, lead, chart.turn_limit) for lead in leads]
+    # Until it is shrunk, a game may run on past the moment that broke a claim.
+    found = [witnessed(hunt.plain, e, chart.turn_limit, whole=report.interrupted) for e in leads]
+    found += others.findings
     found += proved_by_bounds(chart, hunt.seatings)
     found += misworded(chart)
     found += rehearsed(chart, hunt.seatings, found)
@@ -76,6 +84,7 @@ def search(
     if hunt.coverage.finished and not report.interrupted:
         found += never_seen(chart, hunt.coverage, is_whole=False)
     report.findings, report.timed_out = in_order(found), hunt.effort.timed_out
+    report.other_settings = others.tried
     return report
 
 
@@ -98,26 +107,19 @@ def _hunt(hunt: Hunt, effort: Effort, is_done: Callable[[], object]) -> None:
     hunt_until(hunt, lambda: is_done() or hunt.coverage.whole)
 
 
-def hunt_until(hunt: Hunt, is_done: Callable[[], object]) -> None:
-    quiet, hunt.is_done = 0, is_done
-    with hypothesis_apart():
-        while not (hunt.effort.spent or is_done()):
-            if quiet >= QUIET_ROUNDS * (1 if hunt.coverage.whole else 3):
-                break
-            before = hunt.news
-            run_round(hunt)
-            quiet = quiet + 1 if hunt.news == before else 0
-
-
 def shrink_all(chart: Chart, leads: list[Lead], effort: Effort, tick: Callable[[], object]) -> None:
     """In place. Faults get more of the work than warnings, and what one leaves goes to the next."""
     leads.sort(key=lambda lead: (lead.finding.fails, len(lead.answers)))
     weights = [4 if lead.finding.fails else 1 for lead in leads]
     shrinking = effort.share(0.95)
     for at, lead in enumerate(leads):
-        shrinker = Shrinker(chart, lead, shrinking.share(weights[at] / sum(weights[at:])))
-        try:
-            shrinker.shrink()
-        finally:
-            leads[at] = shrinker.lead
+        share = shrinking.share(weights[at] / sum(weights[at:]))
+        if lead.finding.kind == "stall" and lead.lap > SHORT_LAP:
+            leads[at] = with_a_shorter_lap(chart, lead, share)
+        else:
+            shrinker = Shrinker(chart, lead, share)
+            try:
+                shrinker.shrink()
+            finally:
+                leads[at] = shrinker.lead
         tick()

@@ -3,7 +3,7 @@
 A game can need more draws than Hypothesis allows, so it does not choose the moves here.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from math import inf
 from tempfile import TemporaryDirectory
@@ -31,6 +31,9 @@ CLIMB = 900
 TRIES = 15
 ROAMING = 0.5
 """Whole games get so much work for each unit that aims get."""
+QUIET_ROUNDS = 20
+"""A search that has covered everything stops after this many rounds with nothing new. Any other
+goes on three times as long."""
 
 ROUND = settings(
     max_examples=10,
@@ -70,6 +73,17 @@ def _sorties(hunt: Hunt, aims: Sequence[Aim | None]) -> st.SearchStrategy[Sortie
         return st.builds(Sortie, st.just(aim), deck, st.sampled_from(tables), *rest)
 
     return st.one_of([*map(towards, aims)])
+
+
+def hunt_until(hunt: Hunt, is_done: Callable[[], object]) -> None:
+    quiet, hunt.is_done = 0, is_done
+    with hypothesis_apart():
+        while not (hunt.effort.spent or is_done()):
+            if quiet >= QUIET_ROUNDS * (1 if hunt.coverage.whole else 3):
+                break
+            before = hunt.news
+            run_round(hunt)
+            quiet = quiet + 1 if hunt.news == before else 0
 
 
 def run_round(hunt: Hunt) -> None:
