@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     from rulechart.replays.diff.games import GamesDiff
     from rulechart.replays.diff.rules import RulesDiff
     from rulechart.replays.diff.sides import Side
+    from rulechart.replays.find.moments import Moment
     from rulechart.replays.find.searching import Found
     from rulechart.replays.regress.regression import Regression
 
@@ -214,13 +215,19 @@ def find(
     when: str,
     game: GameSpec = None,
     most: int | None = None,
+    each: "Callable[[Moment], object] | None" = None,
     jobs: int | None = None,
     progress: Progress = None,
 ) -> "Found":
-    """The moments in these games at which a query holds. All are counted, and `most` are listed."""
+    """The moments in these games at which a query holds. All are counted, and `most` are listed.
+
+    `each` is called with every one, in order, as it is found.
+    """
     from rulechart.replays.find import searching
 
-    return searching.find(paths, when, game=game, most=most, jobs=jobs, progress=progress)
+    return searching.find(
+        paths, when, game=game, most=most, each=each, jobs=jobs, progress=progress
+    )
 
 
 def odds(

@@ -1,11 +1,12 @@
 """How time and memory grow: with processes, with games, with logs, and with the size of a file.
 
-    python benchmarks/scale.py [simulate] [regress] [sizes]
+    python benchmarks/scale.py [simulate] [regress] [find] [sizes]
 
 Each figure is a whole command, start-up included. Memory is the peak of its largest process.
 """
 
 import csv
+import shutil
 import statistics
 import subprocess
 import sys
@@ -72,6 +73,20 @@ def regressing(folder: Path) -> None:
     compare("regress 2,000 logs, against 200", ("regress", few), ("regress", many), 1)
 
 
+def finding(folder: Path) -> None:
+    """The query holds at every card that is drawn, so that there is much to list."""
+    few, many = folder / "asked few", folder / "asked many"
+    cost("simulate", "motu", "--games", 200, "--logs", few)
+    for copy in range(10):
+        shutil.copytree(few, many / str(copy))
+    query = "card enters hand"
+    asking = ("find", "--when", query, "--json", "--jobs", 1)
+    cost(*asking, few)  # It is compiled once.
+    moments = rc.find(few, when=query, most=0, jobs=1).count
+    title = f"find {10 * moments:,} moments in 2,000 logs, against a tenth of each"
+    compare(title, (*asking, few), (*asking, many), 1)
+
+
 def sizes(folder: Path) -> None:
     """Ten times the usual, and several times that, where start-up no longer hides the work."""
     logs, sheets = [], []
@@ -104,7 +119,7 @@ def sizes(folder: Path) -> None:
 
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
-        parts = {"simulate": simulating, "regress": regressing, "sizes": sizes}
+        parts = {"simulate": simulating, "regress": regressing, "find": finding, "sizes": sizes}
         for name in sys.argv[1:] or parts:
             parts[name](Path(folder))
 

@@ -17,7 +17,7 @@ from rulechart.checks.findings.finding import Finding
 from rulechart.checks.sampled.search import found_soon, search
 from rulechart.checks.walks.effort import Effort, work_in
 from rulechart.model.chart.chart import Chart
-from rulechart.model.editions.catalog import shipped_games
+from rulechart.model.editions.catalog import shipped_rulebooks
 
 sys.path.append(str(Path(__file__).parents[1] / "tests" / "support"))
 import collisions as cases  # type: ignore[import-not-found]
@@ -66,7 +66,7 @@ def is_clean(chart: Chart, effort: Effort, seed: int) -> bool:
 def sound() -> Iterator[Case]:
     alone = {(path.parent.name, path) for path in cases.EXAMPLES.glob("*/*.rules")}
     alone |= {(case.game, path) for case in cases.CLASHES.values() for path in case.amendments}
-    for game, amendment in (*((game, None) for game in shipped_games()), *sorted(alone)):
+    for game, amendment in (*((game, None) for game in shipped_rulebooks()), *sorted(alone)):
         chart = rc.load(game, amend=amendment or ())
         name = f"no alarm in {game}{f' with {amendment.stem}' if amendment else ''}"
         yield name, chart, partial(is_clean, chart)

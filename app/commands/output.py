@@ -4,6 +4,8 @@ import errno
 import json
 import os
 import sys
+from collections.abc import Iterable
+from itertools import chain
 from typing import TextIO
 
 from typer import Exit
@@ -24,6 +26,13 @@ def say_json(report: object) -> None:
     _write(json.dumps(report))
 
 
+def say_around(head: str, parts: Iterable[str], tail: str) -> None:
+    """One text, of which the middle is too long to hold."""
+    for part in chain([head], parts):
+        _write(printable(part), end="")
+    say(tail)
+
+
 def warn(text: object) -> None:
     try:
         print(printable(str(text)), file=sys.stderr, flush=True)
@@ -42,9 +51,9 @@ def finish(*, found: bool, interrupted: bool = False) -> None:
         raise Exit(FOUND if found else INTERRUPTED)
 
 
-def _write(text: str) -> None:
+def _write(text: str, end: str = "\n") -> None:
     try:
-        print(text, flush=True)
+        print(text, end=end, flush=True)
     except OSError as error:
         silence(sys.stdout)
         cause = "it is closed" if error.errno == errno.EBADF else reason(error)

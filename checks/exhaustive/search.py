@@ -181,7 +181,7 @@ def search_all(
     findings = [witnessed(found.chart, lead, chart.turn_limit) for lead in found.leads.values()]
     findings += proved_by_bounds(chart, [found.seats])
     findings += misworded(chart)
-    findings += rehearsed(chart, [found.seats], findings)
+    findings += rehearsed(chart, [found.seats], findings, effort)
     findings += never_seen(chart, found.coverage, is_whole=True) if found.is_whole else ()
     report.findings, report.positions = in_order(findings), found.positions
     report.is_whole, report.finished_games = found.is_whole, found.finished_games

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from rulechart.bots.match import record_of, seat_bots
 from rulechart.checks.findings.finding import Finding
 from rulechart.checks.findings.probes import crash_finding
+from rulechart.checks.walks.effort import Effort
 from rulechart.checks.walks.walk import Seats, with_values
 from rulechart.events.errors import InputError
 from rulechart.model.chart.chart import Chart
@@ -14,14 +15,18 @@ from rulechart.model.runners.fast import StrictRun
 from rulechart.replays.opening import read_log
 
 GAMES = 5
+WORK_FOR_A_GAME = 25_000
+"""A small budget has fewer of them."""
 
 
-def rehearsed(chart: Chart, seatings: Sequence[Seats], found: Sequence[Finding]) -> list[Finding]:
+def rehearsed(
+    chart: Chart, seatings: Sequence[Seats], found: Sequence[Finding], effort: Effort
+) -> list[Finding]:
     """A fault in code that the search never runs. One that is `found` already would show again."""
     if any(finding.fails and not finding.declared for finding in found):
         return []
     chart = with_values(chart, turn_limit=min(chart.turn_limit, chart.game.turn_limit))
-    for seed in range(GAMES):
+    for seed in range(min(GAMES, 1 + int(effort.work // WORK_FOR_A_GAME))):
         try:
             _rehearse(chart, seatings[seed % len(seatings)], seed)
         except InputError as error:

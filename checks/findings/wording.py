@@ -4,7 +4,6 @@ import os
 from collections.abc import Iterable
 from pathlib import Path
 
-from rulechart.checks.sensing.listening import study_of
 from rulechart.model.chart.chart import Chart
 from rulechart.model.chart.clauses import OPEN, Clause
 from rulechart.model.chart.outline import Edge, parent_of
@@ -26,8 +25,9 @@ def cited(chart: Chart, edges: Iterable[Edge]) -> dict[str, str]:
 
 
 def _is_in_force(chart: Chart, clause: Clause) -> bool:
-    key, option = study_of(chart).under.get(clause.id, ("", ""))
-    return not key or chart.rules[key] in (option, OPEN)
+    key, _, option = clause.id.rpartition(".")
+    is_an_option = any(key == each.key and option in each.options for each in chart.game.rulings)
+    return not is_an_option or chart.rules[key] in (option, OPEN)
 
 
 def clauses_named(chart: Chart, ids: Iterable[str]) -> dict[str, str]:

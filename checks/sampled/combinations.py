@@ -86,7 +86,7 @@ def search_combinations(
                     under, shown = blamed(usual, unusual, lead, effort.share(0.25), seed)
                     report.findings.append(witnessed(under, shown, chart.turn_limit))
         report.findings += misworded(chart)
-        report.findings += rehearsed(usual, seatings, report.findings)
+        report.findings += rehearsed(usual, seatings, report.findings, effort)
     except KeyboardInterrupt:
         report.interrupted = True
     report.findings, report.timed_out = in_order(report.findings), effort.timed_out

@@ -79,7 +79,7 @@ def search(
     found += others.findings
     found += proved_by_bounds(chart, hunt.seatings)
     found += misworded(chart)
-    found += rehearsed(chart, hunt.seatings, found)
+    found += rehearsed(chart, hunt.seatings, found, effort)
     # Where something stops every game, all that lies behind it would seem dead.
     if hunt.coverage.finished and not report.interrupted:
         found += never_seen(chart, hunt.coverage, is_whole=False)

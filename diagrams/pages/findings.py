@@ -26,6 +26,7 @@ MOST_GAMES = 30
 """Entries past this many have no game to open, or the page could not be mailed."""
 
 _WORDS = VERDICTS_IN_WORDS | {"broken_claim": "broken promise", "dead_rule": "unused rule"}
+_WORDS |= {"risky_setting": "risky setting"}
 _CERTAINTIES = {"proved": "proved", "witnessed": "seen in a game", "suspected": "suspected"}
 
 

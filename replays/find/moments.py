@@ -36,6 +36,12 @@ class Moment(Struct, frozen=True, gc=False):
     says: str
     at: int
 
+    def __str__(self) -> str:
+        return f"{self.file}, turn {self.turn}, event {self.seq}: {self.says}"
+
+    def report(self) -> dict[str, object]:
+        return {"file": self.file, "seq": self.seq, "turn": self.turn}
+
 
 def moments_in(record: Record, text: str) -> tuple[list[Moment], int]:
     """Also how often the query's test had no answer, such as the top card of an empty zone."""

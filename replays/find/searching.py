@@ -59,7 +59,7 @@ class Found(Struct):
         return notes + [doubt] * bool(self.unanswered)
 
     def text(self) -> str:
-        lines = [f"  {m.file}, turn {m.turn}, event {m.seq}: {m.says}" for m in self.moments]
+        lines = [f"  {moment}" for moment in self.moments]
         more = self.count - len(self.moments)
         lines += [f"  and {more:,} more; --all lists them"] * bool(more)
         return "\n".join([self.headline, *lines, *self.notes])
@@ -70,7 +70,7 @@ class Found(Struct):
             "games": self.games,
             "matching": self.matching,
             "share": self.share,
-            "moments": [{"file": m.file, "seq": m.seq, "turn": m.turn} for m in self.moments],
+            "moments": [moment.report() for moment in self.moments],
             "notes": self.notes,
             "errors": [
                 {"file": p.file, "line": p.line, "message": p.message} for p in self.problems
@@ -85,6 +85,7 @@ def find(
     *,
     game: GameSpec,
     most: int | None,
+    each: Callable[[Moment], object] | None,
     jobs: int | None,
     progress: Callable[[float], None] | None,
 ) -> Found:
@@ -98,6 +99,9 @@ def find(
         with closing(run_batches(search_batch, batches, jobs=jobs)) as results:
             for number, found in enumerate(results, 1):
                 _add(whole, found, most)
+                if each is not None:
+                    for moment in found.moments:
+                        each(moment)
                 if progress is not None:
                     progress(min(1, number * BATCH / len(files)))
     except KeyboardInterrupt:

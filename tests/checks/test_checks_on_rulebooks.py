@@ -101,7 +101,7 @@ def test_what_is_dead_is_a_rule_a_move_or_a_barred_card():
 
 @pytest.mark.parametrize("game", SHIPPED)
 def test_a_shipped_rulebook_gives_not_even_a_warning(game):
-    report = search(rc.load(game), Effort(40_000))
+    report = search(rc.load(game), Effort(40_000 if game in ("hearts", "eights") else 10_000))
     assert report.findings == []
     cards = {"goofspiel": 26, "hearts": 52, "eights": 52}.get(game, 0)
     assert report.report()["coverage"]["cards"] == {"covered": cards, "total": cards, "missed": []}

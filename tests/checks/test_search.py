@@ -62,6 +62,7 @@ def test_the_default_rules_have_only_stalls(game, stall):
     report = searched(game, seconds=8)
     assert {each.kind for each in report.findings} == {"stall"}
     assert any(stall in each.clauses for each in report.findings)
+    assert not any("key_on_tie.ignore" in each.clauses for each in report.findings)
     assert report.coverage.unfired() == []
     assert "none found in" in report.text()
 
@@ -138,7 +139,7 @@ def test_the_search_carries_on_past_a_conflict(tmp_path):
 
 def test_a_crash_in_a_games_code_is_a_finding(tmp_path):
     game, _ = edited_kuhn(tmp_path, 'table.hands["second"][0]', 'table.hands["second"][1]')
-    assert "IndexError" in rc.check(game, budget=2).findings[0].message
+    assert "IndexError" in search(rc.load(game), Effort(2_000)).findings[0].message
 
 
 def test_exhaustive_search_knows_kuhn_poker():

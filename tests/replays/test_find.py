@@ -93,6 +93,17 @@ def test_two_jobs_find_what_one_does_and_only_so_many_are_kept():
     assert one == two and (one.count, len(one.moments)) == (51 * 5, 7)
 
 
+def test_a_list_too_long_to_hold_is_printed_whole_and_in_order(cli, monkeypatch):
+    monkeypatch.setattr("rulechart.commands.find.MOST_HELD", 50)
+    for number in range(7):
+        shutil.copy("games/game.jsonl", f"games/{number}.jsonl")
+    found, asking = rc.find("games", when="fought"), ("find", "games", "--when", "fought")
+    assert len(found.moments) == 8 * 5
+    assert json.loads(cli(*asking, "--json").stdout) == found.report()
+    assert cli(*asking, "--all").stdout == f"{found.text()}\n"
+    assert json.loads(cli(*asking[:-1], "fought if no", "--json").stdout)["moments"] == []
+
+
 def test_a_key_on_a_tie_with_captives_in_cloud_tower():
     query = "roll_stands if face is key and face.number is total and any(cloud_tower)"
     ready = (
