@@ -2,8 +2,9 @@
 
     python benchmarks/search.py [rulings] [deletions] [clashes] [sound] [SEEDS]
 
-Each case has the work of the default budget, on ten seeds. The figure beside it is the most of that
-work that any seed needed. All four parts take about an hour of one core.
+Each case has the work of the default budget, on ten seeds. Beside it stand the most of that work
+that any seed needed, and the longest witness. Only `sound` shrinks its games, as `check` would, so
+the others' witnesses are only cut. All four parts take about an hour of one core.
 """
 
 import sys
@@ -14,21 +15,25 @@ from tempfile import TemporaryDirectory
 
 import rulechart as rc
 from rulechart.checks.findings.finding import Finding
+from rulechart.checks.findings.witness import witnessed
 from rulechart.checks.sampled.search import found_soon, search
 from rulechart.checks.walks.effort import Effort, work_in
+from rulechart.checks.walks.walk import unlimited
 from rulechart.model.chart.chart import Chart
 from rulechart.model.editions.catalog import shipped_rulebooks
 
 sys.path.append(str(Path(__file__).parents[1] / "tests" / "support"))
 import collisions as cases  # type: ignore[import-not-found]
 
-Trial = Callable[[Effort, int], bool]
+Trial = Callable[[Effort, int], tuple[bool, list[Finding]]]
 Case = tuple[str, Chart, Trial]
 
 
 def seeking(name: str, chart: Chart, is_enough: Callable[[list[Finding]], bool]) -> Case:
-    def trial(effort: Effort, seed: int) -> bool:
-        return is_enough([lead.finding for lead in found_soon(chart, effort, seed, is_enough)])
+    def trial(effort: Effort, seed: int) -> tuple[bool, list[Finding]]:
+        leads = [lead for lead in found_soon(chart, effort, seed, is_enough) if lead.finding.fails]
+        found = [witnessed(unlimited(chart), lead, chart.turn_limit) for lead in leads]
+        return is_enough(found), found
 
     return name, chart, trial
 
@@ -56,11 +61,12 @@ def clashes() -> Iterator[Case]:
         yield seeking(name, chart, partial(cases.is_found, case))
 
 
-def is_clean(chart: Chart, effort: Effort, seed: int) -> bool:
-    """A stall is a true warning: both games can go round for ever."""
-    alarms = [each for each in search(chart, effort, seed).findings if each.kind != "stall"]
+def is_clean(chart: Chart, effort: Effort, seed: int) -> tuple[bool, list[Finding]]:
+    """A stall is a true warning: its witness comes back to a position, and the game could end."""
+    found = search(chart, effort, seed).findings
+    alarms = [each for each in found if each.kind != "stall"]
     print(*(f"  {each.heading}\n" for each in alarms), sep="", end="")
-    return not alarms
+    return not alarms, found
 
 
 def sound() -> Iterator[Case]:
@@ -78,9 +84,11 @@ def main() -> None:
     for part in parts or (rulings, deletions, clashes, sound):
         for name, chart, trial in part():
             efforts = [Effort(work_in(25, chart)) for _ in range(seeds)]
-            passed = sum(trial(effort, seed) for seed, effort in enumerate(efforts))
-            most = max(effort.done for effort in efforts)
-            print(f"{passed:2} of {seeds} seeds, {most:4.0%}  {name}", flush=True)
+            results = [trial(effort, seed) for seed, effort in enumerate(efforts)]
+            passed, most = sum(ok for ok, _ in results), max(effort.done for effort in efforts)
+            sizes = (len(f.witness.log.events) for _, found in results for f in found if f.witness)
+            figures = f"{most:4.0%}, {max(sizes, default=0):3} events"
+            print(f"{passed:2} of {seeds} seeds, {figures}  {name}", flush=True)
 
 
 if __name__ == "__main__":

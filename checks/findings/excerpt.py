@@ -67,7 +67,7 @@ def _from_turn(run: Run, at: int, end: int) -> Excerpt | None:
         follow(again, run.events[at:])
         is_alike = [*map(_bare, again.events)] == [*map(_bare, run.events[at:])]
         if is_alike and (again.prompt, again.key()) == (run.prompt, run.key()):
-            remark = f"The witness starts at turn {table.turn} of a game that was played in full."
+            remark = f"The witness starts at turn {table.turn}. The search played those before it."
             return Excerpt(again.events[: end - at], start, (remark,))
     return None
 

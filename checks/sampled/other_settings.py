@@ -31,6 +31,7 @@ SETTING_UP = 400
 """The work of binding a chart to new settings."""
 GAMES = 20
 LONGEST_GAME = 600
+ADVICE = "It was not found under your settings. To rule those out, narrow the setting's range."
 
 
 class OtherSettings:
@@ -88,11 +89,8 @@ class OtherSettings:
                 f"Under other settings than yours, {spelled(found.combination)}, there is a "
                 f"{found.kind}. {found.message}"
             )
-            advice = (
-                "It was not found under your settings. If nobody may play so, narrow the range."
-            )
             found = replace(found, kind="risky_setting", message=message)
-            lead = replace(lead, finding=replace(found, details=(*found.details, advice)))
+            lead = replace(lead, finding=replace(found, details=(*found.details, ADVICE)))
         self.findings.append(witnessed(chart, lead, self.chart.turn_limit))
 
 

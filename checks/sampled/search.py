@@ -80,8 +80,9 @@ def search(
     found += proved_by_bounds(chart, hunt.seatings)
     found += misworded(chart)
     found += rehearsed(chart, hunt.seatings, found, effort)
-    # Where something stops every game, all that lies behind it would seem dead.
-    if hunt.coverage.finished and not report.interrupted:
+    # Where something stops every game, all that lies behind it would seem dead. And games that
+    # run on in a trap take the work that would have reached the rest.
+    if hunt.coverage.finished and not (report.interrupted or hunt.leads.has_trap()):
         found += never_seen(chart, hunt.coverage, is_whole=False)
     report.findings, report.timed_out = in_order(found), hunt.effort.timed_out
     report.other_settings = others.tried

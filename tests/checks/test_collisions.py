@@ -23,7 +23,9 @@ FAULTY = Path(__file__).parent / "faulty"
 def finding_of(case, chart):
     leads = found_soon(chart, Effort(work_in(25, chart)), 0, lambda found: is_found(case, found))
     lead = next(lead for lead in leads if is_found(case, [lead.finding]))
-    return witnessed(unlimited(chart), lead, chart.turn_limit)
+    found = witnessed(unlimited(chart), lead, chart.turn_limit)
+    assert len(found.witness.log.events) < 150
+    return found
 
 
 def written(tmp_path, text):

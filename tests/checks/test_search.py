@@ -79,6 +79,7 @@ def test_a_game_that_never_reaches_sunrise_is_a_trap_that_a_ruling_settles():
     report = searched("winx", die=["1", "9"], empty_deck="reshuffle", seconds=1)
     trap = next(each for each in report.findings if each.kind == "trap")
     assert (trap.certainty, trap.declared, trap.rulings) == ("proved", False, ("empty_deck",))
+    assert report.coverage.unplayed() and "was not played" not in report.text()
 
 
 def test_a_score_is_proved_out_of_reach_or_else_only_suspected():

@@ -69,6 +69,7 @@ def test_a_late_fault_starts_from_the_position_that_the_game_had_reached(tmp_pat
     assert (replay.faults, replay.warnings, replay.run.halted.reason) == ((), (), "gap")
     assert "  Pot 58.\n\nTurn 59\n" in replay.story() and replay.story().count("\nTurn ") == 2
     assert "starts at turn 59" in str(found)
+    assert rc.replay(tmp_path / "late.txt", game=replay.run.chart.game).events == replay.events
 
 
 def test_a_game_is_kept_whole_if_no_position_can_say_where_it_stood():
