@@ -28,7 +28,8 @@ OPENING = """\
 
 This is what `rulechart check GAME` finds with `--rules printed`, with the default rules, and with
 `--all-rulings`. Each witness is a game that the search played, or the last turns of one;
-`rulechart replay FILE` tells it up to the problem.
+`rulechart replay FILE` tells it up to the problem. Where a finding names options, they are the
+fewest that the search saw it arise with.
 
 A finding marked **declared** was known beforehand: the rules list it as an open ruling, and the
 witness shows only that it arises in real play. The others the search worked out for itself. The
