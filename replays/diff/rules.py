@@ -9,6 +9,7 @@ import msgspec
 from rulechart.events.errors import InputError
 from rulechart.model.chart.cards import Card
 from rulechart.model.chart.chart import Chart
+from rulechart.model.chart.clauses import OPEN
 from rulechart.model.chart.game import Game
 from rulechart.replays.diff.changes import CardChange, RuleChange, TransitionChange, ValueChange
 
@@ -132,3 +133,24 @@ def _only_in(chart: Chart, other: Chart, change: str) -> Iterator[TransitionChan
         if edge.id not in other.edges:
             clauses = tuple(clause.id for clause in edge.cites)
             yield TransitionChange(edge.id, change, edge.source, edge.says, clauses)
+    if chart.game.plan is not None and is_same_rulebook(chart.game, other.game):
+        yield from _options_only_in(chart, other, change)
+
+
+def _options_only_in(chart: Chart, other: Chart, change: str) -> Iterator[TransitionChange]:
+    """An option may have no transition of its own: it orders rules, or a rule reads it."""
+    plan = chart.game.plan
+    for key, ruling in plan.rulings.items():
+        for option, meaning in ruling.options.items():
+            if chart.rules[key] not in (option, OPEN) or other.rules[key] in (option, OPEN):
+                continue
+            if any(option in edge.under.get(key, ()) for edge in chart.edges.values()):
+                continue
+            orders = [order for order in plan.orders if order.under == (key, option)]
+            rules = [side[0] for order in orders for side in (order.first, order.then)]
+            # Of the states that may read a ruling, the one that reads fewest is where it acts.
+            readers = (each for each in plan.states if key in each.consults and each.transitions)
+            found = [each for each in plan.states if each.rule in rules[:1]]
+            for state in (found or sorted(readers, key=lambda each: len(each.consults)))[:1]:
+                clauses = tuple(dict.fromkeys(rules or state.transitions[0].cites[:1]))
+                yield TransitionChange(f"{key}.{option}", change, state.path, meaning, clauses)

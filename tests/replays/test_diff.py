@@ -54,6 +54,23 @@ def test_rule_sets_differ_in_rulings_numbers_cards_and_transitions(cli):
     assert {each.change for each in ways if "loan.power_play" in each.clauses} >= {"added"}
 
 
+@pytest.mark.parametrize(
+    ("game", "key", "old", "new", "clause"),
+    [
+        ("winx", "key_on_tie", "release", "ignore", "symbol.key"),
+        ("winx", "captured", "winx_only", "winx_and_powers", "battle.lose"),
+        ("motu", "whip_timing", "before_scoring", "after_force", "battle.force"),
+    ],
+)
+def test_a_ruling_that_only_orders_or_is_only_read_has_transitions_too(game, key, old, new, clause):
+    ways = rc.diff(game, game, set={key: new}).report()["transitions"]
+    assert [(each["change"], each["id"]) for each in ways] == [
+        ("removed", f"{key}.{old}"),
+        ("added", f"{key}.{new}"),
+    ]
+    assert all(clause in each["clauses"] for each in ways)
+
+
 def test_the_rules_inside_a_log_are_compared_too(cli):
     cli("play", "winx", "--set", "rings=3", "--log", "a.jsonl")
     assert cli("diff", "default", "a.jsonl").stdout == "Numbers\n  rings: 5 -> 3\n"
