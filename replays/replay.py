@@ -17,6 +17,7 @@ from rulechart.model.chart.table import Table
 from rulechart.model.chart.view import events_seen, seat_named
 from rulechart.model.released.fingerprints import is_released_chart
 from rulechart.model.released.logs import may_stop_sooner
+from rulechart.model.released.transitions import misfit_words
 from rulechart.model.runners.run import Run
 from rulechart.replays.disagreement import Cause, Disagreement
 from rulechart.replays.follow import answer_in, follow
@@ -210,6 +211,8 @@ def _explain(log: Log, run: Run, at: int) -> tuple[Cause, str, str]:
         if field == "legal":
             return "edited", "the moves that were legal here are not those in the log", clause
         ours, logs = (msgspec.json.encode(side[field]).decode()[:200] for side in (theirs, mine))
+        if log.stored is not None and field in ("transition", "state"):
+            return "edited", misfit_words(event, field), clause
         return "edited", f"the rules give {field} {ours}, but the log has {logs}", clause
     prompt, answer = run.prompt, answer_in(event)
     if prompt is None:

@@ -12,6 +12,8 @@ from rulechart.events.header import Fork, Header
 from rulechart.events.log import Log, LogWriter
 from rulechart.model.chart.prompt import CHANCE, REFEREE
 from rulechart.model.chart.table import Random
+from rulechart.model.editions.catalog import has_released_rules
+from rulechart.model.released.counting import released_seq
 from rulechart.model.runners.luck import stream, uniform
 from rulechart.model.runners.run import Player, Run
 from rulechart.replays.follow import answer_in
@@ -45,6 +47,7 @@ class Sitting:
     def advance(self) -> None:
         """Let chance and the bots play, and make forced moves, until a person has a choice."""
         try:
+            self.run.play({REFEREE: partial(self._rule, lambda run, options: None)})
             self.run.play(self._players())
         finally:
             self.save()
@@ -112,7 +115,10 @@ class Sitting:
         return None if self.humans else at_random(run, options)
 
     def _luck(self, who: str) -> Random:
-        return stream(self.header.seed or 0, who, self.run.seq)
+        run, seq = self.run, self.run.seq
+        if has_released_rules(run.chart.game):
+            seq = released_seq(run, self.header.start, self.picks)
+        return stream(self.header.seed or 0, who, seq)
 
 
 def _forced(run: Run, moves: Sequence[str]) -> int | None:

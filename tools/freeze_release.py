@@ -178,6 +178,46 @@ def write_games(game: str, folder: Path, round: int) -> None:
         command("play", *origin, *sets, "--seed", round, "--log", place("forks", name))
 
 
+def write_random_forks(game: str, folder: Path) -> None:
+    """Random bots play on: from each ruling, and from the middle of a rule that is then edited."""
+    (place := folder / "random").mkdir(exist_ok=True)
+    limit = {"turn_limit": 2 if game == "motu" else 7}
+    sources: list[tuple[str, dict[str, Any], str, list[str]]] = {
+        "motu": [
+            ("printed", {}, "played", ["bonus_spy=1"]),
+            ("default", {}, "finished", ["play_order=good_first", "play_order=evil_first"]),
+            ("default", {"play_order": "good_first"}, "shown", ["play_order=simultaneous"]),
+        ],
+        "winx": [
+            ("printed", {}, "window_moved", ["score_to_beat=1"]),
+            ("default", {"opening_hand": "full"}, "drew", ["opening_hand=open"] * 3),
+        ],
+    }[game]
+    for number, (base, rules, type, edits) in enumerate(sources):
+        record = rc.play(rc.load(game, base, rules | limit), 1, bots="greedy")
+        record.save(source := place / f"{game}-{number}.jsonl")
+        events: list[Any] = record.log.events
+        forks = [(next(e.seq for e in events if e.type == type), [edit]) for edit in edits]
+        for e in (each for each in events if each.type == "ruled"):
+            forks += [(e.seq - 1, []), (e.seq, []), (e.seq - 1, [f"{e.ruling}={e.option}"])]
+        for seed, (at, changes) in enumerate(forks):
+            sets = [word for each in changes for word in ("--set", each)]
+            log = ("--log", place / f"{game}-{number}-{seed}.jsonl")
+            command(
+                "play",
+                "--from",
+                source,
+                "--at",
+                at,
+                *sets,
+                "--seed",
+                seed,
+                *log,
+                "--bots",
+                "random",
+            )
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus", type=Path)
@@ -194,6 +234,8 @@ def main() -> None:
         shutil.copytree(given.corpus / kind, goal, dirs_exist_ok=True)
     for game, round in product(("motu", "winx"), range(given.rounds)):
         write_games(game, folder, round)
+    for game in ("motu", "winx"):
+        write_random_forks(game, folder)
     read: dict[str, Any] = {}
     for number, file in enumerate(sorted(folder.rglob("*.jsonl"))):
         own = read[file.relative_to(folder).as_posix()] = program.replayed(file)

@@ -64,6 +64,14 @@ def is_shipped_rulebook(game: Game) -> bool:
     return game.rulebook is not None and Path(game.rulebook.name) in shipped_rulebooks().values()
 
 
+def has_released_rules(game: Game) -> bool:
+    """MOTU or Winx word for word, from whatever file or log."""
+    if game.rulebook is None or game.rulebook.amendments or game.name not in released.GAMES:
+        return False
+    shipped = game_named(game.name).rulebook
+    return shipped is not None and shipped.text == game.rulebook.text
+
+
 def game_named(name: str) -> Game:
     """A shipped or installed game. A name from a file comes here, and is never taken as a path."""
     if name in shipped_games():

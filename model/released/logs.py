@@ -5,6 +5,8 @@ replay to find.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import groupby
+from typing import Any
 
 from msgspec.structs import asdict, replace
 
@@ -15,11 +17,9 @@ from rulechart.model.chart.prompt import CHANCE, REFEREE
 from rulechart.model.released.events import BOOKKEEPING, as_declared, stored_events
 from rulechart.model.released.fingerprints import SHIPPED
 from rulechart.model.released.positions import position_of
+from rulechart.model.released.transitions import GAPS, RESUMED, misfit, state_at_the_limit
 from rulechart.model.runners.engines import start_run
 from rulechart.model.runners.run import Run
-
-_GAPS = ("leaders", "turn.battle.whip.dropped", "turn.battle.counted")
-"""Where the release could be left with no rule to go on by. The rulebook has one."""
 
 Pairs = list[tuple[Event, int]]
 """Events, each with its number in the file, or 0 if it has none."""
@@ -27,13 +27,14 @@ Pairs = list[tuple[Event, int]]
 
 def migrated(chart: Chart, stored: Log) -> Log:
     old, header, events = stored.header, chart.rewritten(stored.header), stored.events
-    start = old.start and position_of(chart, old.seat_names, old.start)
-    # A chart that no release had is still one that has changed.
-    header = replace(header, start=start, chart=header.chart if old.chart in SHIPPED else old.chart)
     sound = next((at for at, event in enumerate(events) if event.seq != at + 1), len(events))
     picks, said = _sorted_out(chart, events[:sound])
+    start = old.start and position_of(chart, old.seat_names, old.start, picks)
+    # A chart that no release had is still one that has changed.
+    header = replace(header, start=start, chart=header.chart if old.chart in SHIPPED else old.chart)
     run = start_run(chart, old.seat_names, start)
     unpicked = _feed(run, picks, said)
+    said = _reshown(run, said) if start else said
     pairs, left = _paired(run, said, has_lead_in=start is not None)
     if not left or isinstance(left[0], Ruled):
         del pairs[unpicked:]
@@ -52,7 +53,9 @@ def _sorted_out(chart: Chart, events: Sequence[Event]) -> tuple[dict[str, str], 
     picks: dict[str, str] = {}
     said: list[Event] = []
     for before, event in zip([None, *events], events, strict=False):
-        if isinstance(event, Ruled) and event.ruling in {*chart.rules.open} - {*picks}:
+        if event.type in ("ruled", *BOOKKEEPING) and misfit(chart.game.name, event):
+            pass
+        elif isinstance(event, Ruled) and event.ruling in {*chart.rules.open} - {*picks}:
             if event.option in chart.game.ruling(event.ruling).options:
                 picks[event.ruling] = event.option
                 continue
@@ -98,9 +101,27 @@ def _feed(run: Run, picks: dict[str, str], said: Sequence[Event]) -> int:
     return min(made_up, default=len(run.events))
 
 
+def _reshown(run: Run, said: list[Any]) -> list[Event]:
+    """Where a fork changed `play_order` between the two plays, the same cards are shown, but the
+    rulebook may tell of them in another order, or of one play twice."""
+    kept = kept_types(run.chart)
+    made: list[Any] = [event for event in run.events if event.type in kept]
+    ours, theirs = (
+        next(([*each] for type, each in groupby(events, lambda e: e.type) if type == "shown"), [])
+        for events in (made, said)
+    )
+    plays = {event.seat: event.play for event in ours}
+    if not (ours and theirs) or any(e.play != plays.get(e.seat, ()) for e in theirs):
+        return said
+    at, both = said.index(theirs[0]), zip((theirs * 2)[-len(ours) :], ours, strict=True)
+    told = [replace(event, seat=own.seat, play=own.play) for event, own in both]
+    return [*said[:at], *told, *said[at + len(theirs) :]]
+
+
 def _paired(run: Run, said: list[Event], *, has_lead_in: bool) -> tuple[Pairs, list[Event]]:
     """The run's events as far as the file goes along, and what the file has after that."""
-    kept, gave_up = _kept(run.chart), bool(said) and _gives_up(said[-1])
+    game, kept = run.chart.game.name, kept_types(run.chart)
+    gave_up = bool(said) and _gives_up(said[-1]) and not misfit(game, said[-1])
     pairs: Pairs = []
     at = told = 0
     for event in run.events:
@@ -113,12 +134,15 @@ def _paired(run: Run, said: list[Event], *, has_lead_in: bool) -> tuple[Pairs, l
         elif event.type != said[at].type:
             break
         else:
-            pairs.append((_as_said(event, said[at]), said[at].seq))
+            made = _as_said(event, said[at])
+            if field := misfit(game, said[at]):
+                made = replace(made, **{field: getattr(said[at], field)})
+            pairs.append((made, said[at].seq))
             at, told = at + 1, len(pairs)
     return pairs, [] if at == len(said) - gave_up else said[at:]
 
 
-def _kept(chart: Chart) -> set[str]:
+def kept_types(chart: Chart) -> set[str]:
     """The types of event that both have, and in the same order."""
     return {"decision", "turn_began", "halted", "ended", *stored_events(chart.game)} - BOOKKEEPING
 
@@ -139,7 +163,7 @@ def _as_said(event: Event, said: Event) -> Event:
 def _gives_up(event: Event) -> bool:
     """A halt that the rulebook need not share. It counts an endless turn's steps otherwise."""
     return isinstance(event, Halted) and (
-        event.reason == "endless" or (event.reason == "gap" and event.state in _GAPS)
+        event.reason == "endless" or (event.reason == "gap" and event.state in GAPS)
     )
 
 
@@ -168,7 +192,7 @@ def early_picks(log: Log) -> dict[str, str]:
 def sequel_of(chart: Chart, log: Log) -> Callable[[Iterable[Event]], Iterator[Event]]:
     """Puts the events that follow a migrated log in the format of its file, to be appended."""
     stored = (log.stored or log).events
-    kinds, kept, picked = stored_events(chart.game), _kept(chart), early_picks(log)
+    kinds, kept, picked = stored_events(chart.game), kept_types(chart), early_picks(log)
     seq = len(stored)
     paired = (own for event, own in zip(log.events, log.seqs, strict=True) if event.type in kept)
     ahead = sum(event.type in kept for event in stored[max(paired, default=0) :])
@@ -181,6 +205,8 @@ def sequel_of(chart: Chart, log: Log) -> Callable[[Iterable[Event]], Iterator[Ev
             elif event.type in kept or (isinstance(event, Ruled) and event.ruling not in picked):
                 kind, seq = kinds.get(event.type, type(event)), seq + 1
                 fields = {name: getattr(event, name) for name in kind.__struct_fields__}
-                yield replace(kind(**fields), seq=seq)
+                if isinstance(event, Halted) and event.reason == "turn_limit":
+                    fields["state"] = state_at_the_limit(chart.game.name)
+                yield replace(kind(**fields), seq=seq, transition=RESUMED)
 
     return sequel

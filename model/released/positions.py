@@ -16,15 +16,17 @@ from rulechart.model.runners.crash import RuleCrash
 _OWN_FIELD = {"motu": "sides", "winx": "players"}
 
 
-def position_of(chart: Chart, seats: tuple[str, ...], start: Position) -> Position:
-    """Any position but one of the release's is today's already."""
+def position_of(
+    chart: Chart, seats: tuple[str, ...], start: Position, ruled: dict[str, str] | None = None
+) -> Position:
+    """Any position but one of the release's is today's already. `ruled` are its log's picks."""
     if chart.game.rulebook is None or _OWN_FIELD.get(chart.game.name) not in start.table:
         return start
     from rulechart.model.released import motu_positions, winx_positions
 
     placed = motu_positions.position if chart.game.name == "motu" else winx_positions.position
     try:
-        return placed(chart, seats, start)
+        return placed(chart, seats, Position(start.state, start.table | {"ruled": ruled or {}}))
     except (LookupError, IllegalMove, RuleCrash):
         cause = f"its table and rules do not fit the state {quoted(start.state)}"
     except (ValueError, ValidationError) as error:

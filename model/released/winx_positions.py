@@ -4,6 +4,7 @@ import msgspec
 
 from rulechart.events.header import Position
 from rulechart.model.chart.chart import Chart
+from rulechart.model.chart.clauses import OPEN
 from rulechart.model.language.play.copies import name_of
 from rulechart.model.language.play.table import Tabletop
 from rulechart.model.released.tables import Player, Winx
@@ -34,6 +35,8 @@ class _Table(msgspec.Struct):
     boost: int = 0
     face: str = ""
     ring_held: bool = False
+    ruled: dict[str, str] = {}
+    """The picks that the log goes on to make."""
 
 
 def position(chart: Chart, seats: tuple[str, ...], start: Position) -> Position:
@@ -43,7 +46,13 @@ def position(chart: Chart, seats: tuple[str, ...], start: Position) -> Position:
     walk, state = Walk(chart, seats, old.turn, old.picks), start.state
     _lay(walk, old)
     values, step = walk.table.values, state.rpartition(".")[2]
-    if state in ("setup.hands", "setup.dealing"):
+    if state == "setup.dealing" and _stops_dealing(walk, old):
+        seat = [seat for seat in seats if _is_short(walk, old.players[seat])][0]  # noqa: RUF015
+        table = walk.begin("setup", opening_hand="full", hand_size=1)
+        table.piles, table.seats = walk.table.kit.lay(seats).piles, (seat,)
+        walk.play()
+        table.seats = seats
+    elif state in ("setup.hands", "setup.dealing"):
         walk.begin("setup", "opening_hand").piles = walk.table.kit.lay(seats).piles
         walk.play()
     elif state in ("turn.draw.drawing", "turn.draw.empty"):
@@ -92,6 +101,15 @@ def _lay(walk: Walk, old: _Table) -> None:
     ring = min(old.ring, walk.chart.rules.number("rings"))
     table.values |= {"active": old.active, "sun_ring": ring, "score": old.score}
     table.values |= {"boost": old.boost, "face": old.face or None, "held": old.ring_held}
+
+
+def _stops_dealing(walk: Walk, old: _Table) -> bool:
+    """A fork opened the ruling in mid-deal. The release dealt one more card, and then asked."""
+    return walk.table.option("opening_hand") == OPEN and old.ruled.get("opening_hand") != "full"
+
+
+def _is_short(walk: Walk, player: Player) -> bool:
+    return bool(player.deck) and len(player.hand) < walk.chart.rules.number("hand_size")
 
 
 def _window(walk: Walk, old: _Table, hands: dict[str, list[str]], until: str = "") -> Tabletop:

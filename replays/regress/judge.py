@@ -11,6 +11,7 @@ from rulechart.events.log import Log
 from rulechart.model.chart.chart import Chart
 from rulechart.model.chart.game import Game
 from rulechart.model.chart.outline import outline_of
+from rulechart.model.released.transitions import refuse_misfits
 from rulechart.model.runners.crash import RuleCrash
 from rulechart.model.runners.engines import start_run
 from rulechart.model.runners.run import Run
@@ -203,3 +204,4 @@ def _refuse_damage(record: Record) -> None:
             known = found is not None and found.cause == "out_of_order"
             words = found.message if found and known else f"event {at + 1} is missing here"
             raise InputError(words, log.file, log.line_of(at))
+    refuse_misfits(log)

@@ -14,14 +14,17 @@ from jsonschema import Draft202012Validator
 
 import rulechart as rc
 from rulechart.events.log import decode_header
-from rulechart.replays.opening import chart_for
+from rulechart.model.released.counting import released_seq
+from rulechart.replays.follow import answer_in
+from rulechart.replays.opening import chart_for, open_record
+from rulechart.terminal.opening import Seating, forked_game
 
 ARCHIVE = os.environ.get("RULECHART_RELEASED") or (
     Path(__file__).parents[1] / "frozen" / "released-1.tar.xz"
 )
 EVERY = 1 if "RULECHART_RELEASED" in os.environ else 6
 """The costlier checks take only every so many of the logs."""
-KINDS = ("pairs", "printed", "corpus", "witnesses", "inferred", "positions", "forks")
+KINDS = ("pairs", "printed", "corpus", "witnesses", "inferred", "positions", "forks", "random")
 
 
 @pytest.fixture(scope="module")
@@ -88,6 +91,37 @@ def test_random_bots_play_a_seed_as_they_did(folder):
         assert answers(program.plain(log.events)) == answers(lines_of(file)[1:]), file.name
 
 
+def test_random_bots_play_a_fork_as_they_did(folder, tmp_path):
+    files = sorted(folder.glob("random/*-*-*.jsonl"))
+    assert len(files) > 20
+    for file in files:
+        header, *events = lines_of(file)
+        source, at = file.with_name(header["forked_from"]["file"]), header["forked_from"]["seq"]
+        edits = dict(
+            each
+            for each in header["rules"].items()
+            if each not in lines_of(source)[0]["rules"].items()
+        )
+        if "open" not in edits.values():
+            seating = Seating((), "random", header["seed"], tmp_path / file.name, engine="fast")
+            with forked_game(source, at, None, None, edits, seating) as sitting:
+                sitting.advance()
+            assert answers(program.plain(sitting.run.events)) == answers(events), file.name
+
+
+@pytest.mark.parametrize("game", ["motu", "winx"])
+def test_a_bot_that_is_seated_at_any_question_has_the_luck_that_it_had(game, folder):
+    """Its luck came from the number of events so far, and the rulebook logs other ones."""
+    for file in sorted(folder.glob(f"pairs/{game}-*"))[::EVERY]:
+        record = open_record(file)
+        run, stored = record.start(), record.log.stored.events
+        for event, seq in zip(record.log.events[:200], record.log.seqs, strict=False):
+            if (answer := answer_in(event)) is not None:
+                picks = [each.ruling for each in stored[:seq] if each.type == "ruled"]
+                assert event.type == "ruled" or released_seq(run, None, picks) == seq - 1
+                run.answer(answer[1])
+
+
 def test_with_no_edit_every_log_is_identical(folder):
     files = [file for kind in KINDS for file in sorted(folder.glob(f"{kind}/*.jsonl"))]
     files = files[:: 2 * EVERY - 1]
@@ -120,6 +154,11 @@ def test_an_edit_is_judged_as_the_release_judged_it(folder, read):
         ("winx", "rolled", {"face": "77"}, "illegal", "cannot come up"),
         ("winx", "scored", {"points": 99}, "edited", "log has 99"),
         ("winx", "fielded", {"type": "cast"}, "edited", "casts"),
+        ("motu", "drew", {"transition": "fill.cards"}, "edited", '"fill.cards" does not go with'),
+        ("motu", "decision", {"transition": "play.done"}, "edited", "does not go with"),
+        ("motu", "acting", {"transition": "fill.card"}, "edited", "type acting"),
+        ("motu", "ruled", {"transition": "nothing"}, "edited", "does not go with"),
+        ("winx", "fought", {"transition": "battle.tie"}, "edited", "does not go with"),
         ("winx", "window_moved", None, "out_of_order", "event {seq} is missing"),
     ],
 )
@@ -139,6 +178,13 @@ def test_an_edit_to_the_file_is_found_at_its_line(game, type, edit, cause, words
     assert not rc.regress(file).passed
 
 
+@pytest.mark.parametrize("edit", [{"state": "turn.discarding"}, {"transition": "draw.card"}])
+def test_an_edit_to_a_halt_is_found(edit, folder, tmp_path):
+    *lines, halt = lines_of(folder / "random" / "winx-1.jsonl")
+    found = rc.replay(written([*lines, halt | edit], tmp_path / "edited.jsonl")).disagreement
+    assert (halt["reason"], found.cause, found.seq) == ("turn_limit", "edited", halt["seq"])
+
+
 def test_diff_counts_the_files_own_events(folder, tmp_path):
     lines = lines_of(file := next(folder.glob("printed/winx-*.jsonl")))
     seq = next(line["seq"] for line in lines if line["type"] == "rolled")
@@ -152,7 +198,7 @@ def test_a_fork_just_before_a_ruling_asks_it_again(game, folder, cli):
     ruled = next(line for line in lines if line["type"] == "ruled")
     for at in (ruled["seq"] - 1, ruled["seq"]):
         picks = set()
-        for seed in range(4):
+        for seed in range(3, 7):
             sets = ("--set", "turn_limit=4", "--seed", seed, "--engine", "fast")
             cli("play", "--from", file, "--at", at, *sets, "--log", "fork.jsonl", "--force")
             header, *events = lines_of("fork.jsonl")
