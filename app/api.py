@@ -52,7 +52,7 @@ def play(
     players: Players = None,
     bots: str | Sequence[str] = "greedy",
     *,
-    engine: str = "fast",
+    engine: str | None = None,
 ) -> Record:
     """One whole game, played by bots."""
     return play_game(_chart(game), seed, players, bots, engine)

@@ -4,13 +4,14 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from rulechart.bots.kinds import kinds_for, make_bot
-from rulechart.events.header import Seat
+from rulechart.events.header import Header, Seat
 from rulechart.events.log import Log
 from rulechart.model.chart.chart import Chart
 from rulechart.model.chart.prompt import CHANCE, REFEREE
 from rulechart.model.runners.engines import start_run
 from rulechart.model.runners.luck import dice, uniform
-from rulechart.model.runners.native.loading import machine_of
+from rulechart.model.runners.native.ahead import note_played, scribe_for
+from rulechart.model.runners.native.loading import machine_of, scribe_of
 from rulechart.model.runners.run import Player, Run
 from rulechart.replays.record import Record
 
@@ -29,9 +30,9 @@ def seat_bots(run: Run, bots: str | Sequence[str], seed: int) -> dict[str, Playe
     return players
 
 
-def machine_for(chart: Chart, kinds: Sequence[str]) -> "Machine | None":
+def machine_for(chart: Chart, kinds: Sequence[str], *, logs: bool = False) -> "Machine | None":
     """One that plays whole games. The search bot plays in Python, and only its trials do not."""
-    return None if "search" in kinds else machine_of(chart)
+    return None if "search" in kinds else scribe_of(chart) if logs else machine_of(chart)
 
 
 def play_run(
@@ -39,24 +40,31 @@ def play_run(
     seed: int,
     players: int | Sequence[str] | None = None,
     bots: str | Sequence[str] = "greedy",
-    engine: str = "fast",
+    engine: str | None = "fast",
 ) -> Run:
-    """The native runner keeps no log, so Python makes that from its answers."""
-    run = start_run(chart, players, engine="fast" if engine == NATIVE else engine)
-    playing = seat_bots(run, bots, seed)
-    if engine == NATIVE and (machine := machine_for(chart, kinds := kinds_for(bots, run.seats))):
-        games = machine.play(run.seats, kinds, [seed])
-        if not games.handed_back:
-            answers = iter(games.answers)
-            playing = dict.fromkeys(playing, lambda run, options: next(answers))
-    run.play(playing)
+    """With no `engine`, native code takes over once enough games have been played."""
+    run = start_run(chart, players, engine="fast" if engine in (NATIVE, None) else engine or "")
+    kinds = kinds_for(bots, run.seats)
+    if engine in (NATIVE, None) and "search" not in kinds:
+        scribe = scribe_of(chart) if engine else scribe_for(run)
+        if scribe and (lead := scribe.played(run, kinds, seed)):
+            lead.give_to(run)
+            return run
+    run.play(seat_bots(run, bots, seed))
+    if engine is None:
+        note_played(chart, len(run.events))
     return run
 
 
+def header_of(
+    chart: Chart, seats: tuple[str, ...], bots: str | Sequence[str], seed: int | None
+) -> Header:
+    pairs = zip(seats, kinds_for(bots, seats), strict=True)
+    return chart.header([Seat(seat, f"{kind} bot") for seat, kind in pairs], seed=seed)
+
+
 def record_of(run: Run, bots: str | Sequence[str], seed: int | None) -> Record:
-    kinds = kinds_for(bots, run.seats)
-    seats = [Seat(seat, f"{kind} bot") for seat, kind in zip(run.seats, kinds, strict=True)]
-    return Record(run.chart, Log(run.chart.header(seats, seed=seed), run.events))
+    return Record(run.chart, Log(header_of(run.chart, run.seats, bots, seed), run.events))
 
 
 def play_game(
@@ -64,6 +72,6 @@ def play_game(
     seed: int,
     players: int | Sequence[str] | None = None,
     bots: str | Sequence[str] = "greedy",
-    engine: str = "fast",
+    engine: str | None = None,
 ) -> Record:
     return record_of(play_run(chart, seed, players, bots, engine), bots, seed)

@@ -1,15 +1,18 @@
 """Playing a stretch of numbered games: the part of `simulate` that a worker does."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 import msgspec
 
 from rulechart.bots.kinds import kinds_for
-from rulechart.bots.match import NATIVE, machine_for, play_run, record_of
+from rulechart.bots.match import NATIVE, header_of, machine_for, play_run
 from rulechart.bots.native_games import NativeGames
 from rulechart.bots.tally import Ending, Pairs, Seats, Tally, ending_of
+from rulechart.events.event import Event
 from rulechart.events.files import write_file
 from rulechart.events.header import Header
+from rulechart.events.log import Log
 from rulechart.model.chart.chart import Chart
 from rulechart.model.editions.catalog import Named, load_game
 from rulechart.model.runners.luck import derive_seeds
@@ -73,21 +76,23 @@ def _play(
 ) -> list[Ending]:
     """The endings are listed only for a comparison. Python plays any game that is handed back."""
     seeds, bots = derive_seeds(f"{arm.seed}/game/", numbers), kinds_for(series.bots, seats)
-    left, endings = {*range(len(seeds))}, list[Ending]()
-    if series.engine == NATIVE and (machine := machine_for(chart, bots)):
-        games = machine.play(seats, bots, seeds)
+    left, endings = [*range(len(seeds))], list[Ending]()
+
+    def keep(at: int, lines: bytes = b"", events: Sequence[Event] = ()) -> None:
+        log = Log(header_of(chart, seats, bots, seeds[at]), [*events]).encode() + lines
+        if series.remote:
+            logs[str(log_path(arm, numbers[at]))] = log
+        else:
+            write_file(log_path(arm, numbers[at]), log)
+
+    if series.engine == NATIVE and (machine := machine_for(chart, bots, logs=bool(arm.folder))):
+        games = machine.play(seats, bots, seeds, keep=keep)
         (native := NativeGames(machine, seats, games)).add_to(tally)
-        left, endings = {*games.handed_back}, [*native.endings()] if series.is_paired else []
-    for at in range(len(seeds)) if arm.folder else sorted(left):
-        engine = "fast" if at in left and series.engine == NATIVE else series.engine
-        run = play_run(chart, seeds[at], seats, bots, engine)
-        if at in left:
-            tally.note(run)
-            endings[at:at] = [ending_of(run)] if series.is_paired else []
+        left, endings = games.handed_back, [*native.endings()] if series.is_paired else []
+    engine = "fast" if series.engine == NATIVE else series.engine
+    for at in left:
+        tally.note(run := play_run(chart, seeds[at], seats, bots, engine))
+        endings[at:at] = [ending_of(run)] if series.is_paired else []
         if arm.folder:
-            log, path = record_of(run, bots, seeds[at]).log.encode(), log_path(arm, numbers[at])
-            if series.remote:
-                logs[str(path)] = log
-            else:
-                write_file(path, log)
+            keep(at, events=run.events)
     return endings

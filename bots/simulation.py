@@ -166,13 +166,14 @@ def run_simulation(
         raise InputError(f"games must be 1 or more, not {setup.games}")
     began, series = time.perf_counter(), _whole_series(charts, setup, grid)
     work = setup.games * len(charts) * (FEWEST_FOR_A_POOL if "search" in series.bots else 1)
-    is_quick = series.engine == NATIVE and setup.logs is None
     # Compiled once here, the first rules are in the cache for every worker.
-    is_quick = is_quick and machine_for(next(iter(charts.values())), series.bots) is not None
+    first, logs = next(iter(charts.values())), setup.logs is not None
+    is_native = series.engine == NATIVE and machine_for(first, series.bots, logs=logs) is not None
+    is_quick = is_native and not logs
     fewest = FEWEST_FOR_A_NATIVE_POOL if is_quick else FEWEST_FOR_A_POOL
     jobs = setup.jobs or (cores() if work >= fewest else 1)
     if jobs > 1 or series.remote:
-        series = msgspec.structs.replace(series, game=portable(next(iter(charts.values())).game))
+        series = msgspec.structs.replace(series, game=portable(first.game))
     tallies, pairs, interrupted = [Tally() for _ in charts], Pairs(), False
     batches = _batches(series, jobs, is_quick=is_quick)
     try:

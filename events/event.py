@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Any, Literal, Self
 
 from msgspec import Struct
@@ -68,7 +69,12 @@ class Event(
 
     @property
     def type(self) -> str:
-        return str(self.__struct_config__.tag)
+        return _tag_of(self.__class__)
+
+
+@lru_cache(maxsize=4096)
+def _tag_of(kind: type[Event]) -> str:
+    return str(kind.__struct_config__.tag)
 
 
 class Decision(Event):
@@ -126,6 +132,19 @@ class Roll(Outcome):
 
     def tell(self) -> str:
         return f"{titled(self.seat)} rolls {self.face}."
+
+
+Answer = Decision | Outcome
+
+
+def answers_in(events: Iterable[Event]) -> list[Answer]:
+    """Those of the seats and of chance."""
+    kinds = Decision, Outcome
+    return [event for event in events if isinstance(event, kinds)]
+
+
+def option_of(answer: Answer) -> str:
+    return answer.move if isinstance(answer, Decision) else answer.outcome
 
 
 class Battle(Event):

@@ -116,10 +116,14 @@ def decode_log(data: bytes, header: Header, types: EventTypes, file: str) -> Log
     if len(data) <= limits.LINE_BYTES:
         body = data.partition(b"\n")[2]
         with suppress(*_UNREADABLE):
-            events = _decoder(types).decode_lines(body)
+            events = decode_events(body, types)
             if len(events) == body.count(b"\n"):
                 return Log(header, events, file)
     return _decode_line_by_line(data, header, types, file)
+
+
+def decode_events(lines: bytes, types: EventTypes) -> list[Event]:
+    return _decoder(types).decode_lines(lines)
 
 
 def _decode_line_by_line(data: bytes, header: Header, types: EventTypes, file: str) -> Log:

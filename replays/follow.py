@@ -1,10 +1,16 @@
 """Running the rules again on a log's decisions, chance and rulings."""
 
 from collections.abc import Sequence
+from itertools import chain, repeat
+from operator import attrgetter
 
-from rulechart.events.event import Decision, Draw, Event, Outcome, Overruled, Ruled
+from rulechart.events import limits
+from rulechart.events.event import Answer, Decision, Draw, Event, Outcome, Overruled, Ruled, answers_in
 from rulechart.model.chart.prompt import CHANCE, REFEREE
+from rulechart.model.runners.native.ahead import lead_by
 from rulechart.model.runners.run import Run
+
+_IS_INFERRED = attrgetter("inferred")
 
 
 def answer_in(event: Event) -> tuple[str, str] | None:
@@ -31,6 +37,13 @@ def follow(run: Run, events: Sequence[Event]) -> None:
     It stops where they run out or do not fit. The caller compares what the run logged.
     """
     inferred = []
+    ahead = events[len(run.events) :]
+    answers = answers_in(ahead)
+    if not any(map(_IS_INFERRED, answers)) and (lead := lead_by(run, answers)):
+        pairs = zip(lead.events, chain(ahead, repeat(None)), strict=False)
+        is_alike = lead.events == ahead
+        moved = (e.seq for e, own in pairs if isinstance(e, Answer) != isinstance(own, Answer))
+        lead.give_to(run, limits.EVENTS if is_alike else next(moved, limits.EVENTS) - 1)
 
     def logged(run: Run, options: Sequence[str]) -> int | None:
         at = len(run.events)

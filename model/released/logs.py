@@ -10,7 +10,7 @@ from typing import Any
 
 from msgspec.structs import asdict, replace
 
-from rulechart.events.event import Decision, Ended, Event, Halted, Outcome, Ruled
+from rulechart.events.event import Decision, Ended, Event, Halted, Outcome, Ruled, answers_in, option_of
 from rulechart.events.log import Log
 from rulechart.model.chart.chart import Chart
 from rulechart.model.chart.prompt import CHANCE, REFEREE
@@ -19,6 +19,7 @@ from rulechart.model.released.fingerprints import SHIPPED
 from rulechart.model.released.positions import position_of
 from rulechart.model.released.transitions import GAPS, RESUMED, misfit, state_at_the_limit
 from rulechart.model.runners.engines import start_run
+from rulechart.model.runners.native.ahead import lead_by
 from rulechart.model.runners.run import Run
 
 Pairs = list[tuple[Event, int]]
@@ -78,11 +79,10 @@ def _feed(run: Run, picks: dict[str, str], said: Sequence[Event]) -> int:
     The rulebook may ask the referee before it tells what led up to the question. Any pick will
     do to check that much.
     """
-    answers = [
-        event.move if isinstance(event, Decision) else event.outcome
-        for event in reversed(said)
-        if isinstance(event, Decision | Outcome)
-    ]
+    given = answers_in(said)
+    if lead := lead_by(run, given):
+        lead.give_to(run)
+    answers = [*map(option_of, reversed(given[len(answers_in(run.events)) :]))]
     is_over = any(isinstance(event, Ended | Halted) for event in said[-1:])
     made_up = []
 

@@ -3,6 +3,7 @@
 import copy
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from functools import cached_property
 from typing import Literal, Self
 
 from rulechart.events import limits
@@ -52,7 +53,7 @@ class Run:
     ) -> None:
         self.chart = chart
         self.seats = chart.seats(players)
-        self.table: Table = chart.table(self.seats, start)
+        self.table = chart.table(self.seats, start)
         self.state = start.state if start else chart.start
         self.events: list[Event] = []
         self.trail: list[str] = []
@@ -64,6 +65,15 @@ class Run:
         self._earlier_transition = "start"
         self._fuel = limits.STEPS_IN_A_TURN
         self.play({})
+
+    @cached_property
+    def table(self) -> Table:
+        return self._make_table()
+
+    def leave_table_to(self, make: Callable[[], Table]) -> None:
+        """It is called when the table is next read."""
+        del self.table
+        self._make_table = make
 
     @property
     def over(self) -> bool:

@@ -9,7 +9,9 @@ from collections import defaultdict
 from collections.abc import Sequence
 from functools import lru_cache, partial
 
+from rulechart.events import limits
 from rulechart.events.event import (
+    Answer,
     Decision,
     Draw,
     Event,
@@ -18,10 +20,13 @@ from rulechart.events.event import (
     Overruled,
     Ruled,
     TurnBegan,
+    answers_in,
+    option_of,
 )
 from rulechart.model.chart.outline import outline_of
 from rulechart.model.chart.prompt import CHANCE, Prompt
 from rulechart.model.chart.vocabulary import State
+from rulechart.model.runners.native.ahead import Lead, lead_by
 from rulechart.model.runners.run import Run
 from rulechart.replays.follow import drawer
 from rulechart.replays.gist import landmarks
@@ -33,8 +38,6 @@ from rulechart.replays.turns import battles_in, end_of
 LOOKAHEAD = 60
 """How many passes are tried, to see whether a logged answer is still asked for."""
 
-Answer = Decision | Outcome
-
 
 class Script:
     """Feeds one log to one run. `kept` counts the logged answers that it has given."""
@@ -45,7 +48,7 @@ class Script:
         self.first_turn = run.table.turn - sum(type(event) is TurnBegan for event in run.events)
         self.draws = Draws()
         self.kept = 0
-        self._answers = [event for event in events if isinstance(event, (Decision, Outcome))]
+        self._answers = answers_in(events)
         self._in_step = True
         self._answered_at = 0
         self._latest = 0
@@ -64,6 +67,8 @@ class Script:
     def play(self) -> Misfit | None:
         """Play until the game is over, an unfinished log runs out, or something does not fit."""
         run = self.run
+        if self._in_step and not self.kept and (lead := lead_by(run, self._answers)):
+            self._take_over(lead)
         while True:
             give = self._next_in_step if self._in_step else self._next_in_line
             run.play({who: partial(give, who) for who in (*run.seats, CHANCE)})
@@ -112,30 +117,41 @@ class Script:
             last = next((each for each in own if was_pass(each, self.events)), None)
             pending[:] = [each for each in pending if each is not last]
 
+    def _take_over(self, lead: Lead) -> None:
+        """As much of it as `_next_in_step` would have given."""
+        made, last = [*self.run.events, *lead.events], limits.EVENTS
+        for answer in answers_in(lead.events) if made != self.events else ():
+            event = self._answers[self.kept]
+            is_in_step = event.seq == answer.seq or self._is_as_far(event, made, answer.seq - 1)
+            if not is_in_step or _asked(event) != _asked(answer):
+                last = answer.seq - 1
+                break
+            self.kept, self._answered_at = self.kept + 1, answer.seq - 1
+        lead.give_to(self.run, last)
+        given = answers_in(self.run.events)
+        self.kept, self._answered_at = len(given), given[-1].seq - 1 if given else 0
+
     def _next_in_step(self, who: str, run: Run, options: Sequence[str]) -> int | None:
         """The common case, kept cheap: the next answer stands just where it stood in the log."""
         if self.kept == len(self._answers):
             return None
         event = self._answers[self.kept]
-        if event.seq != len(run.events) + 1 and not self._is_as_far(event):
+        count = len(run.events)
+        if event.seq != count + 1 and not self._is_as_far(event, run.events, count):
             return None
-        if isinstance(event, Decision):
-            asked, option = event.seat, event.move
-        else:
-            asked, option = CHANCE, event.outcome
-        if asked != who or option not in options:
+        if _asked(event) != who or (option := option_of(event)) not in options:
             return None
         self.kept += 1
-        self._answered_at = len(run.events)
+        self._answered_at = count
         return options.index(option)
 
-    def _is_as_far(self, event: Answer) -> bool:
+    def _is_as_far(self, event: Answer, made: Sequence[Event], count: int) -> bool:
         """Whether a rulebook has done as much since the last answer, but for its bookkeeping."""
         if self.run.chart.game.rulebook is None:
             return False
         since = self._answers[self.kept - 1].seq - 1 if self.kept else 0
-        made = self.run.events[self._answered_at :]
-        return landmarks(made) == landmarks(self.events[since : event.seq - 1])
+        mine, logged = made[self._answered_at : count], self.events[since : event.seq - 1]
+        return landmarks(mine) == landmarks(logged)
 
     def _sort(self) -> None:
         """Leave the log's own order: file the other answers by turn, and the draws by seat."""
@@ -160,7 +176,7 @@ class Script:
         else:
             pending = self._pending[run.table.turn]
             event = pending[0] if pending and self._is_asked(pending[0], run, who) else None
-        if event is None or _option(event) not in options:
+        if event is None or option_of(event) not in options:
             return None
         return options.index(self._take(event))
 
@@ -188,7 +204,7 @@ class Script:
             stale = between[0].transition
             self._drop([event for event in between if event.transition == stale])
             return None
-        if _option(own) in prompt.options:
+        if option_of(own) in prompt.options:
             self._drop([event for event in before if was_pass(event, self.events)])
             return self._take(own)
         if idle is not None and self._comes_later(own, legally=True):
@@ -207,7 +223,7 @@ class Script:
             self._pending[self.run.table.turn].remove(event)
             if isinstance(event, Decision):
                 self.draws.check(event.seat, event.seq, self.run.table.turn)
-        return _option(event)
+        return option_of(event)
 
     def _drop(self, events: list[Answer]) -> None:
         for event in events:
@@ -221,7 +237,7 @@ class Script:
             if not idle_once(trial) or trial.table.turn != self.run.table.turn:
                 break
             if (prompt := trial.prompt) is not None and self._is_asked(event, trial):
-                return not legally or _option(event) in prompt.options
+                return not legally or option_of(event) in prompt.options
         return False
 
     def _may_idle(self) -> bool:
@@ -251,8 +267,7 @@ class Script:
         """Whether the run waits at the question that an event answered."""
         prompt = None if who else run.prompt
         asked = who or (prompt.who if prompt else "")
-        answered = event.seat if isinstance(event, Decision) else CHANCE
-        return asked == answered and self._asks(run.state, event)
+        return asked == _asked(event) and self._asks(run.state, event)
 
     def _asks(self, state: str, event: Event) -> bool:
         """A transition that today's chart no longer has may have been asked anywhere."""
@@ -276,8 +291,8 @@ class Script:
         return False
 
 
-def _option(event: Answer) -> str:
-    return event.move if isinstance(event, Decision) else event.outcome
+def _asked(event: Answer) -> str:
+    return event.seat if isinstance(event, Decision) else CHANCE
 
 
 @lru_cache(maxsize=16)

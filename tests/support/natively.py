@@ -3,14 +3,17 @@
 from collections import Counter
 from random import Random
 
+from msgspec.json import encode
+
 from rulechart.bots.match import play_run, seat_bots
 from rulechart.bots.native_games import NativeGames
 from rulechart.bots.onward import endings_from
 from rulechart.bots.tally import Tally, ending_of
 from rulechart.bots.worlds import Worlds
+from rulechart.events.event import answers_in, option_of
 from rulechart.model.runners.engines import start_run
 from rulechart.model.runners.luck import dice
-from rulechart.model.runners.native.loading import machine_of
+from rulechart.model.runners.native.loading import machine_of, scribe_of
 from rulechart.replays.follow import answer_in
 
 
@@ -34,8 +37,36 @@ def check_games(chart, seeds, bots, players=None):
     assert [*native.endings()] == [*map(ending_of, kept)]
     for name in Tally.__struct_fields__:
         assert getattr(tally, name) == getattr(expected, name), name
-    assert play_run(chart, seeds[0], seats, kinds, "native").events == runs[0].events
-    return Counter(how_played(run, at in games.handed_back) for at, run in enumerate(runs))
+    found = Counter(how_played(run, at in games.handed_back) for at, run in enumerate(runs))
+    return found + Counter({"logged": check_logs(runs, seeds, kinds)})
+
+
+def state_of(run):
+    fields = "events", "trail", "decisions", "state", "result", "halted", "prompt"
+    table = run.table
+    return *map(getattr, [run] * len(fields), fields), table.saved(), table.next, [*table.marks]
+
+
+def check_logs(runs, seeds, kinds):
+    """The same bytes; and a run that takes over all or part of a game is as if it had played."""
+    chart, seats, logs = runs[0].chart, runs[0].seats, {}
+    scribe = scribe_of(chart)
+    games = scribe.play(seats, kinds, seeds, keep=logs.__setitem__)
+    for at, run in enumerate(runs):
+        assert at in games.handed_back or logs[at].splitlines() == [*map(encode, run.events)]
+    assert state_of(play_run(chart, seeds[0], seats, kinds, "native")) == state_of(runs[0])
+    answers = answers_in(runs[-1].events)
+    for count in (len(answers), len(answers) * 2 // 3):
+        options = [*map(option_of, answers[:count]), "no such move"]
+        led, plain = start_run(chart, seats), start_run(chart, seats)
+        if lead := scribe.followed(led, options):
+            assert [*map(option_of, answers_in(lead.events))] == options[:-1]
+            lead.give_to(led)
+        for run in (led, plain):
+            for option in options[len(answers_in(run.events)) : -1]:
+                run.answer(option)
+        assert state_of(led) == state_of(plain)
+    return len(logs)
 
 
 def positions(chart, seed, count, players=None):

@@ -72,6 +72,12 @@ class Tabletop(Table, kw_only=True):
         other.known, other.veiled, other.offer = self.known.copy(), self.veiled.copy(), None
         return other
 
+    def begin_at(self, point: int) -> None:
+        """With no rule under way."""
+        self.next, self.work, self.offer = point, limits.WORK, None
+        for name in PLACE:
+            setattr(self, name, ())
+
     def key(self) -> bytes:
         return _ENCODER.encode([getattr(self, name) for name in _PLAYED])
 

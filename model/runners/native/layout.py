@@ -13,6 +13,8 @@ from rulechart.model.runners.native.wat import LISTS, NONE, Code, Unsupported
 
 RESULTS = BATCH * 64
 """Words for the results of one job."""
+SCRIPT = 2**20
+"""Bytes for the answers of one log."""
 SLACK = 8
 """Spare words after each pile, since cards are shifted so many at a time."""
 
@@ -113,6 +115,12 @@ class Layout(Heap):
             results=RESULTS,
             totals=k.total_count,
             answers=limits.EVENTS // 4 + 1,
+            log=limits.LINE_BYTES // 4 * k.writes_logs,
+            script=SCRIPT // 4 * k.writes_logs,
+            trail=limits.EVENTS * k.writes_logs,
+            turns=4 * limits.TURNS * k.writes_logs,
+            letters=50 * limits.LIST * k.writes_logs,
+            name_of=(limits.LIST + 1) * k.writes_logs,
             counts=k.counter_count,
             notes=limits.EVENTS // 4,
             acted=k.counter_count,

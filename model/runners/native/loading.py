@@ -4,7 +4,7 @@ import atexit
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import msgspec
 
@@ -12,6 +12,9 @@ from rulechart.model.chart.chart import Chart
 
 if TYPE_CHECKING:
     from rulechart.model.runners.native.machine import Machine
+    from rulechart.model.runners.native.scribe import Scribe
+
+M = TypeVar("M", bound="Machine")
 
 
 def why_not(chart: Chart) -> str:
@@ -26,6 +29,17 @@ def why_not(chart: Chart) -> str:
 def machine_of(chart: Chart) -> "Machine | None":
     """None if Python must play these rules."""
     return None if why_not(chart) else chart.derived(_machine)
+
+
+def scribe_of(chart: Chart) -> "Scribe | None":
+    return None if why_not(chart) else chart.derived(_scribe)
+
+
+def has_scribe_ready(chart: Chart) -> bool:
+    """Whether it is in the cache. This does not load wasmtime."""
+    from rulechart.model.language import cache as disk
+
+    return bool(disk.read(_key(chart, writes_logs=True)))
 
 
 @cache
@@ -45,15 +59,32 @@ def _compiler() -> str:
     return repr(sorted((f.name, (stat := f.stat()).st_size, stat.st_mtime_ns) for f in files))
 
 
+def _key(chart: Chart, *, writes_logs: bool) -> str:
+    from rulechart.model.language import cache as disk
+
+    return disk.key_of([_compiler(), chart.game.plan, chart.rules.key, writes_logs])
+
+
 def _machine(chart: Chart) -> "Machine | None":
+    from rulechart.model.runners.native.machine import Machine
+
+    return _loaded(chart, Machine)
+
+
+def _scribe(chart: Chart) -> "Scribe | None":
+    from rulechart.model.runners.native.scribe import Scribe
+
+    return _loaded(chart, Scribe)
+
+
+def _loaded(chart: Chart, kind: type[M]) -> M | None:
     import wasmtime
 
     from rulechart.model.language import cache as disk
     from rulechart.model.runners.native.image import Image
-    from rulechart.model.runners.native.machine import Machine
     from rulechart.model.runners.native.wat import Unsupported
 
-    key, module = disk.key_of([_compiler(), chart.game.plan, chart.rules.key]), None
+    key, module = _key(chart, writes_logs=kind.writes_logs), None
     with suppress(msgspec.DecodeError, wasmtime.WasmtimeError):
         image, code = msgspec.msgpack.decode(disk.read(key), type=tuple[Image, bytes])
         module = wasmtime.Module.deserialize(_engine(), code)
@@ -61,13 +92,13 @@ def _machine(chart: Chart) -> "Machine | None":
         from rulechart.model.runners.native.compiler.building import build
 
         try:
-            text, image = build(chart)
+            text, image = build(chart, writes_logs=kind.writes_logs)
             module = wasmtime.Module(_engine(), bytes(wasmtime.wat2wasm(text)))
         except (Unsupported, RecursionError, wasmtime.WasmtimeError):
             return None  # WebAssembly has limits of its own, such as on a function's size.
         disk.write(key, msgspec.msgpack.encode((image, module.serialize())))
     try:
         with module:
-            return Machine(chart, image, wasmtime.Store(_engine()), module)
+            return kind(chart, image, wasmtime.Store(_engine()), module)
     except wasmtime.WasmtimeError:
         return None  # A limit on this process leaves no room for the machine's memory.

@@ -4,7 +4,7 @@ import ctypes
 import threading
 import weakref
 from array import array
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 import wasmtime
@@ -21,6 +21,8 @@ from rulechart.model.runners.native.wat import LISTS, Unsupported
 from rulechart.model.runners.run import Run
 
 BOTS = {"random": memory.RANDOM, "greedy": memory.GREEDY}
+Keep = Callable[[int, bytes], object]
+"""It is given a game's place among the seeds, and its log less the header."""
 
 
 class Games(Struct):
@@ -38,17 +40,19 @@ class Games(Struct):
     answers: list[int]
 
 
-def _close(store: wasmtime.Store, lock: threading.Lock) -> None:
+def _close(store: wasmtime.Store, lock: threading.RLock) -> None:
     if lock.acquire(blocking=False):
         store.close()
 
 
 class Machine:
+    writes_logs = False
+
     def __init__(
         self, chart: Chart, image: Image, store: wasmtime.Store, module: wasmtime.Module
     ) -> None:
         self.chart, self.image, self.shape, self._store = chart, image, Shape(chart), store
-        self._lock = threading.Lock()
+        self._lock = threading.RLock()
         weakref.finalize(self, _close, store, self._lock)
         exports: Any = wasmtime.Instance(store, module, []).exports(store)
         self._main, start = exports["main"], exports["memory"].data_ptr(store)
@@ -100,10 +104,10 @@ class Machine:
         for seat, kind in zip(seats, bots, strict=True):
             self._words[seating.at("bots", seat)] = BOTS[kind]
 
-    def _work(self, job: int, count: int, seat: str | None) -> Iterator[int]:
+    def _work(self, job: int, count: int, seat: str | None, first: int = 0) -> Iterator[int]:
         """It yields each item that is handed back."""
         done = self.image.places["done"]
-        self._words[done] = 0
+        self._words[done] = first
         while self._words[done] < count:
             try:
                 self._main(self._store, job, count, self.image.ids[seat])
@@ -117,10 +121,12 @@ class Machine:
         bots: Sequence[str],
         seeds: Sequence[int],
         viewer: str | None = None,
+        keep: Keep | None = None,
     ) -> Games:
         """Up to `BATCH` games: new ones for some seats, or on from a game in progress.
 
         With a `viewer`, whatever that seat cannot see is first dealt afresh for each game.
+        If this machine writes logs, they go to `keep`.
         """
         shape, count = self.shape, len(seeds)
         with self._lock:
@@ -132,12 +138,15 @@ class Machine:
             self._write(self.image.places["seeds"], self._keys(seeds, seats, bots, viewer))
             self._write(self.image.places["totals"], bytes(4 * shape.total_count))
             self._set(answered=0 if count == 1 else -1, last_turn=self.chart.turn_limit + 1)
-            handed_back = [*self._work(memory.PLAY, count, viewer)]
+            handed_back = [*self._each_game(count, viewer, keep)]
             results = self._read("results", count * shape.result_size)
             for at in reversed(handed_back):
                 del results[at * shape.result_size : (at + 1) * shape.result_size]
             answers = self._read("answers", max(0, self._read("answered", 1)[0]))
             return Games(results, handed_back, self._read("totals", shape.total_count), [*answers])
+
+    def _each_game(self, count: int, viewer: str | None, keep: Keep | None) -> Iterator[int]:
+        return self._work(memory.PLAY, count, viewer)
 
     def _keys(
         self, seeds: Sequence[int], seats: Sequence[str], bots: Sequence[str], viewer: str | None

@@ -22,17 +22,17 @@ LONGEST = 10_000_000
 _GIVE_UP = f"{wat.put(GAP, 1)} (return (i32.const 0))"
 
 
-def build(chart: Chart) -> tuple[str, Image]:
+def build(chart: Chart, *, writes_logs: bool) -> tuple[str, Image]:
     if not chart.game.plan.program:
         raise wat.Unsupported("a program that is nested too deeply")
-    return _Builder(chart).built()
+    return _Builder(chart, writes_logs=writes_logs).built()
 
 
 class _Builder:
-    def __init__(self, chart: Chart) -> None:
+    def __init__(self, chart: Chart, *, writes_logs: bool) -> None:
         self.chart, self.plan = chart, chart.kit.plan
         self.packed = unpacked(self.plan.program)
-        self.unit = Unit(chart, self.packed.program)
+        self.unit = Unit(chart, self.packed.program, writes_logs=writes_logs)
         self.k: Any = self.unit.layout.k
         self.functions: list[str] = []
         self.counters = {key: at for at, key in enumerate(self.k.counters)}

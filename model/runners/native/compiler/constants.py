@@ -12,7 +12,7 @@ from rulechart.model.chart.chart import Chart
 from rulechart.model.language import core, plan
 from rulechart.model.language.chart.footprints import expressions_of
 from rulechart.model.language.play.cards import cells_of, kinds_of, marks_of
-from rulechart.model.language.play.functions import pips
+from rulechart.model.language.play.functions import pips, words
 from rulechart.model.runners.luck import has_twister, label_of
 from rulechart.model.runners.native.layout import SLACK, Layout, Shape, Word
 from rulechart.model.runners.native.naming import dice_labels, piece
@@ -39,8 +39,9 @@ class Constants(Shape):
 
     layout: Layout
 
-    def __init__(self, chart: Chart, program: core.Program) -> None:
+    def __init__(self, chart: Chart, program: core.Program, *, writes_logs: bool) -> None:
         self.kit = kit = chart.kit
+        self.writes_logs = writes_logs
         self.program, self.plan = program, kit.plan
         made: plan.Plan = kit.plan
         super().__init__(chart)
@@ -110,7 +111,7 @@ class Constants(Shape):
         yield from _texts_in([[*chart.rules.values.values()], self.parts])
         for column in dict.fromkeys(["name", *(e.value for e in read if e.op == "column")]):
             yield from _texts_in([*self.column(column).values()])
-        yield from self.of_kinds
+        yield from (*self.of_kinds, *self.kit.decks.values())
 
     # Cards
 
@@ -227,6 +228,10 @@ class Constants(Shape):
         return [variable.type == core.CARD for variable in self.slots.values()]
 
     @property
+    def is_of_seat(self) -> list[bool]:
+        return [variable.of == "seat" for variable in self.slots.values()]
+
+    @property
     def card_variables(self) -> list[int]:
         slots = sorted(self.slot_of.items())
         return [
@@ -261,7 +266,19 @@ class Constants(Shape):
 
     @property
     def signs(self) -> list[Any]:
-        return [*map(piece, (*"0123456789-", " (", ")"))]
+        return [*map(self.piece, (*"0123456789-", " (", ")"))]
+
+    def piece(self, text: str) -> tuple[Any, ...]:
+        return *piece(text), *[text.encode()] * self.writes_logs
+
+    def labels_of(self, type: str) -> int:
+        """A table of the piece that each value of a type adds to a move's name."""
+        if not self.layout.has_table(key := f"labels of {type}"):
+            values = self.names[: self.room if type == core.CARD else None]
+            values = [False, True] if type == core.FLAG else values
+            texts = (each if type == core.SEAT and each else words(each, type) for each in values)
+            self.layout.table(key, [*map(self.piece, texts)])
+        return self.layout.table(key, ())
 
     # Rules that wait
 

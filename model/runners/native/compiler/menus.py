@@ -8,11 +8,9 @@ from msgspec.structs import replace
 
 from rulechart.model.language import core, plan
 from rulechart.model.language.core import Expr
-from rulechart.model.language.play.functions import words
 from rulechart.model.runners.native import wat
 from rulechart.model.runners.native.compiler.expressions import Names
 from rulechart.model.runners.native.compiler.loops import LONG, Loops
-from rulechart.model.runners.native.naming import piece
 from rulechart.model.runners.native.wat import NONE, Code, add_to, after, binary, put, when
 
 MENU, STAMP, WANTS_NAMES, WORK = map(wat.register, ("menu", "stamp", "wants_names", "work"))
@@ -125,7 +123,7 @@ class Menus(Loops):
         added = self.do("add_option", count, kind, made)
         added += self.do("sort_option", count, place) * bool(menu.by) + add_to(count, 1)
         spelt, is_new = (
-            first + "".join(self._spelt(move, row)),
+            first + "".join(self._spelt(move, row, count)),
             self.run("is_new_name", count, place),
         )
         sources = [source.op for offer in menu.offers for source, _ in offer.sources]
@@ -144,29 +142,21 @@ class Menus(Loops):
             return binary("add", place, self.run("place_of_holder", cards[1]))
         return place
 
-    def _spelt(self, move: plan.Move, row: Sequence[Code]) -> Iterator[str]:
-        yield "(global.set $name (i64.const 0))"
+    def _spelt(self, move: plan.Move, row: Sequence[Code], count: str) -> Iterator[str]:
+        yield self.do("begin_name", count)
         for at in move.pattern:
             if isinstance(at, str):
-                yield self.do("spell", self.layout.value(piece(at)))
+                yield self.do("spell", self.layout.value(self.k.piece(at)))
                 continue
             slot, k = move.slots[at], self.k
             if slot.type == core.NUMBER:
                 yield self.do("spell_number", row[at])
                 continue
-            yield self.do("spell", self.layout.cell(self._labels(slot.type), row[at]))
+            yield self.do("spell", self.layout.cell(k.labels_of(slot.type), row[at]))
             if slot.type == core.CARD and not k.is_plain and (k.has_loads or not slot.zone or at):
                 yield self.do(
                     "spell_copy", row[at], at, int(bool(slot.zone or slot.name == "this"))
                 )
-
-    def _labels(self, type: str) -> int:
-        if not self.layout.has_table(key := f"labels of {type}"):
-            values = self.k.names[: self.k.room if type == core.CARD else None]
-            values = [False, True] if type == core.FLAG else values
-            texts = (each if type == core.SEAT and each else words(each, type) for each in values)
-            self.layout.table(key, [*map(piece, texts)])
-        return self.layout.table(key, ())
 
 
 def _leading(need: Expr, row: set[int]) -> Expr:

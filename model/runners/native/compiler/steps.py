@@ -1,28 +1,21 @@
 """The code from each point to the next, as `language/chart/points.py` has it in Python."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
-
-from rulechart.model.language import core, plan
+from rulechart.model.language import core
 from rulechart.model.language.chart.packing import Packed, Rest
-from rulechart.model.language.core import Expr
 from rulechart.model.runners.native import wat
-from rulechart.model.runners.native.compiler.expressions import Names
-from rulechart.model.runners.native.compiler.loops import Loops
+from rulechart.model.runners.native.compiler.effects import Effects
 from rulechart.model.runners.native.compiler.unit import Unit
 from rulechart.model.runners.native.wat import NONE, Code, binary, put, when
 
-SEAT, EVENTS, LOGGED = map(wat.register, ("seat", "events", "logged"))
-_ONLY_LOGGED = ("make", "tell", "reach", "use")
+SEAT, EVENTS, SAID = map(wat.register, ("seat", "events", "said"))
 
 
-class Steps(Loops):
+class Steps(Effects):
     """One point's question, or its step. A step gives the point that it came to."""
 
     def __init__(self, unit: Unit, into: wat.Function, packed: Packed, point: int) -> None:
         super().__init__(unit, into)
         self.packed, self.number, self.point = packed, point, packed.points[point]
-        self.names: defaultdict[int, Code] = defaultdict(into.local)
         self.events = 1
 
     def _opened(self, lines: str) -> str:
@@ -33,13 +26,6 @@ class Steps(Loops):
 
     def _own(self, local: int) -> str:
         return str(self.names[local])
-
-    def value_of(self, expression: Expr) -> Code:
-        self.cost += self.unit.size(expression)
-        return self.value(expression, self._bound(expression))
-
-    def _bound(self, expression: Expr) -> Names:
-        return {each: self.names[each] for each in expression.locals()}
 
     def question(self) -> str:
         """It sets the seat. A choice gives the number of options, and chance their list."""
@@ -73,9 +59,8 @@ class Steps(Loops):
                 made = "".join(
                     put(self._own(e.value), p) for e, p in zip(case.row, parts, strict=True)
                 )
-                made += put(self._own(case.words.value), NONE) + self._rest_of(
-                    ((case.body, 0), *rest)
-                )
+                made += put(self._own(case.words.value), SAID if self.k.writes_logs else NONE)
+                made += self._rest_of(((case.body, 0), *rest))
                 lines += when(binary("eq", which, at), made)
             return self._opened(lines)
         if isinstance(statement, core.Ask):
@@ -84,6 +69,10 @@ class Steps(Loops):
             else:
                 drawn = self.unless_none(picked)
             lines = put(self._own(statement.into.value), drawn)
+            if statement.kind == "roll":
+                if self.k.writes_logs and statement.into.type.startswith((core.FLAG, core.LIST)):
+                    raise wat.Unsupported("a roll that is neither a number nor a name")
+                lines += self._log("roll", statement.me, statement.into, statement.to)
         elif isinstance(statement, core.Settle):
             lines = put(which, self.run("dispatch", self.number)) + when(which, f"(return {which})")
         return self._opened(lines + self._rest_of(rest))
@@ -133,10 +122,6 @@ class Steps(Loops):
                 return self._effect(effect, args), False
         return (lines := self._stop(statement)), bool(lines)
 
-    def _held(self, expression: Expr) -> Code:
-        self.cost += self.unit.size(expression)
-        return self.held(expression, self._bound(expression))
-
     def _live(self, point: int) -> Code:
         kept = [self.names[each] for each in self.packed.points[point].kept]
         return self.into.row(kept) if kept else self.layout.value(())
@@ -163,99 +148,3 @@ class Steps(Loops):
             return f"(return {self.run('call', self.value_of(statement.entry), frame)})"
         live = wat.store(0, self.layout.places["live"], self._live(point))
         return f"{live} (return {wat.text(point * sign)})"
-
-    def _effect(self, effect: str, args: Sequence[Expr]) -> str:
-        value = self.value_of
-        match effect, args:
-            case "spend", [work]:
-                return self.do("spend", value(work))
-            case "assign", [name, whose, new, _]:
-                return self._assign(name.value, whose, new)
-            case "put", [me, cards, home, to, _]:
-                if cards.op == "list" and len(cards.args) == 1:
-                    moved = self.do("put_one", value(me), value(cards.args[0]), value(to))
-                else:
-                    moved = self.do("put_all", value(me), value(cards), value(to), NONE)
-                return self._looking_in(home) + moved
-            case "attach", [me, cards, home, host, quiet, _, _, _]:
-                return self._play("play_onto", me, cards.args[0], home, host, quiet)
-            case "attach", [me, cards, home, host, _]:
-                return self._looking_in(home) + self.do("attach", *map(value, (me, cards, host)))
-            case "play" | "play_held", [me, _, _, _, quiet, card, home, to]:
-                return self._play("shift_one", me, card, home, to, quiet)
-            case "show", [cards, home, seats, _]:
-                return self._looking_in(home) + self.do("show", value(cards), value(seats))
-            case "afresh", [phase]:
-                return self._afresh([phase.value])
-            case "unwind", [target, is_afresh]:
-                return "".join(self._unwind(target.value, is_afresh.value))
-            case "set_off" | "postpone" | "seal" | "unseal", _:
-                return self.do(f"do_{effect}", *map(value, args))
-        if effect not in _ONLY_LOGGED:
-            raise wat.Unsupported(effect)
-        parts = [part for each in args for part in each.parts() if part.type.endswith(core.CARD)]
-        self.cost += len(parts) * self.k.room
-        told = self._tell(args[0].value, args[1].args) if effect == "tell" else ()
-        return "".join(told) + put(LOGGED, 1) * (effect != "reach")
-
-    def _play(self, how: str, me: Expr, card: Expr, home: Expr, to: Expr, quiet: Expr) -> str:
-        first, code = self.into.hold(self.value_of(card))
-        moved = self.do(how, code, self.value_of(to), self.value_of(me))
-        noted = "" if quiet.value else self.do("note_played", code)
-        return first + self._looking_in(home) + moved + noted + put(LOGGED, 1)
-
-    def _tell(self, name: str, given: Sequence[Expr]) -> Iterator[str]:
-        made = self.k.plan
-        event: plan.Event = made.events[name]
-        fields = {e.name: self.value_of(each) for e, each in zip(event.fields, given, strict=True)}
-        yield from (wat.dropped(self.weighed(each, self.value_of(each))) for each in given)
-        for field in (each for each in event.fields if each.by in ("seat", "side")):
-            due = wat.load(self.read("seats")) if field.by == "seat" else len(made.sides)
-            yield when(binary("ne", wat.load(fields[field.name]), due), wat.HAND_BACK)
-        if event.plays:
-            card = fields[event.plays]
-            yield when(binary("ne", card, NONE), self.do("note_played", card))
-        if event.is_battle:
-            yield self.do("note_battle", fields["totals"], fields["winner"])
-        if event.counted is not None:
-            read = [[*fields.values()][at] for at in self.k.labelled[name]]
-            yield self.do("note_label", [*made.events].index(name) + 1, *[*read, 0, 0, 0][:3])
-
-    def _looking_in(self, home: Expr) -> str:
-        """Each card's zone is known here, but naming the likely one may meet a gap."""
-        self.cost += self.k.room // 4
-        return wat.dropped(self.value_of(home))
-
-    def _assign(self, name: str, whose: Expr, new: Expr) -> str:
-        variable = self.k.plan.variables[name]
-        first, slot = self.into.hold(self.slot(name, whose, self._bound(whose)))
-        value = self.weighed(new, self._held(new))
-        if variable.type == core.NUMBER:
-            value = self.run("in_range", slot, value)
-        elif variable.type == core.NAME and variable.among:
-            value = self.run("in_names", self.layout.value(variable.among), value)
-        if variable.of == "card":
-            return first + self.do("set_mark", slot, self.value_of(whose), value)
-        return first + self.do("set_value", slot, value)
-
-    def _afresh(self, phases: Sequence[str]) -> str:
-        slots = [at for at, each in enumerate(self.k.slots.values()) if each.phase in phases]
-        self.cost += 20 * len(slots)
-        return self.do("afresh", self.layout.value(slots)) if slots else ""
-
-    def _unwind(self, target: str, is_afresh: bool) -> Iterator[str]:
-        """Leave each call and each phase that does not hold the target."""
-        phases = self.k.plan.phases
-        sequence = phases[target].sequence if target else ""
-        yield self.do("unwind", self.layout.value(sequence or None))
-        self.cost += len(phases)
-        kept, outer = set() if is_afresh else {target}, target
-        while outer:
-            kept.add(outer := phases[outer].parent)
-        left = [id for id in phases if id and id not in kept]
-        for own in dict.fromkeys(phases[id].sequence for id in left):
-            lines = self._afresh([id for id in left if phases[id].sequence == own])
-            if not sequence or own == sequence:
-                yield lines
-            elif own and lines:
-                yield when(self.run("op_in_sequence", self.layout.value(own)), "", lines)

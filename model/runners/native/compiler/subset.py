@@ -1,7 +1,8 @@
 """Compiles the small part of Python that `runtime/` is written in.
 
 Every value is a word, and only 0 is false. `==` compares words, and `>>` takes no sign along.
-Tuples and comprehensions make lists. `runtime/memory.py` has the names that mean more.
+Tuples and comprehensions make lists, and a string is the list of its bytes.
+ `runtime/memory.py` has the names that mean more.
 """
 
 import ast
@@ -181,6 +182,8 @@ class _Body:
                 return self.names[name] if name in self.names else int(getattr(memory, name))
             case ast.Constant(int(number)):
                 return wat.wrapped(number)
+            case ast.Constant(str(text)):
+                return self.layout.value(text.encode())
             case ast.Attribute(ast.Name("g"), name):
                 return wat.register(name)
             case ast.Attribute(ast.Name("k"), name):

@@ -11,7 +11,7 @@ from rulechart.model.chart.vocabulary import Stop
 from rulechart.model.language import core
 from rulechart.model.language.chart.footprints import expressions_of
 from rulechart.model.language.core import Expr
-from rulechart.model.runners.native.compiler.constants import Constants
+from rulechart.model.runners.native.compiler.logged import LoggedConstants
 from rulechart.model.runners.native.compiler.subset import Runtime
 from rulechart.model.runners.native.layout import Layout, Word
 
@@ -38,9 +38,9 @@ class Fixed(Struct):
 
 
 class Unit:
-    def __init__(self, chart: Chart, program: core.Program) -> None:
+    def __init__(self, chart: Chart, program: core.Program, *, writes_logs: bool) -> None:
         self.chart, self.program = chart, program
-        self.layout = Layout(Constants(chart, program))
+        self.layout = Layout(LoggedConstants(chart, program, writes_logs=writes_logs))
         self.runtime = Runtime(self.layout)
         self.wanted: list[tuple[str, int]] = []
         self._sizes: dict[int, tuple[int, Expr]] = {}

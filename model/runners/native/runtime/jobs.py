@@ -1,4 +1,4 @@
-"""What Python asks for: whole games, or trials of moves. Each goes on from item `s.done`.
+"""What Python asks for: whole games, trials of moves, or a script. Each goes on from item `s.done`.
 
 A job returns now and then before it is done, so that Python can hear Ctrl-C. After a hand-back,
 `s.done` is the item that it could not finish.
@@ -8,13 +8,15 @@ from typing import Any
 
 from rulechart.model.runners.native.runtime.cards import bit_of
 from rulechart.model.runners.native.runtime.counting import add_up, start_counting
+from rulechart.model.runners.native.runtime.events import log_end
 from rulechart.model.runners.native.runtime.lists import copy_table, index_of
 from rulechart.model.runners.native.runtime.luck import seed_counted, seed_twister
 from rulechart.model.runners.native.runtime.memory import (
     CHOICE,
+    FOLLOW,
     LISTS,
     NONE,
-    PLAY,
+    TRY,
     WORK,
     address,
     g,
@@ -40,22 +42,36 @@ def main(job: Any, count: Any, seat: Any) -> None:
         g.spent = 0
         g.gap = 0
         g.depth = 0
-        g.wants_names = k.peeks
+        g.wants_names = k.peeks | k.writes_logs
         g.tried = 0
-        g.is_real = job == PLAY
+        g.is_real = job != TRY
         g.last_turn = s.last_turn
-        if job == PLAY:
-            play_game(seat)
-        else:
+        if k.writes_logs:
+            log_game(job)
+        elif job == TRY:
             try_moves(seat)
+        else:
+            play_game(seat)
         spent += g.spent
         s.done += 1
 
 
 @inline
+def log_game(job: Any) -> None:
+    """A game that halts at the turn limit is Python's to log."""
+    g.out = address(s.log[0]) << 2
+    g.reading = address(s.script[0]) << 2 if job == FOLLOW else 0
+    g.seq = s.events
+    s.walked = 0
+    s.turn_count = 0
+    play_game(NONE)
+    s.written = g.out - (address(s.log[0]) << 2)
+
+
+@inline
 def play_game(viewer: Any) -> None:
     """With a viewer, what that seat cannot see is first dealt afresh, by the last die."""
-    for die in range(k.seat_count + 2):
+    for die in range(0 if k.writes_logs and g.reading else k.seat_count + 2):
         if k.has_twister:
             at = (s.done * (k.seat_count + 2) + die) * 2
             seed_twister(die, s.seeds[at], s.seeds[at + 1])
@@ -66,11 +82,16 @@ def play_game(viewer: Any) -> None:
     start_counting()
     play_out()
     at = s.done * k.result_size
-    winner = t.live[0] if len(t.live) else 0
+    winner = t.live[0] if len(t.live) and not t.next else 0
+    if k.writes_logs and not t.next:
+        assert winner
+        log_end(winner, t.live[1])
     s.results[at] = winner
     s.results[at + 1] = t.turn
     s.results[at + 2] = g.decisions
     s.results[at + 3] = 0
+    if k.writes_logs and g.reading:
+        return
     winners = 0
     if winner:
         for seat in team_of(winner):

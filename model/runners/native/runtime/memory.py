@@ -17,7 +17,11 @@ WORK = limits.WORK // 4
 AUTOMATIC, DRAW, ROLL, CHOICE, END = range(1, 6)
 BEFORE, OVERRIDES, POSTPONES, AS_TOLD = range(4)
 RANDOM, GREEDY = range(2)
-PLAY, TRY = range(2)
+PLAY, TRY, FOLLOW = range(3)
+AS_IT_IS, AS_NAME, AS_FLAG = range(3)
+"""How a value is logged. A card goes by its name, which its copies share."""
+END_OF_ANSWER = 0xFF
+"""No text has this byte."""
 LABELS = 256
 DRAINED = 1 << 29
 """In place of a point: a trial of one order has run every waiting rule."""
@@ -84,7 +88,18 @@ class Shared:
     totals: Sized
     answered: Any
     answers: Sized
+    written: Any
+    """How many bytes of `log` are. The rest of these are only in a module that writes logs."""
+    log: Sized
+    script: Sized
+    walked: Any
+    trail: Sized
+    turn_count: Any
+    turns: Sized
+    """For each turn that began with no rule under way: its event, `walked`, decisions and point."""
 
+    letters: Sized
+    name_of: Sized
     world: Saved
     real: Saved
     before: Saved
@@ -143,6 +158,16 @@ class Registers:
     tried: Any
     level: Any
     """The order of waiting rules that is being tried, if any, and where they wait."""
+    out: Any
+    reading: Any
+    """The next byte of the log, and of the script if one is being followed."""
+    seq: Any
+    transition: Any
+    quiet: Any
+    said: Any
+    """The name of the latest move."""
+    spelling: Any
+    """In `s.letters`, the name that is being spelt."""
 
 
 t, s, g = Table(), Shared(), Registers()

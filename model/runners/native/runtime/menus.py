@@ -1,4 +1,4 @@
-"""The options at a choice. A move's name is never spelt: a 64-bit hash stands for it.
+"""The options at a choice. A 64-bit hash stands for a move's name, which only a log spells out.
 
 An option is four words of `s.options`: its kind of move, its row, and its name. `s.order` lists
 them, and the next menu writes over both.
@@ -8,13 +8,18 @@ from typing import Any
 
 from rulechart.model.runners.native.runtime.cards import is_public, pile_of
 from rulechart.model.runners.native.runtime.lists import same
-from rulechart.model.runners.native.runtime.memory import NONE, g, inline, k, lean, raw, s, t
+from rulechart.model.runners.native.runtime.memory import LISTS, NONE, address, g, inline, k, lean, raw, s, t, words
 from rulechart.model.runners.native.runtime.numbers import op_abs
 
 
 @inline
 def option_at(at: Any) -> Any:
     return (s.order[at] & 0x3FFF) * 4
+
+
+@inline
+def name_at(at: Any) -> Any:
+    return s.name_of[s.order[at] & 0x3FFF]
 
 
 def options_kept(count: Any) -> Any:
@@ -56,6 +61,8 @@ def is_new_name(count: Any, place: Any) -> Any:
     s.named[at * 2 + 1] = place << 14 | count
     s.options[count * 4 + 2] = low
     s.options[count * 4 + 3] = high
+    if k.writes_logs:
+        s.name_of[count] = g.spelling
     return 1
 
 
@@ -80,8 +87,30 @@ def place_of_holder(card: Any) -> Any:
 
 
 @inline
+def begin_name(count: Any) -> None:
+    raw("(global.set $name (i64.const 0))")
+    if k.writes_logs:
+        g.spelling = address(s.letters[0]) + LISTS
+        if count:
+            g.spelling = s.name_of[count - 1] + len(s.name_of[count - 1]) + 1
+        words[g.spelling] = 0
+
+
+@lean
+def add_letters(text: Any) -> None:
+    at = g.spelling + len(g.spelling)
+    assert at + len(text) + 2 - LISTS < address(s.name_of[0])
+    words[g.spelling] += len(text)
+    for letter in text:
+        at += 1
+        words[at] = letter
+
+
+@inline
 def spell(piece: Any) -> None:
-    """Add to the name a piece's hash, which is followed by its power of the base."""
+    """Add to the name a piece: its hash, its power of the base, and perhaps its letters."""
+    if k.writes_logs:
+        add_letters(piece[4])
     raw(
         """(global.set $name (i64.add (i64.load offset=4 {0})
             (i64.mul (global.get $name) (i64.load offset=12 {0}))))""",

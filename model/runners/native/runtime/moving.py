@@ -4,6 +4,7 @@ from typing import Any
 
 from rulechart.model.runners.native.runtime.cards import bit_of, pile_of, with_loads
 from rulechart.model.runners.native.runtime.counting import note_taken
+from rulechart.model.runners.native.runtime.events import is_logging, log_draw, log_moved, log_shown
 from rulechart.model.runners.native.runtime.lists import appended, blank, close_up, has, op_distinct
 from rulechart.model.runners.native.runtime.memory import NONE, g, inline, k, lean, s, t, words
 from rulechart.model.runners.native.runtime.meter import spend
@@ -141,12 +142,8 @@ def put_all(me: Any, cards: Any, to: Any, onto: Any) -> None:
     at = 0
     while at < len(cards):
         source = t.zone[cards[at]]
-        run = blank(0)
-        while at < len(cards) and (not len(run) or lies_in(cards[at], source)):
-            run[len(run)] = cards[at]
-            words[run] += 1
-            at += 1
-        g.heap += len(run)
+        run = run_from(cards, at)
+        at += len(run)
         g.events += 1
         spend(k.room >> 3)
         to = to if onto == NONE else t.zone[onto]
@@ -155,7 +152,23 @@ def put_all(me: Any, cards: Any, to: Any, onto: Any) -> None:
             for card in run if not k.viewers[source] else ():
                 note_taken(card, to)
             g.logged = 1
+            if is_logging():
+                log_moved(me, run, source, to, onto)
             shift(run, source, to, me, onto)
+
+
+@inline
+def run_from(cards: Any, first: Any) -> Any:
+    """That card, and those just after it that lie in its zone."""
+    source = t.zone[cards[first]]
+    run = blank(0)
+    at = first
+    while at < len(cards) and (at == first or lies_in(cards[at], source)):
+        run[len(run)] = cards[at]
+        words[run] += 1
+        at += 1
+    g.heap += len(run)
+    return run
 
 
 @inline
@@ -174,6 +187,8 @@ def put_one(me: Any, card: Any, to: Any) -> None:
     source = t.zone[card]
     if source != to or k.ordered[to] or t.attached:
         g.logged = 1
+        if is_logging():
+            log_moved(me, (card,), source, to, NONE)
         shift_one(card, to, me)
         if not k.viewers[source]:
             note_taken(card, to)
@@ -197,6 +212,8 @@ def draw(me: Any, source: Any, to: Any, at: Any) -> Any:
         at -= 1
     card = pile[at]
     note_taken(card, to)
+    if is_logging():
+        log_draw(me, card, source, to)
     if k.has_loads and len(t.load[card]):
         shift_one(card, to, me)
     else:
@@ -210,6 +227,13 @@ def show(cards: Any, seats: Any) -> None:
     to = 0
     for seat in s.seats:
         to |= bit_of(seat) if has(seats, seat) else 0
+    if is_logging() and to:
+        left = op_distinct(cards)
+        at = 0
+        while at < len(left):
+            run = run_from(left, at)
+            at += len(run)
+            log_shown(run, t.zone[run[0]], to)
     for card in cards if to else ():
         zone = t.zone[card]
         assert zone != NONE

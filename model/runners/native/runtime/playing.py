@@ -4,7 +4,8 @@ from typing import Any
 
 from rulechart.events import limits
 from rulechart.model.runners.native.runtime.counting import note_act, note_move
-from rulechart.model.runners.native.runtime.lists import blank, copy_table, has, invoke
+from rulechart.model.runners.native.runtime.events import is_logging, log_decision, log_turn
+from rulechart.model.runners.native.runtime.lists import blank, copied, copy_table, has, invoke
 from rulechart.model.runners.native.runtime.luck import roll
 from rulechart.model.runners.native.runtime.memory import (
     AUTOMATIC,
@@ -23,12 +24,14 @@ from rulechart.model.runners.native.runtime.memory import (
 )
 from rulechart.model.runners.native.runtime.menus import (
     add_option,
+    name_at,
     option_at,
     options_kept,
     place_of_name,
 )
 from rulechart.model.runners.native.runtime.numbers import is_seated
 from rulechart.model.runners.native.runtime.sampling import ask, make, onlooker, redeal
+from rulechart.model.runners.native.runtime.text import digits_of, is_next_answer
 
 
 def finish(won: Any, paid: Any) -> None:
@@ -51,20 +54,21 @@ def team_of(winner: Any) -> Any:
 
 
 @inline
-def take(point: Any, kind: Any, row: Any) -> None:
+def take(point: Any, kind: Any, row: Any, options: Any) -> None:
     """One transition, and the one after it that only says where the code came to.
 
     Past the turn limit, play goes to the end with no result.
     """
     g.logged = k.kind[point] != AUTOMATIC
+    ways = k.ways[point][kind] if k.kind[point] == CHOICE else k.ways[point][0]
+    go_by(ways[0])
+    if is_logging() and k.kind[point] == CHOICE:
+        log_decision(g.seat, options)
     code = invoke(k.step[point], kind, row)
     if g.logged and k.rule_at[point]:
         note_act(k.rule_at[point])
-    ways = k.ways[point][kind] if k.kind[point] == CHOICE else k.ways[point][0]
-    s.counts[ways[0]] += 1
     t.next = code
     t.fuel -= 2
-    g.steps += 1
     assert t.fuel > 0 and g.events < limits.EVENTS // 4
     if len(ways) > 1:
         at = ways + 2
@@ -79,16 +83,55 @@ def take(point: Any, kind: Any, row: Any) -> None:
             t.next = -code
             t.turn += 1
             t.fuel = limits.STEPS_IN_A_TURN - 2
-        s.counts[words[at + 1]] += 1
-        g.steps += 1
+        go_by(words[at + 1])
+        if is_logging() and code < 0:
+            log_turn()
+            note_turn(code)
+
+
+@inline
+def go_by(transition: Any) -> None:
+    s.counts[transition] += 1
+    g.steps += 1
+    if is_logging():
+        assert s.walked < limits.EVENTS
+        g.transition = transition
+        s.trail[s.walked] = transition
+        s.walked += 1
+
+
+@inline
+def note_turn(code: Any) -> None:
+    """From such a turn Python can go on, with nothing but the events."""
+    if not any(len(words[at]) for at in range(address(t.live), address(t.sealed) + 1)):
+        at = s.turn_count * 4
+        s.turns[at] = g.seq
+        s.turns[at + 1] = s.walked
+        s.turns[at + 2] = g.decisions
+        s.turns[at + 3] = code
+        s.turn_count += 1
 
 
 def take_option(kind: Any, row: Any) -> None:
-    take(t.next, kind, row)
+    take(t.next, kind, row, 0)
+
+
+def followed(kind: Any, options: Any) -> Any:
+    """The option that the script gives next, or -1."""
+    for at in range(options if kind == CHOICE else len(options)):
+        if kind == CHOICE:
+            text = name_at(at)
+        elif options[at] < NONE:
+            text = digits_of(options[at])
+        else:
+            text = k.letters[options[at] if kind == ROLL else k.name[options[at]]]
+        if is_next_answer(text):
+            return at
+    return -1
 
 
 def play_out() -> None:
-    """To the end, or to the first question after `g.last_turn`.
+    """To the end, or to the first question after `g.last_turn` or that a script does not answer.
 
     A real game has one die for chance and then one for each seat. A trial has three for each seat,
     for its moves, draws and rolls, so that one more draw does not shift the others.
@@ -98,6 +141,7 @@ def play_out() -> None:
         kind = k.kind[point]
         one = 0
         other = 0
+        options = 0
         if kind != AUTOMATIC:
             options = ask(point)
             assert options if kind == CHOICE else len(options)
@@ -105,24 +149,31 @@ def play_out() -> None:
                 return
             seat = g.seat
             place = seat - k.first_seat if is_seated(seat) else k.seat_count
+            if k.writes_logs and g.reading:
+                at = followed(kind, options)
+                if at < 0:
+                    return
+            elif kind != CHOICE:
+                at = roll(0 if g.is_real else place * 3 + 2 + (kind == ROLL), len(options))
+            elif k.has_strategy and s.bots[seat] == GREEDY:
+                at = greedy(point, options) if options > 1 else 0
+            else:
+                at = roll(place + 1 if g.is_real else place * 3 + 1, options)
             if kind == CHOICE:
-                if k.has_strategy and s.bots[seat] == GREEDY:
-                    at = greedy(point, options) if options > 1 else 0
-                else:
-                    at = roll(place + 1 if g.is_real else place * 3 + 1, options)
+                if k.writes_logs:
+                    g.said = copied(name_at(at))
                 one = s.options[option_at(at)]
                 other = s.options[option_at(at) + 1]
                 if g.is_real:
                     g.decisions += options > 1
                     note_move(seat, k.moves_of[k.menu[point]][one], other)
             else:
-                at = roll(0 if g.is_real else place * 3 + 2 + (kind == ROLL), len(options))
                 one = at
                 other = options[at]
             if s.answered >= 0:
                 s.answers[s.answered] = at
                 s.answered += 1
-        take(point, one, other)
+        take(point, one, other, options)
 
 
 def greedy(point: Any, count: Any) -> Any:
@@ -135,6 +186,8 @@ def greedy(point: Any, count: Any) -> Any:
         best = at if scores[at] > scores[best] else best
     g.is_real = is_real
     g.heap = heap
+    if k.writes_logs and k.peeks:
+        ask(point)  # The true names again.
     return best
 
 

@@ -1,0 +1,65 @@
+"""A machine that also writes each game's log, byte for byte as Python would."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+
+from rulechart.events.log import decode_events
+from rulechart.model.runners.native.ahead import Lead, Turn
+from rulechart.model.runners.native.layout import SCRIPT
+from rulechart.model.runners.native.machine import Keep, Machine
+from rulechart.model.runners.native.runtime import memory
+from rulechart.model.runners.native.wat import Unsupported
+from rulechart.model.runners.run import Run
+
+_END = bytes([memory.END_OF_ANSWER]).decode(errors="surrogateescape")
+
+
+class Scribe(Machine):
+    writes_logs = True
+
+    def _each_game(self, count: int, viewer: str | None, keep: Keep | None) -> Iterator[int]:
+        for at in range(count):
+            if [*self._work(memory.PLAY, at + 1, None, at)]:
+                yield at
+            elif keep is not None:
+                keep(at, self._lines())
+
+    def played(self, run: Run, bots: Sequence[str], seed: int) -> Lead | None:
+        """The rest of a game in which no die has been cast yet."""
+        with self._lock:
+            return None if self.play(run, bots, [seed]).handed_back else self._lead()
+
+    def followed(self, run: Run, answers: Sequence[str]) -> Lead | None:
+        """As far as the answers fit."""
+        script = _END.join([*answers, _END]).encode(errors="surrogateescape")
+        if len(script) > SCRIPT:
+            return None
+        with self._lock:
+            try:
+                self._load(run, ["random"] * len(run.seats))
+            except Unsupported:
+                return None
+            self._write(self.image.places["script"], script + bytes(-len(script) % 4))
+            self._set(answered=-1, last_turn=self.chart.turn_limit + 1)
+            return None if [*self._work(memory.FOLLOW, 1, None)] else self._lead()
+
+    @cached_property
+    def _transitions(self) -> list[str]:
+        return [*self.chart.edges]
+
+    def _word(self, name: str) -> int:
+        return self._words[self.image.places[name]]
+
+    def _lines(self) -> bytes:
+        at = self.image.places["log"] * 4
+        return bytes(self._words.cast("B")[at : at + self._word("written")])
+
+    def _lead(self) -> Lead:
+        trail = map(self._transitions.__getitem__, self._read("trail", self._word("walked")))
+        turns = self._read("turns", 4 * self._word("turn_count"))
+        return Lead(
+            decode_events(self._lines(), self.chart.game.events),
+            [*trail],
+            self._read("results", 3)[2],
+            [*map(Turn, *(turns[at::4] for at in range(4)))],
+        )
