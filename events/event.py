@@ -1,8 +1,9 @@
 """The event envelope, and the events that every game shares."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from itertools import compress
 from typing import Any, Literal, Self
 
 from msgspec import Struct
@@ -77,6 +78,13 @@ def _tag_of(kind: type[Event]) -> str:
     return str(kind.__struct_config__.tag)
 
 
+def of_kind(events: Sequence[Event], *kinds: type[Event]) -> list[Any]:
+    """Several times quicker than asking `isinstance` of each."""
+    types = [*map(type, events)]
+    wanted = {each for each in {*types} if issubclass(each, kinds)}
+    return [*compress(events, map(wanted.__contains__, types))]
+
+
 class Decision(Event):
     """A seat's move. `legal` is a digest of the moves that it could have made.
 
@@ -137,10 +145,9 @@ class Roll(Outcome):
 Answer = Decision | Outcome
 
 
-def answers_in(events: Iterable[Event]) -> list[Answer]:
+def answers_in(events: Sequence[Event]) -> list[Answer]:
     """Those of the seats and of chance."""
-    kinds = Decision, Outcome
-    return [event for event in events if isinstance(event, kinds)]
+    return of_kind(events, Decision, Outcome)
 
 
 def option_of(answer: Answer) -> str:

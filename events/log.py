@@ -122,6 +122,10 @@ def decode_log(data: bytes, header: Header, types: EventTypes, file: str) -> Log
     return _decode_line_by_line(data, header, types, file)
 
 
+def encode_events(events: Iterable[Event]) -> bytes:
+    return _ENCODER.encode_lines(events)
+
+
 def decode_events(lines: bytes, types: EventTypes) -> list[Event]:
     return _decoder(types).decode_lines(lines)
 

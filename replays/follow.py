@@ -39,7 +39,7 @@ def follow(run: Run, events: Sequence[Event]) -> None:
     inferred = []
     ahead = events[len(run.events) :]
     answers = answers_in(ahead)
-    if not any(map(_IS_INFERRED, answers)) and (lead := lead_by(run, answers)):
+    if not any(map(_IS_INFERRED, answers)) and (lead := lead_by(run, answers, ahead)):
         pairs = zip(lead.events, chain(ahead, repeat(None)), strict=False)
         is_alike = lead.events == ahead
         moved = (e.seq for e, own in pairs if isinstance(e, Answer) != isinstance(own, Answer))

@@ -4,7 +4,9 @@ Two versions of a rulebook may name their transitions otherwise, and set other v
 nobody is shown, and still play one game. In a game in Python, all of an event counts.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import compress, count
+from operator import ne
 from typing import Any
 
 from msgspec.structs import asdict
@@ -25,7 +27,7 @@ def gist(game: Game, event: Any) -> object:
     if event.type in game.plan.events:
         fields = [getattr(event, field.name) for field in game.plan.events[event.type].fields]
         fields += [event.seat] if isinstance(event, Roll) else []
-        if event.tell() or event.plays():
+        if event.plays() or event.tell():
             return event.type, fields, game.plan.events[event.type].is_secret, event.hidden
         return None
     if event.type == "move_made" and not event.quiet and " " not in event.move:
@@ -47,16 +49,26 @@ def gist(game: Game, event: Any) -> object:
 
 def gists(game: Game, events: Sequence[Event]) -> dict[int, object]:
     """By each event's index, and without the bookkeeping."""
-    return {at: each for at, event in enumerate(events) if (each := gist(game, event)) is not None}
+    return {at: each for at, each in _told(game, events, 0) if each is not None}
+
+
+def _told(game: Game, events: Sequence[Event], first: int) -> Iterator[tuple[int, object]]:
+    """Last comes the game's length, with no gist."""
+    for at in range(first, len(events)):
+        if (each := gist(game, events[at])) is not None:
+            yield at, each
+    yield len(events), None
 
 
 def parting(a: Game, one: Sequence[Event], b: Game, other: Sequence[Event]) -> tuple[int, int]:
     """The index in each game at which the two part. It is a game's length if that one is over."""
-    mine, theirs, zones = gists(a, one), gists(b, other), seen_otherwise(a, b)
+    zones = seen_otherwise(a, b)
     if any(a.plan.zones[name].starts is not None for name in zones):
         return 0, 0
-    for at, now in zip([*mine, len(one)], [*theirs, len(other)], strict=False):
-        if mine.get(at) != theirs.get(now):
+    unequal = compress(count(), map(ne, one, other))
+    first = 0 if zones else next(unequal, min(len(one), len(other)))
+    for (at, mine), (now, theirs) in zip(_told(a, one, first), _told(b, other, first), strict=False):
+        if mine != theirs:
             return at, now
         if zones and at < len(one) and zone_entered(one[at]) in zones:
             return at, now

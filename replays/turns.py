@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import takewhile
 
-from rulechart.events.event import Battle, Decision, Ended, Event, TurnBegan
+from rulechart.events.event import Battle, Decision, Ended, Event, TurnBegan, of_kind
 
 
 def by_turn(events: Sequence[Event], first: int = 0) -> dict[int, Sequence[Event]]:
@@ -19,7 +19,7 @@ def turn_at(events: Sequence[Event], at: int, first: int = 0) -> int:
 
 
 def battles_in(events: Sequence[Event]) -> list[Battle]:
-    return [event for event in events if isinstance(event, Battle)]
+    return of_kind(events, Battle)
 
 
 def end_of(events: Sequence[Event]) -> Ended | None:

@@ -293,6 +293,8 @@ class Plan(Struct):
     """What gives the faults of a card, or of an ability with this phrase unless that is -1."""
     symbols: list[str] = []
     """What a face of a die may show besides its number."""
+    dice: list[str] | None = []
+    """The settings that the faces of the dice come from. None if they depend on more."""
 
     words: list[str] = []
     """Every fixed name."""

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from rulechart.events.errors import InputError
-from rulechart.events.event import Event, Roll, TurnBegan
+from rulechart.events.event import Event, Roll, TurnBegan, of_kind
 from rulechart.model.chart.chart import Chart
-from rulechart.replays.diff.rules import diff_rules, renames
+from rulechart.replays.diff.rules import diff_rules, is_same_rulebook, renames
 from rulechart.replays.follow import answer_in
 from rulechart.replays.record import Record, first_turn
 from rulechart.replays.regress.battles import with_battles
@@ -68,7 +68,9 @@ def _by_its_plays(record: Record, chart: Chart, strict: Verdict, dealt: Verdict)
 def _by_its_dice(record: Record, chart: Chart, same: Verdict) -> Verdict:
     """A rulebook's die with other faces is a difference, even where each logged roll fits it."""
     events = record.log.events
-    if chart.game.rulebook is None or not any(isinstance(each, Roll) for each in events):
+    if chart.game.rulebook is None or not _may_change_a_die(record.chart, chart):
+        return same
+    if not of_kind(events, Roll):
         return same
     answers = [answer for _, answer in filter(None, map(answer_in, events))]
     runs = record.start(), start_under(chart, record)
@@ -83,6 +85,16 @@ def _by_its_dice(record: Record, chart: Chart, same: Verdict) -> Verdict:
     clauses, labels = tuple(each.id for each in cited[:1]), tuple(each.label for each in near)
     cause = Cause(old.at + 1, words, clauses, keys=tuple(keys), edits=labels)
     return replace(_of(same, "same_result", cause), whole=True)
+
+
+def _may_change_a_die(own: Chart, chart: Chart) -> bool:
+    """Finding out takes two more replays, which most edits have no need of."""
+    if not is_same_rulebook(own.game, chart.game):
+        return True
+    edits, keys = diff_rules(own, chart), chart.game.plan.dice
+    if keys is None:
+        return bool(edits.values or edits.cards)
+    return any(change.key in keys for change in edits.values)
 
 
 def _faces(die: Die) -> str:

@@ -5,9 +5,12 @@ the order of its deck, so a card may come earlier or later than it did. Passes a
 are left out or put in as the rules need.
 """
 
+from bisect import bisect
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import lru_cache, partial
+from itertools import compress, count
+from operator import attrgetter, ne
 
 from rulechart.events import limits
 from rulechart.events.event import (
@@ -67,7 +70,8 @@ class Script:
     def play(self) -> Misfit | None:
         """Play until the game is over, an unfinished log runs out, or something does not fit."""
         run = self.run
-        if self._in_step and not self.kept and (lead := lead_by(run, self._answers)):
+        due = self.events[len(run.events) :]
+        if self._in_step and not self.kept and (lead := lead_by(run, self._answers, due)):
             self._take_over(lead)
         while True:
             give = self._next_in_step if self._in_step else self._next_in_line
@@ -120,37 +124,38 @@ class Script:
     def _take_over(self, lead: Lead) -> None:
         """As much of it as `_next_in_step` would have given."""
         made, last = [*self.run.events, *lead.events], limits.EVENTS
-        for answer in answers_in(lead.events) if made != self.events else ():
-            event = self._answers[self.kept]
+        given = self._answers if made == self.events else answers_in(lead.events)
+        for at in compress(count(), map(ne, given, self._answers)) if made != self.events else ():
+            event, answer = self._answers[at], given[at]
+            self.kept, self._answered_at = at, given[at - 1].seq - 1 if at else 0
             is_in_step = event.seq == answer.seq or self._is_as_far(event, made, answer.seq - 1)
             if not is_in_step or _asked(event) != _asked(answer):
                 last = answer.seq - 1
                 break
-            self.kept, self._answered_at = self.kept + 1, answer.seq - 1
         lead.give_to(self.run, last)
-        given = answers_in(self.run.events)
-        self.kept, self._answered_at = len(given), given[-1].seq - 1 if given else 0
+        self.kept = bisect(given, self.run.seq, key=attrgetter("seq"))
+        self._answered_at = given[self.kept - 1].seq - 1 if self.kept else 0
 
     def _next_in_step(self, who: str, run: Run, options: Sequence[str]) -> int | None:
         """The common case, kept cheap: the next answer stands just where it stood in the log."""
         if self.kept == len(self._answers):
             return None
         event = self._answers[self.kept]
-        count = len(run.events)
-        if event.seq != count + 1 and not self._is_as_far(event, run.events, count):
+        so_far = len(run.events)
+        if event.seq != so_far + 1 and not self._is_as_far(event, run.events, so_far):
             return None
         if _asked(event) != who or (option := option_of(event)) not in options:
             return None
         self.kept += 1
-        self._answered_at = count
+        self._answered_at = so_far
         return options.index(option)
 
-    def _is_as_far(self, event: Answer, made: Sequence[Event], count: int) -> bool:
+    def _is_as_far(self, event: Answer, made: Sequence[Event], so_far: int) -> bool:
         """Whether a rulebook has done as much since the last answer, but for its bookkeeping."""
         if self.run.chart.game.rulebook is None:
             return False
         since = self._answers[self.kept - 1].seq - 1 if self.kept else 0
-        mine, logged = made[self._answered_at : count], self.events[since : event.seq - 1]
+        mine, logged = made[self._answered_at : so_far], self.events[since : event.seq - 1]
         return landmarks(mine) == landmarks(logged)
 
     def _sort(self) -> None:

@@ -189,11 +189,18 @@ class Points:
             seat, options = f"{me} or CHANCE", f"[*map(str, {source} or {gap})]"
             taken = "int(words)" if ask.into.type == core.NUMBER else "words"
             event = f"rolled(t, {seat}, words, {to})"
+            self._note_die([*ask.source.parts()])
         # Nothing may fail between chance's answer and its event, or the log would not replay.
         reached = [f" goal = t.piles[{to}]"] if ask.kind == "draw" else [RESTED]
         self._question(point, kept, seat, [*reached, f" return {options}"])
         first = [RESTED, f" {into} = {taken}", f" yield {event}"]
         self._answer(point, Leg(f"s{point.number}"), kept, [(first, self.ways[ask].rest, 1)])
+
+    def _note_die(self, faces: list[Expr]) -> None:
+        if any(part.op not in ("setting", "constant", "list", "range") for part in faces):
+            self.plan.dice = None
+        elif self.plan.dice is not None:
+            self.plan.dice += [part.value for part in faces if part.op == "setting"]
 
     def _choice(self, point: Point, choose: core.Choose) -> None:
         kept, args = sorted(self.live.before[choose]), [*map(self.python.code, choose.args)]

@@ -101,9 +101,12 @@ def scribe_for(run: Run) -> "Scribe | None":
     return scribe_of(run.chart) if warmth.events >= warmth.needed else None
 
 
-def lead_by(run: Run, answers: Sequence[Answer]) -> Lead | None:
-    """What follows if these logged answers are given in order, as far as they fit."""
+def lead_by(run: Run, answers: Sequence[Answer], due: Sequence[Event] = ()) -> Lead | None:
+    """What follows if these logged answers are given in order, as far as they fit.
+
+    `due` are the events that are likely to, which spares making them again.
+    """
     if (scribe := scribe_for(run)) is None:
         note_played(run.chart, 2 * len(answers))
         return None
-    return scribe.followed(run, [*map(option_of, answers)])
+    return scribe.followed(run, [*map(option_of, answers)], due)

@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
-from rulechart.events.log import decode_events
+from rulechart.events.event import SHARED, Event
+from rulechart.events.log import decode_events, encode_events
 from rulechart.model.runners.native.ahead import Lead, Turn
 from rulechart.model.runners.native.layout import SCRIPT
 from rulechart.model.runners.native.machine import Keep, Machine
@@ -29,8 +30,8 @@ class Scribe(Machine):
         with self._lock:
             return None if self.play(run, bots, [seed]).handed_back else self._lead()
 
-    def followed(self, run: Run, answers: Sequence[str]) -> Lead | None:
-        """As far as the answers fit."""
+    def followed(self, run: Run, answers: Sequence[str], due: Sequence[Event] = ()) -> Lead | None:
+        """As far as the answers fit. If just the `due` events follow, the lead shares them."""
         script = _END.join([*answers, _END]).encode(errors="surrogateescape")
         if len(script) > SCRIPT:
             return None
@@ -41,7 +42,7 @@ class Scribe(Machine):
                 return None
             self._write(self.image.places["script"], script + bytes(-len(script) % 4))
             self._set(answered=-1, last_turn=self.chart.turn_limit + 1)
-            return None if [*self._work(memory.FOLLOW, 1, None)] else self._lead()
+            return None if [*self._work(memory.FOLLOW, 1, None)] else self._lead(due)
 
     @cached_property
     def _transitions(self) -> list[str]:
@@ -54,11 +55,13 @@ class Scribe(Machine):
         at = self.image.places["log"] * 4
         return bytes(self._words.cast("B")[at : at + self._word("written")])
 
-    def _lead(self) -> Lead:
+    def _lead(self, due: Sequence[Event] = ()) -> Lead:
         trail = map(self._transitions.__getitem__, self._read("trail", self._word("walked")))
         turns = self._read("turns", 4 * self._word("turn_count"))
+        lines, kinds = self._lines(), self.chart.game.events
+        is_due = {*map(type, due)} <= {*SHARED, *kinds} and encode_events(due) == lines
         return Lead(
-            decode_events(self._lines(), self.chart.game.events),
+            [*due] if is_due else decode_events(lines, kinds),
             [*trail],
             self._read("results", 3)[2],
             [*map(Turn, *(turns[at::4] for at in range(4)))],

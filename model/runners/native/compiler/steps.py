@@ -70,8 +70,6 @@ class Steps(Effects):
                 drawn = self.unless_none(picked)
             lines = put(self._own(statement.into.value), drawn)
             if statement.kind == "roll":
-                if self.k.writes_logs and statement.into.type.startswith((core.FLAG, core.LIST)):
-                    raise wat.Unsupported("a roll that is neither a number nor a name")
                 lines += self._log("roll", statement.me, statement.into, statement.to)
         elif isinstance(statement, core.Settle):
             lines = put(which, self.run("dispatch", self.number)) + when(which, f"(return {which})")
