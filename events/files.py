@@ -42,7 +42,9 @@ def read_bytes(path: Path, most: int) -> bytes:
     """The whole of a file that is neither empty nor larger than `most` bytes."""
     try:
         with path.open("rb") as file:
-            data = file.read(most + 1)
+            # Room is made for all that is asked for, which costs more than a short file's reading.
+            data = file.read(likely := min(most, os.fstat(file.fileno()).st_size) + 1)
+            data += file.read(most + 1 - likely) if len(data) == likely else b""
     except FileNotFoundError:
         raise InputError("no such file", path) from None
     except IsADirectoryError:

@@ -13,7 +13,7 @@ from rulechart.events import limits
 from rulechart.events.event import Decision, Event, TurnBegan
 from rulechart.model.chart.chart import Chart, Node
 from rulechart.model.chart.outline import Edge
-from rulechart.model.chart.prompt import CHANCE
+from rulechart.model.chart.prompt import CHANCE, Prompt
 from rulechart.model.chart.vocabulary import CameTo, Chance, Choice, Compiled, Guard
 from rulechart.model.runners.replayable import Emits, emitters, strict_emitters
 from rulechart.model.runners.run import Players, Run
@@ -168,9 +168,9 @@ class FastRun(Run):
         """The one tuned loop. It returns True at a rare step, and False when a player pauses."""
         table: Any = self.table
         events, trail = self.events, self.trail
-        seq, fuel = self.seq, self._fuel
+        seq, fuel, walked = self.seq, self._fuel, len(trail)
         chance, most = players.get(CHANCE), limits.EVENTS
-        self._prompt = None
+        asked, self._prompt = self._prompt, None
         try:
             while fuel > 0 and seq < most:
                 while (test := step.test) is not None:
@@ -191,15 +191,17 @@ class FastRun(Run):
                     trail.append(step.id)
                     made = None if step.emits is None else step.emits(table, options[index])
                 elif kind == CHOOSE:
-                    seat, options = step.seat(table), step.options(table)
-                    if not options:
+                    if asked is not None and len(trail) == walked:
+                        seat, options = asked.seat, asked.options
+                    else:
+                        seat, options = step.seat(table), step.options(table)
+                    if not options or seat not in self.seats:
                         break
                     self.state = step.state
                     player = players.get(seat)
-                    if player is None:
-                        return seat not in self.seats  # `_step` refuses what is not a seat.
-                    index = player(self, options)
+                    index = None if player is None else player(self, options)
                     if index is None:
+                        self._prompt = Prompt("choice", seat, tuple(options), seat)
                         return False
                     self._prompt = None
                     move = options[index]

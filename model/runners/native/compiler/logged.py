@@ -3,6 +3,8 @@
 from typing import Any
 from zlib import crc32
 
+from msgspec.json import encode
+
 from rulechart.model.language import core, plan
 from rulechart.model.language.play.functions import words
 from rulechart.model.runners.native.compiler.constants import ByName, Constants
@@ -21,12 +23,19 @@ class LoggedConstants(Constants):
         return {name: (name or "").encode() for name in self.names}
 
     @property
-    def crc_table(self) -> list[Word]:
-        return [Word(wrapped(~crc32(bytes([at]), 2**32 - 1))) for at in range(256)]
+    def as_json(self) -> ByName:
+        return {name: encode(name) for name in self.names}
 
     @property
-    def transition(self) -> list[bytes]:
-        return [id.encode() for kind, id in self.counters if kind == "transitions"]
+    def crc_table(self) -> list[Word]:
+        """What each byte does to a CRC-32, with up to three zeros after it."""
+        texts = (bytes([at, *[0] * zeros]) for zeros in range(4) for at in range(256))
+        return [Word(wrapped(~crc32(text, 2**32 - 1))) for text in texts]
+
+    @property
+    def line_end(self) -> list[bytes]:
+        ids = (id for kind, id in self.counters if kind == "transitions")
+        return [b',"transition":%b}\n' % encode(id) for id in ids]
 
     @property
     def copy_number(self) -> ByName:

@@ -41,9 +41,9 @@ def is_logging() -> Any:
 
 def end_line() -> None:
     g.seq += 1
-    write_value(',"seq":', g.seq, AS_IT_IS)
-    write_text(',"transition":', k.transition[g.transition])
-    write("}\n")
+    write(',"seq":')
+    write_unsigned(g.seq)
+    write(k.line_end[g.transition])
 
 
 def unseen_of(cards: Any) -> Any:
@@ -128,7 +128,8 @@ def log_decision(seat: Any, count: Any) -> None:
     for at in range(1, count):
         crc = checksum(checksum(crc, "\n"), name_at(at))
     if ~crc:
-        write_unsigned(',"legal":', ~crc)
+        write(',"legal":')
+        write_unsigned(~crc)
     end_line()
 
 
@@ -144,7 +145,8 @@ def log_end(winner: Any, payoffs: Any) -> None:
 
 
 def write_roller(before: Any, seat: Any) -> None:
-    write_text(before, "chance" if seat == NONE else k.letters[seat])
+    write(before)
+    write('"chance"' if seat == NONE else k.as_json[seat])
 
 
 def log_draw(me: Any, card: Any, source: Any, to: Any) -> None:

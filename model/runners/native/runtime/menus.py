@@ -99,11 +99,12 @@ def begin_name(count: Any) -> None:
 @lean
 def add_letters(text: Any) -> None:
     at = g.spelling + len(g.spelling)
-    assert at + len(text) + 2 - LISTS < address(s.name_of[0])
+    assert at + len(text) + 8 - LISTS < address(s.name_of[0])
     words[g.spelling] += len(text)
-    for letter in text:
-        at += 1
-        words[at] = letter
+    done = 0
+    while done < len(text):
+        raw("(v128.store offset=4 {} (v128.load offset=4 {}))", at + done << 2, text + done << 2)
+        done += 4
 
 
 @inline

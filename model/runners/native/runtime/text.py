@@ -6,6 +6,7 @@ from rulechart.model.runners.native.runtime.cards import bit_of
 from rulechart.model.runners.native.runtime.lists import appended, is_list
 from rulechart.model.runners.native.runtime.memory import (
     AS_FLAG,
+    AS_IT_IS,
     AS_NAME,
     END_OF_ANSWER,
     NONE,
@@ -27,12 +28,19 @@ def has_room(count: Any) -> Any:
 
 @lean
 def write(text: Any) -> None:
-    assert has_room(len(text))
-    out = g.out
-    for letter in text:
-        raw("(i32.store8 {} {})", out, letter)
-        out += 1
-    g.out = out
+    """Sixteen letters at a time. What spills over is written over next."""
+    assert has_room(len(text) + 16)
+    at = 0
+    while at < len(text):
+        raw(
+            """(v128.store {0} (i8x16.narrow_i16x8_u
+                (i16x8.narrow_i32x4_u (v128.load offset=4 {1}) (v128.load offset=20 {1}))
+                (i16x8.narrow_i32x4_u (v128.load offset=36 {1}) (v128.load offset=52 {1}))))""",
+            g.out + at,
+            text + at << 2,
+        )
+        at += 16
+    g.out += len(text)
 
 
 @lean
@@ -62,10 +70,16 @@ def write_text(before: Any, text: Any) -> None:
 def write_number(number: Any) -> None:
     if number < 0:
         write("-")
-    if op_abs(number) > 9:
-        write_number(op_abs(number) // 10)
+    write_unsigned(op_abs(number))
+
+
+@lean
+def write_unsigned(number: Any) -> None:
+    tens = (number >> 1) // 5
+    if tens:
+        write_unsigned(tens)
     assert has_room(1)
-    raw("(i32.store8 {} {})", g.out, 48 + op_abs(number) % 10)
+    raw("(i32.store8 {} {})", g.out, 48 + number - tens * 10)
     g.out += 1
 
 
@@ -77,10 +91,8 @@ def write_value(before: Any, value: Any, how: Any) -> None:
         for at in range(len(value)):
             write_value("," if at else "", value[at], how)
         write("]")
-    elif value == NONE:
-        write("null")
-    elif value > NONE:
-        write_text("", k.letters[k.name[value] if how == AS_NAME else value])
+    elif value >= NONE:
+        write(k.as_json[k.name[value] if how == AS_NAME and value != NONE else value])
     elif how == AS_FLAG:
         write("true" if value else "false")
     else:
@@ -98,7 +110,7 @@ def write_pairs(before: Any, keys: Any, values: Any, how: Any, after: Any) -> No
     write(before)
     write("{")
     for at in range(len(keys)):
-        write_text("," if at else "", k.letters[k.no_text if keys[at] == NONE else keys[at]])
+        write_value("," if at else "", k.no_text if keys[at] == NONE else keys[at], AS_IT_IS)
         write_value(":", values[at], how)
         write(after)
     write("}")
@@ -111,17 +123,16 @@ def seats_in(bits: Any) -> Any:
 @lean
 def checksum(crc: Any, text: Any) -> Any:
     """One more text for a CRC-32, which starts and ends inverted."""
-    for letter in text:
-        crc = k.crc_table[(crc ^ letter) & 255] ^ crc >> 8
+    at = 0
+    while at + 4 <= len(text):
+        first = k.crc_table[768 + (crc & 255 ^ text[at])]
+        first ^= k.crc_table[512 + (crc >> 8 & 255 ^ text[at + 1])]
+        last = k.crc_table[256 + (crc >> 16 & 255 ^ text[at + 2])]
+        crc = first ^ (last ^ k.crc_table[crc >> 24 ^ text[at + 3]])
+        at += 4
+    for rest in range(at, len(text)):
+        crc = k.crc_table[crc & 255 ^ text[rest]] ^ crc >> 8
     return crc
-
-
-@lean
-def write_unsigned(before: Any, number: Any) -> None:
-    write(before)
-    if number < 0 or number > 9:
-        write_number((number >> 1) // 5)
-    write_number(number - (number >> 1) // 5 * 10)
 
 
 def digits_of(number: Any) -> Any:
