@@ -97,8 +97,9 @@ class Environment(AECEnv):  # type: ignore[misc]
                 raise InputError(f"{quoted(move)} has no number: list it in the game's all_moves")
             mask[self._encoding.number[move]] = 1
         vector = np.zeros(len(self.features), np.float32)
+        cells: Any = vector.data  # Several times quicker to add to than the array itself.
         for index, value in self._encoding.observed(self.run, agent, asked=asked):
-            vector[index] += value
+            cells[index] += value
         return {"observation": vector, "action_mask": mask}
 
     def view(self, agent: str) -> dict[str, Any]:
@@ -158,7 +159,8 @@ class Environment(AECEnv):  # type: ignore[misc]
         self._play_on()
 
     def _play_on(self) -> None:
-        self.run.play({who: uniform(each.random) for who, each in self._dice.items()})
+        if (prompt := self.run.prompt) is not None and prompt.kind != "choice":
+            self.run.play({who: uniform(each.random) for who, each in self._dice.items()})
 
     def _settle(self) -> None:
         self.terminations = dict.fromkeys(self.agents, self.run.result is not None)

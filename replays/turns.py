@@ -1,14 +1,17 @@
 """A game's events, cut into turns."""
 
 from collections.abc import Sequence
-from itertools import takewhile
+from itertools import compress, count, repeat, takewhile
+from operator import is_
+from typing import cast
 
 from rulechart.events.event import Battle, Decision, Ended, Event, TurnBegan, of_kind
 
 
 def by_turn(events: Sequence[Event], first: int = 0) -> dict[int, Sequence[Event]]:
     starts = {first: 0}
-    starts.update((e.turn, at) for at, e in enumerate(events) if type(e) is TurnBegan)
+    for at in compress(count(), map(is_, map(type, events), repeat(TurnBegan))):
+        starts[cast(TurnBegan, events[at]).turn] = at
     ends = [*list(starts.values())[1:], len(events)]
     return {turn: events[at:end] for (turn, at), end in zip(starts.items(), ends, strict=True)}
 

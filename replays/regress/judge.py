@@ -6,7 +6,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from rulechart.events.errors import InputError
-from rulechart.events.event import Decision, Event, Outcome, titled
+from rulechart.events.event import Decision, Event, Outcome, answers_in, titled
 from rulechart.events.log import Log
 from rulechart.model.chart.chart import Chart
 from rulechart.model.chart.game import Game
@@ -69,12 +69,13 @@ def try_log(record: Record, chart: Chart) -> Trial:
         return Trial(plain, record, new, script)
     _mark_inferred(log.events, run.events)
     at, now = parting(record.chart.game, log.events, chart.game, run.events)
-    if chart.game.rulebook is not None:
+    if is_rulebook := chart.game.rulebook is not None:
         _refuse_damage(record)
     if misfit is None and at == len(log.events) and _only_cut_short(record, run, now):
         is_same = is_same_rulebook(record.chart.game, chart.game)
         return Trial(plain, record, under(chart, record, log.events) if is_same else new, script)
-    _refuse_damage(record)
+    if not is_rulebook:
+        _refuse_damage(record)
     misfit, shift, whole = _decide(script, misfit, record.chart.game)
     cause = cause_of(record, chart, run.events, at, now)
     kind: Kind = "same_result"
@@ -179,7 +180,7 @@ def _mark_inferred(old: Sequence[Event], new: Sequence[Event]) -> None:
 
 
 def has_inferred(events: Sequence[Event]) -> bool:
-    return any(getattr(event, "inferred", False) for event in events)
+    return any(answer.inferred for answer in answers_in(events))
 
 
 def _only_cut_short(record: Record, run: Run, agreed: int) -> bool:

@@ -10,7 +10,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from functools import lru_cache, partial
 from itertools import compress, count
-from operator import attrgetter, ne
+from operator import attrgetter, is_not
 
 from rulechart.events import limits
 from rulechart.events.event import (
@@ -125,7 +125,7 @@ class Script:
         """As much of it as `_next_in_step` would have given."""
         made, last = [*self.run.events, *lead.events], limits.EVENTS
         given = self._answers if made == self.events else answers_in(lead.events)
-        for at in compress(count(), map(ne, given, self._answers)) if made != self.events else ():
+        for at in compress(count(), map(is_not, given, self._answers)):
             event, answer = self._answers[at], given[at]
             self.kept, self._answered_at = at, given[at - 1].seq - 1 if at else 0
             is_in_step = event.seq == answer.seq or self._is_as_far(event, made, answer.seq - 1)

@@ -2,22 +2,27 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
+from functools import cached_property
+from itertools import takewhile
 
 from rulechart.events.event import Event, TurnBegan
 from rulechart.model.chart.chart import Chart
 from rulechart.model.chart.table import Table
+from rulechart.model.language.play.table import Tabletop
 from rulechart.replays.diff.games import gauges_on, piles_on
+from rulechart.replays.diff.rules import is_same_rulebook
 from rulechart.replays.record import Record
-
-Look = tuple[dict[str, Counter[str]], dict[str, str]]
-"""The cards in each zone, and what each gauge shows."""
 
 MOST_TOLD = 3
 
 
 def table_difference(old: Record, new: Record, at: int, now: int, rules: Collection[str]) -> str:
     """In the turn in which the events part. Of two steps, one that cites the `rules` is named."""
-    for (was, before), (becomes, after) in zip(_changes(old, at), _changes(new, now), strict=False):
+    steps_left = _steps(old, at), _steps(new, now)
+    if not all(steps_left):
+        return ""
+    tables = _tables(old, new, at, now)
+    for (was, before), (becomes, after) in zip(*map(_changes, tables, steps_left), strict=False):
         if words := [*_contrasts(before, after)]:
             steps = [*_step(new.chart, becomes), *_step(old.chart, was)]
             id, says = next((s for s in steps if s[0] in rules), steps[0]) if steps else ("", "")
@@ -26,30 +31,62 @@ def table_difference(old: Record, new: Record, at: int, now: int, rules: Collect
     return ""
 
 
-def _changes(record: Record, since: int) -> Iterator[tuple[Event, Look]]:
-    last = _look(table := record.table_after(since))
-    for event in record.log.events[since:]:
-        if type(event) is TurnBegan:
-            return
+def _steps(record: Record, since: int) -> list[Event]:
+    """What may change the table in the rest of the turn."""
+    turn = takewhile(lambda event: type(event) is not TurnBegan, record.log.events[since:])
+    return [event for event in turn if type(event).apply is not Event.apply]
+
+
+def _tables(old: Record, new: Record, at: int, now: int) -> tuple[Table, Table]:
+    """Where a rulebook's two games were laid alike and went alike, one fold does for both."""
+    table = old.table_after(at)
+    is_alike = old.chart.game.plan is not None and is_same_rulebook(old.chart.game, new.chart.game)
+    is_alike = is_alike and old.chart.rules.cards == new.chart.rules.cards
+    is_alike = is_alike and old.log.events[:at] == new.log.events[:now]
+    if not is_alike or old.first_table().key() != new.first_table().key():
+        return table, new.table_after(now)
+    other = table.copy()
+    other.rules, other.kit = new.chart.rules, new.chart.kit
+    return table, other
+
+
+def _changes(table: Table, events: list[Event]) -> Iterator[tuple[Event, "_Look"]]:
+    last = _Look(table)
+    for event in events:
         event.apply(table)
-        if type(event).apply is not Event.apply and (look := _look(table)) != last:
+        if (look := _Look(table)).gauges != last.gauges or not look.lies_like(last):
             yield event, (last := look)
 
 
-def _look(table: Table) -> Look:
-    return piles_on(table, stacks=False), gauges_on(table)
+class _Look:
+    """What each gauge shows, and a table. Its zones are listed only if its cards lie otherwise."""
+
+    def __init__(self, table: Table) -> None:
+        self.table, self.gauges = table.copy(), gauges_on(table)
+
+    @cached_property
+    def piles(self) -> dict[str, Counter[str]]:
+        return piles_on(self.table, stacks=False)
+
+    def lies_like(self, other: "_Look") -> bool:
+        one, two = self.table, other.table
+        if isinstance(one, Tabletop) and isinstance(two, Tabletop):
+            is_one_book = one.kit.plan.zones == two.kit.plan.zones
+            if is_one_book and (one.piles, one.loads) == (two.piles, two.loads):
+                return True
+        return self.piles == other.piles
 
 
-def _contrasts(before: Look, after: Look) -> Iterator[str]:
-    for name in {**before[0], **after[0]}:
-        was, now = (look[0].get(name, Counter()) for look in (before, after))
+def _contrasts(before: _Look, after: _Look) -> Iterator[str]:
+    for name in {} if before.lies_like(after) else {**before.piles, **after.piles}:
+        was, now = (look.piles.get(name, Counter()) for look in (before, after))
         if now - was:
             yield f"{name} also holds {_some([*(now - was).elements()])}"
         if was - now:
             yield f"{name} lacks {_some([*(was - now).elements()])}"
-    for name, shown in before[1].items():
-        if after[1].get(name, shown) != shown:
-            yield f"{name} is {after[1][name]}, not {shown}"
+    for name, shown in before.gauges.items():
+        if after.gauges.get(name, shown) != shown:
+            yield f"{name} is {after.gauges[name]}, not {shown}"
 
 
 def _some(cards: Sequence[str]) -> str:

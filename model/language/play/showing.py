@@ -50,27 +50,31 @@ def _note(table: Any, zone: plan.Zone, seat: str, card: str) -> str:
     return ", ".join(f"{words(n, 'name')} {words(v, table.kit.type_of(n))}" for n, v in marks)
 
 
-def _title(kit: Any, name: str) -> str:
+def title_of(kit: Any, name: str) -> str:
     return name and (kit.plan.zones[name].title or words(name, "name"))
+
+
+def is_shuffled(kit: Any, key: str) -> bool:
+    """Nobody is shown what went into a deck as it was shuffled."""
+    declared: plan.Zone = kit.plan.zones[kit.zones[key].name]
+    return declared.seen_by == "nobody" and declared.starts is not None
 
 
 def _zone(table: Any, key: str, cards: list[str], note: str | None = None) -> Zone:
     kit, spot = table.kit, table.kit.zones[key]
     declared = kit.plan.zones[spot.name]
-    # Nobody is shown what went into a deck as it was shuffled.
-    is_deck = declared.seen_by == "nobody" and declared.starts is not None
-    known = {}
+    known, is_deck = {}, is_shuffled(kit, key)
     for seat in () if is_deck else {s: None for card in cards for s in table.known.get(card, ())}:
         seen = [name_of(c) if seat in table.known.get(c, ()) else UNKNOWN for c in cards]
         known[seat] = seen if spot.ordered else sorted(seen, key=UNKNOWN.__eq__)
     owner = kit.only_deck or tuple(kit.decks[card] for card in cards)
     return Zone(
-        _title(kit, spot.name),
+        title_of(kit, spot.name),
         spot.seat,
         [*map(name_of, cards)],
         declared.seen_by,
         "" if not kit.only_deck and spot.seat and {*owner} <= {spot.seat} else owner,
-        _title(kit, declared.looks_like),
+        title_of(kit, declared.looks_like),
         stacked=note is not None,
         note=note or "",
         lost=declared.lost,

@@ -92,7 +92,7 @@ def note_played(chart: Chart, events: int) -> None:
 
 def scribe_for(run: Run) -> "Scribe | None":
     """One for a run that it may lead, once that pays."""
-    if type(run) is not FastRun or run.over or run.chart.game.plan is None:
+    if not isinstance(run, FastRun) or run._strict or run.over or run.chart.game.plan is None:
         return None
     warmth = run.chart.derived(_Warmth)
     if EVENTS_TO_LOAD <= warmth.events < warmth.needed and not warmth.has_looked:

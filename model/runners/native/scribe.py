@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from itertools import compress, count
+from operator import ne
 
 from rulechart.events.event import SHARED, Event
 from rulechart.events.log import decode_events, encode_events
@@ -31,7 +33,7 @@ class Scribe(Machine):
             return None if self.play(run, bots, [seed]).handed_back else self._lead()
 
     def followed(self, run: Run, answers: Sequence[str], due: Sequence[Event] = ()) -> Lead | None:
-        """As far as the answers fit. If just the `due` events follow, the lead shares them."""
+        """As far as the answers fit. The lead shares those of the `due` events that follow."""
         script = _END.join([*answers, _END]).encode(errors="surrogateescape")
         if len(script) > SCRIPT:
             return None
@@ -55,13 +57,26 @@ class Scribe(Machine):
         at = self.image.places["log"] * 4
         return bytes(self._words.cast("B")[at : at + self._word("written")])
 
+    def _events(self, due: Sequence[Event]) -> list[Event]:
+        """Comparing lines is quicker than reading them."""
+        text, kinds = self._lines(), self.chart.game.events
+        if not due or not {*map(type, due)} <= {*SHARED, *kinds}:
+            return decode_events(text, kinds)
+        if (expected := encode_events(due)) == text:
+            return [*due]
+        lines = text.split(b"\n")[:-1]
+        events = [*due[: len(lines)]]
+        new = [*compress(count(), map(ne, lines, expected.split(b"\n")[:-1]))]
+        read = decode_events(b"\n".join([*map(lines.__getitem__, new), *lines[len(due) :]]), kinds)
+        for at, event in zip(new, read, strict=False):
+            events[at] = event
+        return events + read[len(new) :]
+
     def _lead(self, due: Sequence[Event] = ()) -> Lead:
         trail = map(self._transitions.__getitem__, self._read("trail", self._word("walked")))
         turns = self._read("turns", 4 * self._word("turn_count"))
-        lines, kinds = self._lines(), self.chart.game.events
-        is_due = {*map(type, due)} <= {*SHARED, *kinds} and encode_events(due) == lines
         return Lead(
-            [*due] if is_due else decode_events(lines, kinds),
+            self._events(due),
             [*trail],
             self._read("results", 3)[2],
             [*map(Turn, *(turns[at::4] for at in range(4)))],
