@@ -111,7 +111,9 @@ class _Ported(_Surveyed):
 def _features(kit: Any, key: str) -> dict[str, tuple[str, int]]:
     """What each card adds in one zone."""
     place = _name(kit.zones[key].seat, title_of(kit, kit.zones[key].name))
-    return {card: (f"{place}: {name}", 1) for card, name in (kit.names | {UNKNOWN: UNKNOWN}).items()}
+    return {
+        card: (f"{place}: {name}", 1) for card, name in (kit.names | {UNKNOWN: UNKNOWN}).items()
+    }
 
 
 def _name(seat: str, name: str) -> str:

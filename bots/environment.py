@@ -122,7 +122,7 @@ class Environment(AECEnv):  # type: ignore[misc]
     def __deepcopy__(self, memo: dict[int, Any]) -> Self:
         """The copy has its own table and dice. What never changes is shared."""
         other = memo[id(self)] = object.__new__(type(self))
-        memo.update({id(fixed): fixed for fixed in (self.chart, self._encoding, self.features)})
+        memo.update({id(fixed): fixed for fixed in (self._encoding, self.features)})
         if self._seed is not None:
             memo.setdefault(id(self.run), self.run.copy(history=True))
         other.__dict__.update(deepcopy(vars(self), memo))

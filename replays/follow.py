@@ -5,7 +5,16 @@ from itertools import chain, repeat
 from operator import attrgetter
 
 from rulechart.events import limits
-from rulechart.events.event import Answer, Decision, Draw, Event, Outcome, Overruled, Ruled, answers_in
+from rulechart.events.event import (
+    Answer,
+    Decision,
+    Draw,
+    Event,
+    Outcome,
+    Overruled,
+    Ruled,
+    answers_in,
+)
 from rulechart.model.chart.prompt import CHANCE, REFEREE
 from rulechart.model.runners.native.ahead import lead_by
 from rulechart.model.runners.run import Run

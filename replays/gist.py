@@ -67,7 +67,9 @@ def parting(a: Game, one: Sequence[Event], b: Game, other: Sequence[Event]) -> t
         return 0, 0
     unequal = compress(count(), map(ne, one, other))
     first = 0 if zones else next(unequal, min(len(one), len(other)))
-    for (at, mine), (now, theirs) in zip(_told(a, one, first), _told(b, other, first), strict=False):
+    for (at, mine), (now, theirs) in zip(
+        _told(a, one, first), _told(b, other, first), strict=False
+    ):
         if mine != theirs:
             return at, now
         if zones and at < len(one) and zone_entered(one[at]) in zones:

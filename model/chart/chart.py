@@ -52,6 +52,10 @@ class Chart:
         """The clauses in force, in the order that the chart first cites them."""
         return {clause.id: clause for edge in self.edges.values() for clause in edge.cites}
 
+    def __deepcopy__(self, memo: object) -> "Chart":
+        """It never changes."""
+        return self
+
     def _repr_svg_(self) -> str:
         return notebook_picture(self)
 

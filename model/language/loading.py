@@ -1,7 +1,7 @@
 """From the texts of a rulebook to its game. Each is compiled once, and the compiler is imported
 only if the cache does not have it."""
 
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -62,7 +62,7 @@ def _compiled(rulebook: Rulebook, strategy: Text | None) -> Artifact:
 
         cache.keep(key, *(found := compile_texts(texts, strategy)))
     files = [text.name for text in (*texts, *filter(None, [strategy]))]
-    return Artifact(*found, files, _event_classes(key))
+    return Artifact(*found, files, _event_classes(key), partial(_compiled, rulebook, strategy))
 
 
 @lru_cache(maxsize=256)

@@ -2,13 +2,14 @@
 
 from copy import copy
 from functools import lru_cache
-from typing import Any, Literal
+from typing import Any, Literal, cast
 
 from msgspec import defstruct
 from msgspec.structs import asdict
 
 from rulechart.events.event import Battle, Draw, Event, Roll
 from rulechart.model.chart.game import Game
+from rulechart.model.chart.pickling import found_by
 
 _NAMES = tuple[str, ...]
 _SEAT: dict[str, Any] = {"seat": str}
@@ -84,22 +85,21 @@ BOOKKEEPING = frozenset(
 @lru_cache(maxsize=4)
 def stored_events(game: Game) -> dict[str, type[Event]]:
     """The game's own events in format 1, by type."""
-    kinds: dict[str, Any] = {}
-    for tag, fields in _FIELDS[game.name].items():
-        methods: dict[str, object] = {}
-        if tag in _SECRET[game.name]:
-            methods["seen_by"] = _seen_by_its_seat
-        if tag in _declared(game):
-            methods["tell"] = lambda event: as_declared(game, event).tell()
-        listed: list[Any] = [(n, *f) if isinstance(f, tuple) else (n, f) for n, f in fields.items()]
-        kinds[tag] = defstruct(
-            tag.title().replace("_", ""),
-            listed,
-            bases=(_BASES.get(tag, Event),),
-            namespace=methods,
-            module=__name__,
-        )
-    return kinds
+    return {tag: _stored(game.name, tag, _declared(game).get(tag)) for tag in _FIELDS[game.name]}
+
+
+@lru_cache(maxsize=256)
+def _stored(game: str, tag: str, declared: type[Event] | None) -> type[Event]:
+    methods, fields = found_by(_stored, game, tag, declared), _FIELDS[game][tag]
+    if tag in _SECRET[game]:
+        methods["seen_by"] = _seen_by_its_seat
+    if declared is not None:
+        methods["tell"] = lambda event: _as(declared, event).tell()
+    listed: list[Any] = [(n, *f) if isinstance(f, tuple) else (n, f) for n, f in fields.items()]
+    name, base = tag.title().replace("_", ""), _BASES.get(tag, Event)
+    return cast(
+        type[Event], defstruct(name, listed, bases=(base,), namespace=methods, module=__name__)
+    )
 
 
 def former_events(game: Game) -> tuple[type[Event], ...]:
@@ -114,7 +114,11 @@ def _seen_by_its_seat(event: Any, seat: str) -> Event | None:
 def as_declared(game: Game, event: Event) -> Event:
     """A copy, of the rulebook's own kind if it declares one. Such an event moves no card."""
     kind = _declared(game).get(event.type)
-    return copy(event) if kind is None else kind(**asdict(event), **_UNSAID.get(event.type, {}))
+    return copy(event) if kind is None else _as(kind, event)
+
+
+def _as(kind: type[Event], event: Event) -> Event:
+    return kind(**asdict(event), **_UNSAID.get(event.type, {}))
 
 
 @lru_cache(maxsize=4)

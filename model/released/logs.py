@@ -10,7 +10,16 @@ from typing import Any
 
 from msgspec.structs import asdict, replace
 
-from rulechart.events.event import Decision, Ended, Event, Halted, Outcome, Ruled, answers_in, option_of
+from rulechart.events.event import (
+    Decision,
+    Ended,
+    Event,
+    Halted,
+    Outcome,
+    Ruled,
+    answers_in,
+    option_of,
+)
 from rulechart.events.log import Log
 from rulechart.model.chart.chart import Chart
 from rulechart.model.chart.prompt import CHANCE, REFEREE

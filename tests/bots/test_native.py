@@ -30,7 +30,8 @@ def figures(simulation):
 @pytest.mark.parametrize("game", shipped_games())
 def test_each_shipped_game_is_played_natively_and_alike(game):
     chart = load(game)
-    assert check_all(chart, 0, 3, chart.player_counts[-1]).keys() == {"native", "native trials"}
+    played = check_all(chart, 0, 3, chart.player_counts[-1])
+    assert played.keys() == {"native", "logged", "native trials"}
 
 
 @pytest.mark.parametrize("name", EXAMPLES)
@@ -78,7 +79,7 @@ turn round until n > 0
 def test_no_limit_of_the_language_gives_another_result():
     chart = load(chart_from(EDGES).game, set={"turn_limit": 1})
     played = check_games(chart, range(24), "random")
-    assert played.keys() == {"native", "handed back", "halted"}
+    assert played.keys() == {"native", "logged", "handed back", "halted"}
     paid = rc.simulate(chart, 32, engine="native").figures.spread("a payoff")
     assert paid.keys() == {7, 3, -4 * 10 + 1}
 
@@ -96,7 +97,7 @@ def test_a_comparison_is_the_same_by_any_engine_and_any_number_of_jobs(monkeypat
     assert figures(rc.simulate("kuhn", 500, jobs=2)) == figures(rc.simulate("kuhn", 500, jobs=1))
 
 
-def test_logs_are_rebuilt_from_the_native_answers(tmp_path):
+def test_the_native_runner_writes_the_logs_that_python_does(tmp_path):
     one, other = (rc.simulate("hearts", 2, logs=tmp_path / e, engine=e) for e in ("native", "fast"))
     assert figures(one) == figures(other)
     native, fast = ([f.read_bytes() for f in sorted(d.iterdir())] for d in tmp_path.iterdir())

@@ -10,6 +10,7 @@ from msgspec.structs import astuple, replace
 
 from rulechart.events.errors import InputError
 from rulechart.model.chart.cards import OWN, Card, Names, Row, Sheet, cell_text, read_cards
+from rulechart.model.chart.pickling import found_by
 from rulechart.model.language import plan
 from rulechart.model.language.play.phrases import Phrasebook, wording
 from rulechart.model.language.play.rows import cells_in, deck_in
@@ -73,6 +74,7 @@ def _card_type(made: plan.Plan, columns: dict[str, plan.Column]) -> Any:
         "__ne__": lambda card, other: not card.__eq__(other),
         "__hash__": lambda c: hash(_gist(c)),
     }
+    own |= found_by(_card_type, made, columns)
     if "was" not in columns:
         own["was"] = property(lambda card: Card.cells(card).get("was", ""))
     return msgspec.defstruct(

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from rulechart.events import limits
 from rulechart.events.event import UNKNOWN, Battle, Event, titled
+from rulechart.model.chart.pickling import found_by
 from rulechart.model.chart.vocabulary import Stop
 from rulechart.model.language import plan
 from rulechart.model.language.play.copies import copy_of
@@ -105,13 +106,15 @@ def _worded(code: dict[str, Any], function: int | None, given: tuple[Any, ...]) 
         return f"(This cannot be told: {stop.why}.)"
 
 
-def events_of(made: plan.Plan, code: dict[str, Any]) -> Iterator[tuple[str, Any]]:
+def events_of(
+    made: plan.Plan, code: dict[str, Any], find: Callable[[str], type]
+) -> Iterator[tuple[str, Any]]:
     """Each has only the methods that it needs, since tools pass over the others by their type."""
     for name, event in made.events.items():
         listed = enumerate(event.fields)
         reworked = [(at, each) for at, each in listed if each.type.startswith(("card", "list"))]
         own: dict[str, Any] = {"declared": event, "worded": partial(_worded, code)}
-        own |= {"reworked": reworked, "tell": Declared.tell}
+        own |= {"reworked": reworked, "tell": Declared.tell} | found_by(find, name)
         own |= {"tell": Battle.tell} if event.is_battle and event.sentence is None else {}
         own |= {"plays": _plays} if event.plays else {}
         own |= {"uses": _uses} if event.plays or event.uses else {}

@@ -36,7 +36,6 @@ from rulechart.model.chart.vocabulary import (
 from rulechart.model.language import plan
 from rulechart.model.language.play import events, menus, waiting
 from rulechart.model.language.play.cards import own_cards, sheet_for
-from rulechart.model.language.play.declared import events_of
 from rulechart.model.language.play.kit import Artifact, Kit, card_faults, seats_of
 from rulechart.model.language.play.refusals import barred
 from rulechart.model.language.play.stops import Unsettled, gap
@@ -49,8 +48,6 @@ from rulechart.model.sheets.reading import read_sheet
 def game_from(compiled: Artifact, rulebook: Rulebook, folder: Path | None) -> Game:
     """With no `folder`, the rulebook's sheet is not read: the cards come from elsewhere."""
     made = compiled.plan
-    if not compiled.events:
-        compiled.events.update(events_of(made, compiled.namespace()))
     sheet = sheet_for(
         made, (folder or Path()) / (made.sheet or "cards.csv"), partial(card_faults, compiled)
     )

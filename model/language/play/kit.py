@@ -4,6 +4,7 @@ import sys
 from bisect import insort
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from types import CodeType
 from typing import Any
 from zlib import crc32
@@ -30,7 +31,7 @@ from rulechart.model.language.play.cards import (
     phrasebook,
 )
 from rulechart.model.language.play.copies import copy_of, number_of
-from rulechart.model.language.play.declared import Declared
+from rulechart.model.language.play.declared import Declared, events_of
 from rulechart.model.language.play.events import BUILT_IN
 from rulechart.model.language.play.strategy import guess_secrets
 from rulechart.model.language.play.table import Tabletop
@@ -48,12 +49,26 @@ RUNTIME |= {"insort": insort, "crc32": crc32}
 
 
 class Artifact(Struct, frozen=True, eq=False):
-    """`files` names the texts that the plan's places are in."""
+    """`files` names the texts that the plan's places are in. `again` gives it in any process."""
 
     plan: Plan
     code: CodeType
     files: Sequence[str]
-    events: dict[str, type[Declared]] = {}
+    classes: dict[str, type[Declared]] = {}
+    again: Callable[[], "Artifact"] | None = None
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return self.again, ()
+
+    @property
+    def events(self) -> dict[str, type[Declared]]:
+        if self.plan.events and not self.classes:
+            find = partial(Artifact.event, self)
+            self.classes.update(events_of(self.plan, self.namespace(), find))
+        return self.classes
+
+    def event(self, name: str) -> type[Declared]:
+        return self.events[name]
 
     def namespace(self, **more: object) -> dict[str, Any]:
         constants = {f"c{at}": text for at, text in enumerate(self.plan.constants)}
@@ -116,6 +131,12 @@ class Kit:
         self._fresh: dict[tuple[str, ...], Tabletop] = {}
         self._starts: dict[tuple[str, ...], dict[str, tuple[Any, int, int]]] = {}
         self._check_rules()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Kit, (self.compiled, self.rules)
+
+    def __deepcopy__(self, memo: object) -> "Kit":
+        return self
 
     def _number_cards(self) -> None:
         made, cards = self.plan, self.rules.cards

@@ -6,6 +6,7 @@ from copy import copy
 from typing import Any, Self
 
 import msgspec
+from msgspec.structs import asdict
 
 from rulechart.events import limits
 from rulechart.model.chart.table import Gauge, Random, Table, Zone
@@ -71,6 +72,12 @@ class Tabletop(Table, kw_only=True):
         other.played_by, other.marks = self.played_by.copy(), self.marks.copy()
         other.known, other.veiled, other.offer = self.known.copy(), self.veiled.copy(), None
         return other
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self.copy()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _restored, (type(self), asdict(self))
 
     def begin_at(self, point: int) -> None:
         """With no rule under way."""
@@ -281,3 +288,10 @@ class Tabletop(Table, kw_only=True):
     def is_public(self, card: str) -> bool:
         key, known = self.where(card), self.known.get(card, ())
         return not key or all(s in known or self.kit.zones[key].shows(s) for s in self.seats)
+
+
+def _restored(kind: type[Tabletop], fields: dict[str, Any]) -> Tabletop:
+    """It was a table in play, so it is not checked as a stated position is."""
+    table = kind(**fields | {"kit": None})
+    table.kit = fields["kit"]
+    return table

@@ -82,7 +82,8 @@ class Lead(Struct):
 
 class _Warmth:
     def __init__(self, chart: Chart) -> None:
-        self.events, self.needed, self.has_looked = 0, EVENTS_TO_COMPILE, False
+        self.events = 0
+        self.is_cached: bool | None = None
 
 
 def note_played(chart: Chart, events: int) -> None:
@@ -95,10 +96,10 @@ def scribe_for(run: Run) -> "Scribe | None":
     if not isinstance(run, FastRun) or run._strict or run.over or run.chart.game.plan is None:
         return None
     warmth = run.chart.derived(_Warmth)
-    if EVENTS_TO_LOAD <= warmth.events < warmth.needed and not warmth.has_looked:
-        warmth.has_looked = True
-        warmth.needed *= not has_scribe_ready(run.chart)
-    return scribe_of(run.chart) if warmth.events >= warmth.needed else None
+    if warmth.is_cached is None and warmth.events >= EVENTS_TO_LOAD:
+        warmth.is_cached = has_scribe_ready(run.chart)
+    needed = EVENTS_TO_LOAD if warmth.is_cached else EVENTS_TO_COMPILE
+    return scribe_of(run.chart) if warmth.events >= needed else None
 
 
 def lead_by(run: Run, answers: Sequence[Answer], due: Sequence[Event] = ()) -> Lead | None:

@@ -65,10 +65,6 @@ class Machine:
         self._seated: Seating | None = None
         self._asker: object = None
 
-    def __deepcopy__(self, memo: object) -> "Machine":
-        """It keeps nothing of any game, so copies of a chart may share it."""
-        return self
-
     def _write(self, at: int, data: "bytes | array[int]") -> None:
         if data:
             words = memoryview(data).cast("B").cast("i")

@@ -98,7 +98,7 @@ class Effects(Loops):
         for field, each in zip(event.fields, given, strict=True):
             first, fields[field.name] = self.into.hold(self.weighed(each, self.value_of(each)))
             yield first
-        keys = {"seat": self.read("seats"), "side": self.layout.value(made.sides)}
+        keys: dict[str, Code] = {"seat": self.read("seats"), "side": self.layout.value(made.sides)}
         for field in (each for each in event.fields if each.by in keys):
             counts = map(wat.load, (fields[field.name], keys[field.by]))
             yield when(binary("ne", *counts), wat.HAND_BACK)
@@ -118,7 +118,11 @@ class Effects(Loops):
         text, slots = self.layout.value, {field.name: field for field in event.fields}
         yield self.do("write_text", text(b'{"type":'), text(name.encode()))
         for key in filter(slots.__contains__, self.k.kit.events[name].__struct_fields__):
-            before, how, value = text(f',"{key}":'.encode()), how_logged(slots[key].type), fields[key]
+            before, how, value = (
+                text(f',"{key}":'.encode()),
+                how_logged(slots[key].type),
+                fields[key],
+            )
             if slots[key].by == "owner":
                 keys["owner"] = self.run("owners_of", value)
                 value = fields[key] = self.run("by_owner", value)

@@ -76,7 +76,7 @@ class LoggedConstants(Constants):
 
     @property
     def variable(self) -> list[Any]:
-        """For each slot: its name, its seat, how it is logged, its kind, and whether it is shown."""
+        """For each slot: its name, its seat, how it is logged, its kind, and if it is shown."""
         found = []
         for key, each in self.slots.items():
             seat, name = key.split(".", 1) if each.of == "seat" else (None, key)

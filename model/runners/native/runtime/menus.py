@@ -8,7 +8,19 @@ from typing import Any
 
 from rulechart.model.runners.native.runtime.cards import is_public, pile_of
 from rulechart.model.runners.native.runtime.lists import same
-from rulechart.model.runners.native.runtime.memory import LISTS, NONE, address, g, inline, k, lean, raw, s, t, words
+from rulechart.model.runners.native.runtime.memory import (
+    LISTS,
+    NONE,
+    address,
+    g,
+    inline,
+    k,
+    lean,
+    raw,
+    s,
+    t,
+    words,
+)
 from rulechart.model.runners.native.runtime.numbers import op_abs
 
 
