@@ -123,7 +123,7 @@ class Listener:
             self._rule_at = {each.point: each.rule for each in plan.routines}
             wires: dict[str, object] = {"EARS": self._ears, "dispatch": self._dispatch}
             wires |= {"agreed": self._agreed, "sole": self._sole, "needed": self._needed}
-            wired = _Wired(plan, code, plain.files, plain.events, wires)
+            wired = _Wired(plan, code, plain.files, plain.events, wires=wires)
             self.chart = Chart(replace(chart.game, kit=partial(Kit, wired)), chart.rules)
 
     @cached_property

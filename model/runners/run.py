@@ -70,7 +70,7 @@ class Run:
     def table(self) -> Table:
         return self._make_table()
 
-    def leave_table_to(self, make: Callable[[], Table]) -> None:
+    def _leave_table_to(self, make: Callable[[], Table]) -> None:
         """It is called when the table is next read."""
         del self.table
         self._make_table = make

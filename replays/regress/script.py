@@ -29,7 +29,8 @@ from rulechart.events.event import (
 from rulechart.model.chart.outline import outline_of
 from rulechart.model.chart.prompt import CHANCE, Prompt
 from rulechart.model.chart.vocabulary import State
-from rulechart.model.runners.native.ahead import Lead, lead_by
+from rulechart.model.runners.native.ahead import lead_by
+from rulechart.model.runners.native.lead import Lead
 from rulechart.model.runners.run import Run
 from rulechart.replays.follow import drawer
 from rulechart.replays.gist import landmarks

@@ -292,6 +292,6 @@ class Tabletop(Table, kw_only=True):
 
 def _restored(kind: type[Tabletop], fields: dict[str, Any]) -> Tabletop:
     """It was a table in play, so it is not checked as a stated position is."""
-    table = kind(**fields | {"kit": None})
-    table.kit = fields["kit"]
+    kit = fields.pop("kit")
+    (table := kind(**fields)).kit = kit
     return table

@@ -1,22 +1,16 @@
-"""Native code plays ahead of the fast runner, which then takes over its events.
+"""When native code plays ahead of the fast runner.
 
 Nothing but the time shows whether it did. Loading a module costs as much as a few games in Python,
 and compiling one as much as a few dozen, so each waits until Python has done that much.
 """
 
 from collections.abc import Sequence
-from functools import partial
-from itertools import takewhile
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-from msgspec import Struct
-
-from rulechart.events import limits
-from rulechart.events.event import Answer, Ended, Event, answers_in, option_of
+from rulechart.events.event import Answer, Event, option_of
 from rulechart.model.chart.chart import Chart
-from rulechart.model.chart.prompt import CHANCE
-from rulechart.model.chart.table import Table
 from rulechart.model.runners.fast import FastRun
+from rulechart.model.runners.native.lead import Lead
 from rulechart.model.runners.native.loading import has_scribe_ready, scribe_of
 from rulechart.model.runners.run import Run
 
@@ -24,60 +18,6 @@ if TYPE_CHECKING:
     from rulechart.model.runners.native.scribe import Scribe
 
 EVENTS_TO_LOAD, EVENTS_TO_COMPILE = 10_000, 60_000
-
-
-class Turn(Struct):
-    """One that began with no rule under way, and how much of a lead comes before its first step."""
-
-    seq: int
-    walked: int
-    decisions: int
-    point: int
-
-
-class Lead(Struct):
-    """What follows in a run, which has not been changed yet."""
-
-    events: list[Event]
-    trail: list[str]
-    decisions: int
-    turns: list[Turn]
-
-    def give_to(self, run: Run, last: int = limits.EVENTS) -> None:
-        """Up to the event `last` at most. Short of the game's end, that is to the start of a turn.
-
-        The table of a finished game is worked out only if someone reads it.
-        """
-        end = self.events[-1] if self.events else None
-        if not isinstance(end, Ended) or end.seq > last:
-            self._catch_up(run, last)
-            return
-        run.leave_table_to(partial(self._last_table, run.copy()))
-        self._advance(run, len(self.events), len(self.trail), self.decisions)
-        run.result = end
-
-    def _advance(self, run: Run, events: int, walked: int, decisions: int) -> None:
-        run.events += self.events[:events]
-        run.trail += self.trail[:walked]
-        run.decisions += decisions
-        run.state = run.chart.edges[run.trail[-1]].leaf
-        run.reconsider()
-
-    def _catch_up(self, run: Run, last: int) -> None:
-        for turn in [*takewhile(lambda turn: turn.seq <= last, self.turns)][-1:]:
-            table: Any = run.table
-            for event in self.events[: turn.seq - run.seq]:
-                event.apply(table)
-            table.begin_at(turn.point)
-            self._advance(run, turn.seq - run.seq, turn.walked, turn.decisions)
-            run._fuel = limits.STEPS_IN_A_TURN
-            run.play({})
-
-    def _last_table(self, start: Run) -> Table:
-        self._catch_up(run := start.copy(), limits.EVENTS)
-        answers = map(option_of, answers_in(self.events[len(run.events) :]))
-        run.play(dict.fromkeys((*run.seats, CHANCE), lambda _, ways: ways.index(next(answers))))
-        return run.table
 
 
 class _Warmth:

@@ -7,8 +7,8 @@ from operator import ne
 
 from rulechart.events.event import SHARED, Event
 from rulechart.events.log import decode_events, encode_events
-from rulechart.model.runners.native.ahead import Lead, Turn
 from rulechart.model.runners.native.layout import SCRIPT
+from rulechart.model.runners.native.lead import Lead, Turn
 from rulechart.model.runners.native.machine import Keep, Machine
 from rulechart.model.runners.native.runtime import memory
 from rulechart.model.runners.native.wat import Unsupported
