@@ -170,7 +170,9 @@ class FastRun(Run):
         events, trail = self.events, self.trail
         seq, fuel, walked = self.seq, self._fuel, len(trail)
         chance, most = players.get(CHANCE), limits.EVENTS
-        asked, self._prompt = self._prompt, None
+        # A question is kept, unless a program may have changed the table of its own game since.
+        keeps = self.chart.game.plan is not None
+        asked, self._prompt = self._prompt if keeps else None, None
         try:
             while fuel > 0 and seq < most:
                 while (test := step.test) is not None:
@@ -201,7 +203,7 @@ class FastRun(Run):
                     player = players.get(seat)
                     index = None if player is None else player(self, options)
                     if index is None:
-                        self._prompt = Prompt("choice", seat, tuple(options), seat)
+                        self._prompt = Prompt("choice", seat, (*options,), seat) if keeps else None
                         return False
                     self._prompt = None
                     move = options[index]

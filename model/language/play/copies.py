@@ -18,12 +18,6 @@ def number_of(card: str) -> int:
     return int(card.partition(_MARK)[2] or 0)
 
 
-def apart(cards: Sequence[str]) -> tuple[tuple[str, ...], tuple[int, ...]]:
-    """The names, and the numbers of the copies unless they are all the first."""
-    names = tuple(map(name_of, cards))
-    return names, () if names == tuple(cards) else tuple(map(number_of, cards))
-
-
 def together(names: Sequence[str], numbers: Sequence[int]) -> Sequence[str]:
     if numbers and len(names) != len(numbers):
         raise ValueError("the cards and their copies do not match")

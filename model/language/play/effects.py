@@ -8,7 +8,7 @@ from rulechart.events.event import Event
 from rulechart.model.chart.prompt import CHANCE
 from rulechart.model.language.plan import ROLLED
 from rulechart.model.language.play import events
-from rulechart.model.language.play.copies import apart, name_of
+from rulechart.model.language.play.copies import name_of
 from rulechart.model.language.play.functions import words
 from rulechart.model.language.play.stops import gap, spend
 from rulechart.model.language.play.table import Tabletop
@@ -39,7 +39,7 @@ def _unseen(table: Tabletop, cards: Sequence[str | None]) -> Hidden:
 def _copies(table: Tabletop, cards: Sequence[str]) -> tuple[int, ...]:
     """The numbers of the copies, unless they are all the first."""
     kit = table.kit
-    return () if kit.numbered.isdisjoint(cards) else tuple(map(kit.numbers.__getitem__, cards))
+    return () if kit.numbered.isdisjoint(cards) else tuple([kit.numbers.get(c, 0) for c in cards])
 
 
 def cost_of_moving(cards: int, pile: int) -> int:
@@ -123,7 +123,7 @@ def do_show(
 ) -> Iterator[Event]:
     to = tuple(seat for seat in table.seats if seat in seats)
     for source, run in _runs(table, cards, home) if to else ():
-        names, copies = apart(run)
+        names, copies = tuple(map(name_of, run)), _copies(table, run)
         spend(table, len(run) * len(to) * 5)
         yield events.CardsShown(names, source, () if to == table.seats else to, copies, quiet)
 
@@ -217,10 +217,9 @@ def do_assign(
         return [events.VariableSet(name, value, whose or "", kind=kind, quiet=quiet)]
     seat, card = ("", whose or "") if variable.of == "card" else (whose or "", "")
     held = value if variable.type == "card" else None
-    (card_name, held_name), copies = apart([card, held or ""])
-    hidden = _unseen(table, [card, held])
-    value = held_name if held else value
-    return [events.VariableSet(name, value, seat, card_name, kind, copies, hidden, quiet)]
+    copies, hidden = _copies(table, [card, held or ""]), _unseen(table, [card, held])
+    value = name_of(held) if held else value
+    return [events.VariableSet(name, value, seat, name_of(card), kind, copies, hidden, quiet)]
 
 
 def do_afresh(table: Tabletop, phase: str) -> Iterator[Event]:
