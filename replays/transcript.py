@@ -25,7 +25,7 @@ from rulechart.events.log import Log
 from rulechart.model.chart.cards import Card, loose
 from rulechart.model.chart.chart import Chart
 from rulechart.model.chart.prompt import CHANCE, REFEREE
-from rulechart.model.chart.view import seat_named
+from rulechart.model.chart.view import events_seen, seat_named
 from rulechart.model.dialect.dialect import Dialect, Step, dialect_of
 from rulechart.model.dialect.quoting import in_quotes
 from rulechart.model.editions.catalog import todays
@@ -33,6 +33,7 @@ from rulechart.model.editions.editing import base_rules
 from rulechart.model.language.notation.dialect import RulebookDialect
 from rulechart.model.language.notation.noting import steps_noted
 from rulechart.model.runners.engines import start_run
+from rulechart.model.runners.run import Run
 from rulechart.replays.follow import answer_in
 from rulechart.replays.turns import effects_of
 
@@ -48,10 +49,12 @@ def write_notation(chart: Chart, log: Log, seat: str | None = None) -> str:
     end = events[-1] if events and isinstance(events[-1], Ended) else None
     if isinstance(dialect, RulebookDialect):
         first = chart.table(header.seat_names, header.start).turn
-        menus = dict(_menus(chart, log)) if dialect.passes else {}
-        asked: list[Asked] = [
-            (step, step.others) for step in steps_noted(events, dialect, seat, first, menus)
-        ]
+        menus, plain = {}, []
+        for at, run, options in _questions(chart, log) if dialect.passes else ():
+            menus[at] = options
+            plain += [at] * bool(seat and _is_plain_to(seat, run, options, events[at]))
+        noted = steps_noted(events, dialect, seat, first, menus, plain)
+        asked: list[Asked] = [(step, step.others) for step in noted]
     else:
         asked = list(_steps(chart, log, seat))
     steps = _needed(asked, dialect, is_whole=bool(end or seat))
@@ -160,8 +163,8 @@ def _cards(chart: Chart, usual: Sequence[Card]) -> Iterator[str]:
             yield f"card: {json.dumps({'deck': card.deck, 'name': card.name, **changed})}"
 
 
-def _menus(chart: Chart, log: Log) -> Iterator[tuple[int, Sequence[str]]]:
-    """The options that each answer was picked from, by its place in the log."""
+def _questions(chart: Chart, log: Log) -> Iterator[tuple[int, Run, Sequence[str]]]:
+    """The game before each move, and the options, by the move's place in the log."""
     run = start_run(chart, log.header.seat_names, log.header.start)
     for at, event in enumerate(log.events):
         if isinstance(event, Overruled):
@@ -169,8 +172,22 @@ def _menus(chart: Chart, log: Log) -> Iterator[tuple[int, Sequence[str]]]:
         elif answer := answer_in(event):
             if run.prompt is None or answer[1] not in run.prompt.options:
                 return
-            yield at, run.prompt.options * isinstance(event, Decision)
+            if isinstance(event, Decision):
+                yield at, run, run.prompt.options
             run.answer(answer[1])
+
+
+def _is_plain_to(seat: str, run: Run, options: Sequence[str], made: Event) -> bool:
+    """Whether a seat can tell a quiet move of one word from the others by what it is then told."""
+
+    def told(move: str) -> list[str]:
+        (other := run.copy()).answer(move)
+        return [text for event in events_seen(other.events, seat) if (text := event.tell())]
+
+    if not isinstance(made, Decision) or not options[1:] or any(" " in each for each in options):
+        return False
+    own = told(made.move)
+    return all(told(each) != own for each in options if each != made.move)
 
 
 def _steps(chart: Chart, log: Log, seat: str | None) -> Iterator[Asked]:

@@ -7,6 +7,7 @@ import json
 import re
 from collections.abc import Iterable
 
+from rulechart.model.chart.cards import loose
 from rulechart.model.dialect.spelling import Lexicon
 
 QUOTED = re.compile(r'(?<!\\)"(?:[^"\\]|\\.){1,1500}+"')
@@ -19,9 +20,18 @@ def in_quotes(name: str) -> str:
     return json.dumps(name, ensure_ascii=not name.isprintable()).replace("  ", " \\u0020")
 
 
-def written(name: str) -> str:
-    """A card's name as notation has it: in quotes, if it could be taken for anything else."""
-    return name if _ORDINARY.fullmatch(name) and not _JOINT.search(name) else in_quotes(name)
+def written(name: str, others: Iterable[str] | None = None) -> str:
+    """A card's name as notation has it: in quotes, if it could be taken for anything else.
+
+    A word such as `to` inside it does no harm if neither side is like any of the `others`.
+    """
+    sides = [loose(side) for side in _JOINT.split(name)]
+    is_split = sides[1:] and (
+        others is None
+        or min(map(len, sides)) < 4
+        or any(side in loose(each) for each in others if each != name for side in sides)
+    )
+    return name if _ORDINARY.fullmatch(name) and not is_split else in_quotes(name)
 
 
 def sealed(name: str) -> str:

@@ -68,8 +68,7 @@ class Loose(Reading):
     def _coming(self, asked: str) -> Iterator[Step]:
         """A card that is played out of turn must be there early, or its seat is not asked."""
         if not self.dialect.mixed:
-            steps = (s for s in islice(reversed(self.pending), _AHEAD) if self.ground.held[id(s)])
-            yield from islice(steps, 2)
+            yield from islice(self._undrawn(), 2)
         elif asked and (head := self._head(asked)) is not None:
             yield from self._on_line(head.line) if self._asks_for(head.verb) else ()
         elif not asked and self.ground.has_rolls_for_cards:
@@ -77,6 +76,16 @@ class Loose(Reading):
                 own = (s for s in self._available() if s.seat == seat and s.kind != "draw")
                 if (first := next(own, None)) is not None and first.kind == "roll":
                     yield from self._on_line(first.line)
+
+    def _undrawn(self) -> Iterator[Step]:
+        """The next steps that need a card, unless a line before them is to draw it."""
+        drawn = set[tuple[str, str]]()
+        for step in islice(reversed(self.pending), _AHEAD):
+            cards = {(step.seat, card) for card, _ in self.ground.held[id(step)]}
+            if step.kind == "draw":
+                drawn.add((step.seat, step.text))
+            elif cards and drawn.isdisjoint(cards):
+                yield step
 
     def _fetch(self, card: str, zone: str, copies: int = 1) -> bool:
         piles, owners = self.table.piles, self.table.owners

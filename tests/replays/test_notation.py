@@ -368,3 +368,14 @@ def test_any_text_gives_a_game_or_a_clear_error(data):
         assert all(problem.file and problem.message for problem in error.problems)
     else:
         assert all(each.cause in ("illegal", "unmet") and each.line for each in replay.faults)
+
+
+@pytest.mark.parametrize(("seed", "rules"), [(5, {}), (1, {"power_play": "may_fail"})])
+def test_what_one_player_of_winx_saw_reads_back(seed, rules, tmp_path):
+    """Only her own draws are noted, and she sees a friend fail a POWER PLAY."""
+    record = rc.play(rc.load("winx", set=rules), seed, 3, "random")
+    (notes := tmp_path / "notes.txt").write_text(text := record.notation("stella"))
+    replay = rc.replay(notes)
+    assert not replay.faults and replay.winner == rc.replay(record).winner
+    failed = [event.seat for event in record.log.events if event.type == "failed"]
+    assert [line[: -len(" fails")] for line in text.splitlines() if " fails" in line] == failed

@@ -61,6 +61,8 @@ def replayed(file, *, in_full=True):
         report = replay.report(seat)
         found["report"] = plain(report | {"events": [each["type"] for each in report["events"]]})
         found["table"] = table_of(before_a_move.table)
+    if file.name.endswith(("-default.jsonl", "-greedy.jsonl")):
+        found["notation"] = replay.notation().splitlines()
     assert not replay.faults and not replay.warnings, (replay.faults, replay.warnings)
     return found
 

@@ -20,12 +20,15 @@ def steps_noted(
     seat: str | None,
     turn: int,
     menus: Mapping[int, Sequence[str]],
+    plain: Sequence[int] = (),
 ) -> list[Step]:
     """`turn` is the one that play starts in. `menus` has the options of each decision, by place.
 
+    The seat can tell the `plain` ones, even if they are quiet.
     A step's `line` is the number of its event.
     """
     seen = _moves_seen(events, seat) | _laid_open(events, dialect, seat) if seat else {}
+    seen = {at: events[at] for at in plain} | seen
     steps = []
     for at, event in enumerate(events):
         turn = event.turn if isinstance(event, TurnBegan) else turn

@@ -23,6 +23,7 @@ class Writer:
         self.dialect, self.wordings, self.customs = dialect, moves.wordings, moves.customs
         cards = dialect.chart.rules.cards
         self._names = {*self.wordings.cards.names, *names_in(self.customs.plan, cards)}
+        self._words = {*self._names, *self.customs.plan.zones, *dialect.chart.seats_on_offer}
 
     def lines(self, steps: Sequence[Step]) -> Iterator[str]:
         kind, seat = steps[0].kind, steps[0].seat
@@ -115,4 +116,4 @@ class Writer:
             return in_quotes(name) + copy
         if copy and self.wordings.cards.exactly(label):
             return in_quotes(name) + copy
-        return (name if name.isalnum() else written(name)) + copy
+        return (name if name.isalnum() else written(name, self._words)) + copy
