@@ -398,6 +398,8 @@ class Writer(Instructions):
             *self.rule(['check size <= count(cards) because "{size} is too many"']),
             'claim pot_is_small "The pot stays under ten."',
             "  always pot < 10",
+            'claim pot_stays "The last move leaves the pot alone."',
+            "  whenever the game ends: pot is before(pot)",
             'claim bell "The bell rings a whole number of times."',
             "  whenever rang: n is n",
             'claim north_wins "North can win."',
@@ -430,7 +432,7 @@ class Writer(Instructions):
             'move call "call {choice}" for choice in moods',
             "  mood = choice",
             'move rest "rest"',
-            *self.rule(['explain play if card in pile because "{card} is gone"']),
+            *self.rule(['explain play if card in pile because "{card} is gone" elsewhere']),
         ]
 
     def hiding(self):
