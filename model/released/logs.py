@@ -5,12 +5,15 @@ replay to find.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import lru_cache
 from itertools import groupby
+from operator import attrgetter
 from typing import Any
 
 from msgspec.structs import asdict, replace
 
 from rulechart.events.event import (
+    SHARED,
     Decision,
     Ended,
     Event,
@@ -26,7 +29,7 @@ from rulechart.model.chart.prompt import CHANCE, REFEREE
 from rulechart.model.released.events import BOOKKEEPING, as_declared, stored_events
 from rulechart.model.released.fingerprints import SHIPPED
 from rulechart.model.released.positions import position_of
-from rulechart.model.released.transitions import GAPS, RESUMED, misfit, state_at_the_limit
+from rulechart.model.released.transitions import GAPS, RESUMED, misfits, state_at_the_limit
 from rulechart.model.runners.engines import start_run
 from rulechart.model.runners.native.ahead import lead_by
 from rulechart.model.runners.run import Run
@@ -38,14 +41,15 @@ Pairs = list[tuple[Event, int]]
 def migrated(chart: Chart, stored: Log) -> Log:
     old, header, events = stored.header, chart.rewritten(stored.header), stored.events
     sound = next((at for at, event in enumerate(events) if event.seq != at + 1), len(events))
-    picks, said = _sorted_out(chart, events[:sound])
+    unfit = misfits(chart.game.name, events[:sound])
+    picks, said = _sorted_out(chart, events[:sound], unfit)
     start = old.start and position_of(chart, old.seat_names, old.start, picks)
     # A chart that no release had is still one that has changed.
     header = replace(header, start=start, chart=header.chart if old.chart in SHIPPED else old.chart)
     run = start_run(chart, old.seat_names, start)
     unpicked = _feed(run, picks, said)
     said = _reshown(run, said) if start else said
-    pairs, left = _paired(run, said, has_lead_in=start is not None)
+    pairs, left = _paired(run, said, unfit, has_lead_in=start is not None)
     if not left or isinstance(left[0], Ruled):
         del pairs[unpicked:]
     pairs += [(as_declared(chart.game, event), event.seq) for event in left]
@@ -54,16 +58,22 @@ def migrated(chart: Chart, stored: Log) -> Log:
         event.seq = seq
     made += [replace(as_declared(chart.game, event), seq=0) for event in events[sound:]]
     seqs += range(sound + 1, len(events) + 1)
-    lines = [stored.line_of(seq - 1) for seq in seqs]
+    lines = [stored.line_of(seq - 1) for seq in seqs] if stored.lines else [n + 1 for n in seqs]
     return Log(header, made, stored.file, lines, stored.warnings, stored, seqs)
 
 
-def _sorted_out(chart: Chart, events: Sequence[Event]) -> tuple[dict[str, str], list[Event]]:
+def _sorted_out(
+    chart: Chart, events: Sequence[Event], unfit: dict[int, str]
+) -> tuple[dict[str, str], list[Event]]:
     """The referee's picks, which count wherever they stand, and all that must come in order."""
     picks: dict[str, str] = {}
     said: list[Event] = []
+    aside = {
+        Ruled,
+        *(kind for tag, kind in stored_events(chart.game).items() if tag in BOOKKEEPING),
+    }
     for before, event in zip([None, *events], events, strict=False):
-        if event.type in ("ruled", *BOOKKEEPING) and misfit(chart.game.name, event):
+        if type(event) not in aside or event.seq in unfit:
             pass
         elif isinstance(event, Ruled) and event.ruling in {*chart.rules.open} - {*picks}:
             if event.option in chart.game.ruling(event.ruling).options:
@@ -127,28 +137,40 @@ def _reshown(run: Run, said: list[Any]) -> list[Event]:
     return [*said[:at], *told, *said[at + len(theirs) :]]
 
 
-def _paired(run: Run, said: list[Event], *, has_lead_in: bool) -> tuple[Pairs, list[Event]]:
+def _paired(
+    run: Run, said: list[Event], unfit: dict[int, str], *, has_lead_in: bool
+) -> tuple[Pairs, list[Event]]:
     """The run's events as far as the file goes along, and what the file has after that."""
-    game, kept = run.chart.game.name, kept_types(run.chart)
-    gave_up = bool(said) and _gives_up(said[-1]) and not misfit(game, said[-1])
+    tags = kept_types(run.chart)
+    kept = {k for k in (*SHARED, *run.chart.game.events) if k.__struct_config__.tag in tags}
+    gave_up = bool(said) and _gives_up(said[-1]) and said[-1].seq not in unfit
     pairs: Pairs = []
-    at = told = 0
+    at, told, last = 0, 0, len(said) - gave_up
     for event in run.events:
-        if event.type not in kept or (has_lead_in and not at and _is_lead_in(event, said)):
+        if type(event) not in kept or (has_lead_in and not at and _is_lead_in(event, said)):
             pairs.append((event, 0))
         elif gave_up and _gives_up(event):
             return [*pairs, (event, said[-1].seq)], []
-        elif at == len(said) - gave_up:
+        elif at == last:
             return pairs[:told], []
-        elif event.type != said[at].type:
+        elif (fields := _fields(type(event), type(own := said[at]))) is None:
             break
         else:
-            made = _as_said(event, said[at])
-            if field := misfit(game, said[at]):
-                made = replace(made, **{field: getattr(said[at], field)})
-            pairs.append((made, said[at].seq))
+            if fields(event) != fields(own):
+                event = _as_said(event, own)
+            if own.seq in unfit:
+                event = replace(event, **{unfit[own.seq]: getattr(own, unfit[own.seq])})
+            pairs.append((event, own.seq))
             at, told = at + 1, len(pairs)
-    return pairs, [] if at == len(said) - gave_up else said[at:]
+    return pairs, [] if at == last else said[at:]
+
+
+@lru_cache(maxsize=1024)
+def _fields(made: type[Event], stored: type[Event]) -> Callable[[Event], object] | None:
+    """What reads all that the file says in such an event. None if the two are not of one type."""
+    names = {*stored.__struct_fields__} - {"seq", "transition"}
+    is_alike = made.__struct_config__.tag == stored.__struct_config__.tag
+    return attrgetter(*names or ["type"]) if is_alike else None
 
 
 def kept_types(chart: Chart) -> set[str]:

@@ -1,7 +1,8 @@
 """The ids of the release's transitions, by the events that each could log."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache
+from operator import attrgetter
 
 from rulechart.events.errors import InputError, quoted
 from rulechart.events.event import Decision, Event, Halted, Ruled
@@ -134,8 +135,36 @@ def state_at_the_limit(game: str) -> str:
     return next(state for state in _LAST_OF_A_TURN if state in released_parts(game))
 
 
-def misfit(game: str, event: Event) -> str:
-    """The field, if any, that the release could not have logged with the rest of the event."""
+def misfits(game: str, events: Sequence[Event]) -> dict[int, str]:
+    """By `seq`, each field that the release could not have logged with the rest of its event."""
+    gists, fitting = [_gist(type(event))(event) for event in events], _fitting(game)
+    if fitting.issuperset(gists):
+        return {}
+    if len(fitting) > 100_000:
+        fitting.clear()
+    found = {}
+    for gist, event in zip(gists, events, strict=True):
+        if gist not in fitting and (field := _misfit(game, event)):
+            found[event.seq] = field
+        else:
+            fitting.add(gist)
+    return found
+
+
+@cache
+def _gist(kind: type[Event]) -> Callable[[Event], object]:
+    """All that `_misfit` reads."""
+    read = {*_TELLING, "transition", "move", "reason", "state", "competing"}
+    return attrgetter("__class__", *read.intersection(kind.__struct_fields__))
+
+
+@cache
+def _fitting(game: str) -> set[object]:
+    """The gists that are known to. A corpus repeats them."""
+    return set()
+
+
+def _misfit(game: str, event: Event) -> str:
     ids = {id for key in _keys(event) for id in _ids(game).get(key, ())}
     if isinstance(event, Halted):
         ways = {"turn_limit": _LAST_OF_A_TURN, "gap": GAPS}.get(event.reason)
@@ -150,10 +179,11 @@ def misfit(game: str, event: Event) -> str:
 
 
 def refuse_misfits(log: Log) -> None:
-    """Of a log that was migrated. Any other has none."""
-    for at, event in enumerate(log.stored.events if log.stored else ()):
-        if log.stored and (field := misfit(log.header.game, event)):
-            raise InputError(misfit_words(event, field), log.file, log.stored.line_of(at))
+    """Of a migrated log whose events are in order. Any other has none."""
+    if log.stored is not None:
+        for seq, field in misfits(log.header.game, events := log.stored.events).items():
+            words = misfit_words(events[seq - 1], field)
+            raise InputError(words, log.file, log.stored.line_of(seq - 1))
 
 
 def misfit_words(event: Event, field: str) -> str:

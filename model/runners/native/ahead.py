@@ -27,8 +27,8 @@ class _Warmth:
 
 
 def note_played(chart: Chart, events: int) -> None:
-    """Python did work that native code could have."""
-    chart.derived(_Warmth).events += events
+    """Python played a game that native code could have. One long game makes no series."""
+    chart.derived(_Warmth).events += min(events, EVENTS_TO_LOAD // 4)
 
 
 def scribe_for(run: Run) -> "Scribe | None":
