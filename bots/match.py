@@ -43,9 +43,9 @@ def play_run(
     engine: str | None = "fast",
 ) -> Run:
     """With no `engine`, native code takes over once enough games have been played."""
-    run = start_run(chart, players, engine="fast" if engine in (NATIVE, None) else engine or "")
+    run = start_run(chart, players, engine="fast" if engine is None or engine == NATIVE else engine)
     kinds = kinds_for(bots, run.seats)
-    if engine in (NATIVE, None) and "search" not in kinds:
+    if engine in (NATIVE, None) and "search" not in kinds and type(seed) is int:
         scribe = scribe_of(chart) if engine else scribe_for(run)
         if scribe and (lead := scribe.played(run, kinds, seed)):
             lead.give_to(run)

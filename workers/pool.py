@@ -73,7 +73,13 @@ def _start_worker(workers: ExitStack, pipes: ExitStack) -> Any:
         worker.start()
         workers.callback(worker.join)
         workers.callback(worker.kill)
+        workers.callback(worker.join, 1)
+        workers.callback(worker.terminate)
     return ours
+
+
+class _Stopped(BaseException):
+    """It unwinds a worker, so that no file is left half-written."""
 
 
 def _serve(pipe: Any) -> None:
@@ -82,18 +88,25 @@ def _serve(pipe: Any) -> None:
             parent.join()
         os._exit(0)
 
+    def stop(number: int, frame: object) -> None:
+        raise _Stopped
+
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=leave_with_the_parent, daemon=True).start()
-    with suppress(EOFError, OSError):
+    with suppress(EOFError, OSError, _Stopped):
+        signal.signal(signal.SIGTERM, stop)
         while True:
             answer = _answer(pipe.recv_bytes())
             pipe.send_bytes(answer)
+    os._exit(0)
 
 
 def _answer(task: bytes) -> bytes:
     try:
         function, batch = pickle.loads(task)
         return pickle.dumps((function(batch), None))
+    except _Stopped:
+        raise
     except BaseException as error:
         error.add_note(f"In a worker: {traceback.format_exc()}")
         try:

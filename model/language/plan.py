@@ -294,7 +294,7 @@ class Plan(Struct):
     symbols: list[str] = []
     """What a face of a die may show besides its number."""
     dice: list[str] | None = []
-    """The settings that the faces of the dice come from. None if they depend on more."""
+    """The settings that the die's faces come from. None if more decides what is rolled."""
 
     words: list[str] = []
     """Every fixed name."""

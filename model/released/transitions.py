@@ -178,12 +178,13 @@ def _misfit(game: str, event: Event) -> str:
     return "" if event.transition in (*ids, RESUMED) or is_first else "transition"
 
 
-def refuse_misfits(log: Log) -> None:
+def refuse_misfits(log: Log, but: int) -> None:
     """Of a migrated log whose events are in order. Any other has none."""
     if log.stored is not None:
         for seq, field in misfits(log.header.game, events := log.stored.events).items():
-            words = misfit_words(events[seq - 1], field)
-            raise InputError(words, log.file, log.stored.line_of(seq - 1))
+            if seq != but:
+                words = misfit_words(events[seq - 1], field)
+                raise InputError(words, log.file, log.stored.line_of(seq - 1))
 
 
 def misfit_words(event: Event, field: str) -> str:

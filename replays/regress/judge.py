@@ -70,12 +70,12 @@ def try_log(record: Record, chart: Chart) -> Trial:
     _mark_inferred(log.events, run.events)
     at, now = parting(record.chart.game, log.events, chart.game, run.events)
     if is_rulebook := chart.game.rulebook is not None:
-        _refuse_damage(record)
+        _refuse_damage(record, misfit)
     if misfit is None and at == len(log.events) and _only_cut_short(record, run, now):
         is_same = is_same_rulebook(record.chart.game, chart.game)
         return Trial(plain, record, under(chart, record, log.events) if is_same else new, script)
     if not is_rulebook:
-        _refuse_damage(record)
+        _refuse_damage(record, misfit)
     misfit, shift, whole = _decide(script, misfit, record.chart.game)
     cause = cause_of(record, chart, run.events, at, now)
     kind: Kind = "same_result"
@@ -196,7 +196,7 @@ def _only_cut_short(record: Record, run: Run, agreed: int) -> bool:
     return ends == (len(own.events), len(run.events))
 
 
-def _refuse_damage(record: Record) -> None:
+def _refuse_damage(record: Record, stop: Misfit | None) -> None:
     """Lines that are missing or out of order are no fault of an edit."""
     log = record.log
     for at, event in enumerate(log.events):
@@ -205,4 +205,5 @@ def _refuse_damage(record: Record) -> None:
             known = found is not None and found.cause == "out_of_order"
             words = found.message if found and known else f"event {at + 1} is missing here"
             raise InputError(words, log.file, log.line_of(at))
-    refuse_misfits(log)
+    # A move that is refused gets its verdict, though its line has the id of another.
+    refuse_misfits(log, log.own_seq(stop.seq) if stop and stop.kind == "refused" else 0)

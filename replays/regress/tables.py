@@ -53,7 +53,10 @@ def _tables(old: Record, new: Record, at: int, now: int) -> tuple[Table, Table]:
 def _changes(table: Table, events: list[Event]) -> Iterator[tuple[Event, "_Look"]]:
     last = _Look(table)
     for event in events:
-        event.apply(table)
+        try:
+            event.apply(table)
+        except (LookupError, ValueError):
+            return  # The log was edited here, which the verdict itself says.
         if (look := _Look(table)).gauges != last.gauges or not look.lies_like(last):
             yield event, (last := look)
 

@@ -37,7 +37,7 @@ def needed_for(record: Record, chart: Chart, at: int) -> Iterator[RuleChange | V
 def _without_each(own: Chart, chart: Chart) -> list[tuple[RuleChange | ValueChange, Chart]]:
     edits, found = diff_rules(own, chart), []
     for change in edits.acting if len(edits.acting) <= MOST_UNDONE else ():
-        with suppress(InputError):
+        with suppress(InputError, ValueError):  # A card may need the ability that is taken back.
             found.append((change, _without(chart, change)))
     return found
 

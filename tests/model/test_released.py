@@ -178,6 +178,14 @@ def test_an_edit_to_the_file_is_found_at_its_line(game, type, edit, cause, words
     assert not rc.regress(file).passed
 
 
+def test_a_move_that_is_edited_into_another_kind_is_illegal(folder, tmp_path):
+    lines = lines_of(next(folder.glob("printed/motu-*.jsonl")))
+    line = next(each for each in lines if each.get("move", "").startswith("play "))
+    line["move"] = line["move"].replace("play", "discard", 1)
+    (game,) = rc.regress(written(lines, tmp_path / "edited.jsonl")).games
+    assert (game.verdict, game.seq, game.clauses[0]) == ("illegal", line["seq"], "play.hand")
+
+
 @pytest.mark.parametrize("edit", [{"state": "turn.discarding"}, {"transition": "draw.card"}])
 def test_an_edit_to_a_halt_is_found(edit, folder, tmp_path):
     *lines, halt = lines_of(folder / "random" / "winx-1.jsonl")

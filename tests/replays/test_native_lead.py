@@ -1,6 +1,8 @@
 """Nothing but the time shows whether native code played ahead of a replay."""
 
 import json
+import subprocess
+import sys
 from copy import deepcopy
 
 import pytest
@@ -119,3 +121,26 @@ def test_quotes_and_other_scripts_are_written_as_python_writes_them():
     chart = chart_from(NAMES)
     assert 'Zoë "the" \\ 王' in {card.name for card in chart.rules.cards}
     assert check_games(chart, range(4), "random")["logged"] == 4
+
+
+@pytest.mark.parametrize("seed", [-3, 2**70, "first", 0.25, True])
+def test_any_seed_gives_the_same_game(both_ways, seed):
+    plain, led, taken = both_ways(lambda: rc.play("winx", seed).log.events)
+    assert led == plain and taken == (type(seed) is int)
+
+
+PROGRAM = """import faulthandler, multiprocessing, rulechart as rc
+def stalled(limit):
+    return rc.simulate(rc.load("eights", set={"turn_limit": limit}), 30, logs=f"l{limit}").seconds
+stalled(2)
+with multiprocessing.get_context("fork").Pool(1) as pool:
+    pool.apply_async(stalled, [3]).get(100)
+faulthandler.enable()
+stalled(4)
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it forks")
+def test_a_program_may_fork_or_enable_faulthandler_once_native_code_has_run(tmp_path):
+    subprocess.run([sys.executable, "-c", PROGRAM], cwd=tmp_path, check=True)
+    assert len([*tmp_path.glob("l?/*.jsonl")]) == 90

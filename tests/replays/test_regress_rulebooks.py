@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 from duel import edit, write_duel
+from rulebook_texts import chart_from
 
 import rulechart as rc
 
@@ -285,3 +286,42 @@ def test_a_witness_is_found_only_for_an_edit_that_changes_play(cli, duel):
 
     assert witness("own/upset.rules")["witness"]["first_difference"]["edits"] == ["value strength"]
     assert witness(edit(duel, *NO_CHANGE["a silent count"]))["witness"] is None
+
+
+DICE = """game dice
+seats a
+ruling size "Which die?", ambiguity
+  option small "Six faces."
+  option big "Twenty faces."
+variable n = 0
+rule r "A rolls."
+  if size is small: n = roll 1 to 6
+  else: n = roll 1 to 20
+  finish won by a
+"""
+
+
+def test_a_ruling_that_picks_another_die_is_a_difference(tmp_path):
+    rc.play(chart_from(DICE)).save(tmp_path / "game.jsonl")
+    (game,) = rc.regress(tmp_path, set={"size": "big"}).games
+    assert game.verdict == "same_result" and "the faces 1 to 20" in game.message
+
+
+def test_a_card_moved_from_where_it_is_not_costs_only_its_own_log(duel):
+    lines = [*map(json.loads, (file := next(Path("logs").iterdir())).read_text().splitlines())]
+    moved = next(line for line in lines if line["type"] == "cards_moved")
+    moved["source"] = "north.hand"
+    file.write_text("".join(json.dumps(line) + "\n" for line in lines))
+    result = rc.regress("logs", game=duel)
+    assert [game.verdict for game in result.games].count("identical") == GAMES - 1
+    assert not result.passed
+
+
+def test_an_amendment_may_add_an_ability_and_a_card_that_has_it(tmp_path):
+    rc.play("winx").save(log := tmp_path / "game.jsonl")
+    (amendment := tmp_path / "gift.rules").write_text(
+        'amends winx\nability magix.gift "a gift", as special\n  "It scores 1."\n'
+        "  do add_to_score(1)\ncards\n  deck, name, type, effect\n  stella, Gift, magix, a gift\n"
+    )
+    result = rc.regress(log, amend=amendment, set={"score_to_beat": 19})
+    assert len(verdicts(result)) == 1 and "ability magix.gift: added" in result.edits

@@ -4,8 +4,10 @@ import os
 import struct
 import time
 from multiprocessing.connection import Connection
+from unittest.mock import patch
 
 from rulechart.events.errors import InputError
+from rulechart.events.files import write_file
 
 
 def work(batch):
@@ -15,6 +17,9 @@ def work(batch):
         raise InputError("no good", "a.txt", 3)
     if what == "die":
         os._exit(1)
+    if what == "stall writing":
+        with patch("os.replace", lambda *_: time.sleep(600)):
+            write_file(mark, "half")
     if what in ("die sending", "stall sending") and not mark.exists():
 
         def send_a_part(pipe, data):

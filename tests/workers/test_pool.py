@@ -33,6 +33,15 @@ def test_stopping_in_the_middle_of_a_result_leaves_no_worker(tmp_path):
     assert set(multiprocessing.active_children()) <= set(before)
 
 
+@unix
+def test_stopping_in_the_middle_of_a_file_leaves_no_draft(tmp_path):
+    with closing(results(tmp_path / "log", "a", "stall writing")) as running:
+        assert next(running) == "a"
+        while not any(tmp_path.iterdir()):
+            time.sleep(0.01)
+    assert not any(tmp_path.iterdir())
+
+
 def test_a_workers_error_arrives_with_its_place():
     with pytest.raises(rc.InputError, match=r"a\.txt:3: no good"):
         list(results(None, "a", "refuse"))

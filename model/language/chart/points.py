@@ -23,6 +23,7 @@ from rulechart.model.language.core import Expr
 Rest = tuple[tuple[core.Block, int] | core.While, ...]
 """What follows a statement, innermost first: the rest of each block, and each loop again."""
 
+_FIXED_FACES = ("setting", "constant", "list", "range")
 _ONE_EVENT = ("play", "make", "tell", "reach", "use")
 _EVENTS = ("put", "attach", "show", "assign", "afresh", "unwind")
 
@@ -86,10 +87,14 @@ class Points:
         self._written = 0
         self._asking: tuple[str, list[str]] = "", []
         self._tuned: dict[str, list[str]] = {}
+        self._dice: set[Expr] = set()
         self.end = self.point("end", -1)
         self.point("entry", program.start)
         for point in self.all:
             self._write(point)
+        faces = [part for die in self._dice for part in die.parts()]
+        is_fixed = len(self._dice) < 2 and all(part.op in _FIXED_FACES for part in faces)
+        made.dice = [part.value for part in faces if part.op == "setting"] if is_fixed else None
 
     def _survey(self, block: core.Block, way: Way) -> None:
         for at, statement in enumerate(block):
@@ -189,18 +194,12 @@ class Points:
             seat, options = f"{me} or CHANCE", f"[*map(str, {source} or {gap})]"
             taken = "int(words)" if ask.into.type == core.NUMBER else "words"
             event = f"rolled(t, {seat}, words, {to})"
-            self._note_die([*ask.source.parts()])
+            self._dice.add(ask.source)
         # Nothing may fail between chance's answer and its event, or the log would not replay.
         reached = [f" goal = t.piles[{to}]"] if ask.kind == "draw" else [RESTED]
         self._question(point, kept, seat, [*reached, f" return {options}"])
         first = [RESTED, f" {into} = {taken}", f" yield {event}"]
         self._answer(point, Leg(f"s{point.number}"), kept, [(first, self.ways[ask].rest, 1)])
-
-    def _note_die(self, faces: list[Expr]) -> None:
-        if any(part.op not in ("setting", "constant", "list", "range") for part in faces):
-            self.plan.dice = None
-        elif self.plan.dice is not None:
-            self.plan.dice += [part.value for part in faces if part.op == "setting"]
 
     def _choice(self, point: Point, choose: core.Choose) -> None:
         kept, args = sorted(self.live.before[choose]), [*map(self.python.code, choose.args)]

@@ -79,7 +79,7 @@ _FORMS = {
     "without": "without({m0}, {m1})",
     "sorted": "in_order(t, {0}, {c})",
     "the": "the({0}, {c})",
-    "words": "words({0}, {c})",
+    "words": "WORDS({0}, {c})",
     "after": "(lambda t: {1})({0}())",
     "set": "((s := {0}) and agreed(t, s, {c}) or ({1},))[0]",
     "sole": "sole(t, {0}, {c})",

@@ -43,7 +43,7 @@ RUNTIME: dict[str, Any] = {
     for name, value in vars(module).items()
     if getattr(value, "__module__", "") == module.__name__ and not name.startswith("_")
 }
-RUNTIME |= {"CHANCE": CHANCE}
+RUNTIME |= {"CHANCE": CHANCE, "WORDS": functions.words}
 RUNTIME |= {each.__name__: each for each in (*BUILT_IN, Decision)}
 RUNTIME |= {"insort": insort, "crc32": crc32}
 

@@ -9,7 +9,7 @@ from rulechart.events import limits
 from rulechart.events.event import Decision, Ended, Event
 from rulechart.model.language import plan
 from rulechart.model.language.play.events import MomentReached
-from rulechart.model.language.play.kit import Artifact
+from rulechart.model.language.play.kit import Artifact, Kit
 from rulechart.model.language.play.table import Tabletop
 
 
@@ -19,9 +19,7 @@ class Stretches:
         own: dict[type, str] = {kind: name for name, kind in compiled.events.items()}
         own[Ended] = plan.GAME_ENDS
         self._named = {kind: name for kind, name in own.items() if name in claim.moments}
-        self._moves = {name: _regex(moves[name]) for name in claim.moments if name in moves}
-        self._move = lru_cache(maxsize=4096)(self._move_worded)
-        self._kinds = {*self._named, *[Decision] * bool(self._moves)}
+        self._kinds = {*self._named, *[Decision] * any(name in moves for name in claim.moments)}
         if {*claim.moments} - {*own.values(), *moves}:
             self._kinds.add(MomentReached)
 
@@ -32,7 +30,10 @@ class Stretches:
             return True
         rows: dict[str, list[Any]] = {}
         for at, event in enumerate(events):
-            if type(event) in self._kinds and (moment := self._moment(event)) in claim.moments:
+            if (
+                type(event) in self._kinds
+                and (moment := self._moment(after.kit, event)) in claim.moments
+            ):
                 is_move = type(event) is Decision and not at
                 then = partial(_ready, before) if is_move else _folding(before, events[: at + 1])
                 rows.setdefault(moment, []).append((then, *_fields(event)))
@@ -42,17 +43,30 @@ class Stretches:
         given = (*tables, *[rows.get(moment, ()) for moment in claim.moments])
         return any(after.kit.evaluate(after, claim.holds, given))
 
-    def _moment(self, event: Event) -> str:
+    def _moment(self, kit: Kit, event: Event) -> str:
         if isinstance(event, Decision):
-            return self._move(event.move)
+            return _move_made(kit, event.transition, event.move)
         return event.moment if isinstance(event, MomentReached) else self._named[type(event)]
 
-    def _move_worded(self, text: str) -> str:
-        return next((name for name, regex in self._moves.items() if re.fullmatch(regex, text)), "")
 
+@lru_cache(maxsize=4096)
+def _move_made(kit: Kit, transition: str, text: str) -> str:
+    """Of the moves that a transition takes, the one whose own words spell most of the text."""
+    made, cards = kit.plan, "|".join(map(re.escape, kit.named))
+    forms = {"card": rf"(?:{cards}|none)(?: \(\d+\))?", "number": r"-?\d+"}
 
-def _regex(move: plan.Move) -> str:
-    return "".join(re.escape(each) if isinstance(each, str) else ".+" for each in move.pattern)
+    def fit(name: str) -> int:
+        move = made.moves[name]
+        pieces = (
+            re.escape(each) if isinstance(each, str) else forms.get(move.slots[each].type, ".+")
+            for each in move.pattern
+        )
+        own = sum(len(each) for each in move.pattern if isinstance(each, str))
+        return own if re.fullmatch("".join(pieces), text) else 0
+
+    asking = (state for state in made.states if transition in (go.id for go in state.transitions))
+    menus = (made.menus[state.menu] for state in asking if state.kind == "choice")
+    return max((name for menu in menus for name in menu.moves), key=fit, default="")
 
 
 def _fields(event: Any) -> tuple[Any, ...]:

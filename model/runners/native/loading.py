@@ -1,6 +1,7 @@
 """A chart's machine: from the cache, or compiled now, or none."""
 
 import atexit
+import faulthandler
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -23,7 +24,11 @@ def why_not(chart: Chart) -> str:
         return f"{chart.game.name} is written in Python, and only a rulebook is compiled"
     if chart.rules.open:
         return "these rules leave a ruling to the referee"
-    return "" if _engine() else "wasmtime is not installed, or does not run on this machine"
+    if not _engine():
+        return "wasmtime is not installed, or does not run on this machine"
+    if faulthandler.is_enabled() != _had_faulthandler():
+        return "faulthandler has since taken over the signal by which it hands a game back"
+    return ""
 
 
 def machine_of(chart: Chart) -> "Machine | None":
@@ -48,9 +53,16 @@ def _engine() -> Any:
         import wasmtime
     except (ImportError, OSError, RuntimeError):
         return None
+    config = wasmtime.Config()
+    config.parallel_compilation = False  # A process that is forked later would wait on its threads.
     # Whatever wasmtime still holds when Python shuts down, it fails to free, and says so.
-    atexit.register((engine := wasmtime.Engine()).close)
+    atexit.register((engine := wasmtime.Engine(config)).close)
     return engine
+
+
+@cache
+def _had_faulthandler() -> bool:
+    return faulthandler.is_enabled()
 
 
 @cache

@@ -92,3 +92,28 @@ claim a_wins "A can win."
 def test_a_proof_outlasts_an_amendment_that_lets_nothing_new_happen(lines, is_kept):
     report = rc.check(chart_from(RACE, f"amends race\n{lines}\n"), exhaustive=True)
     assert any("nobody gets so far" in each.message for each in report.findings) == is_kept
+
+
+ALIKE = """game alike
+seats a
+cards
+  name
+  all
+  Rat
+zone box: open, starts with cards
+variable n = 0
+move play "play {card}" for card in box where card.name is not "all": n += 1
+move sweep "play all": n += 10
+move later "play {card}" for card in box: n += 100
+rule r "R."
+  as a: choose play, sweep
+  as a: choose later
+  finish won by a
+claim step "A play adds so much.": whenever play: after(n) is n + STEP
+"""
+
+
+@pytest.mark.parametrize("step", [1, 10, 100])
+def test_a_claim_about_a_move_is_not_about_others_that_are_worded_alike(step):
+    report = rc.check(chart_from(ALIKE.replace("STEP", str(step))), exhaustive=True)
+    assert report.passed == (step == 1)
