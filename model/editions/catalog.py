@@ -102,8 +102,8 @@ def game_logged(header: Header, own: Game | None = None) -> Game:
     if carried is None and name in released.GAMES and (own is None or own.rulebook is not None):
         return game_named(name)
     if carried is None:
-        is_ours = name in shipped_rulebooks() and name not in installed_games()
-        if is_ours if own is None else is_shipped_rulebook(own):
+        is_ours = own is None and name in shipped_rulebooks() and name not in installed_games()
+        if is_ours or (own is not None and is_shipped_rulebook(own)):
             cause = f"this is a game of your own {quoted(name)}, not of the one that is shipped"
             raise InputError(f"{cause}; pass --game PATH")
         return own or game_named(name)
