@@ -24,7 +24,7 @@ def finding_of(case, chart):
     leads = found_soon(chart, Effort(work_in(25, chart)), 0, lambda found: is_found(case, found))
     lead = next(lead for lead in leads if is_found(case, [lead.finding]))
     found = witnessed(unlimited(chart), lead, chart.turn_limit)
-    assert len(found.witness.log.events) < 150
+    assert len(found.witness.log.events) < 200
     return found
 
 

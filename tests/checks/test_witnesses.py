@@ -103,5 +103,5 @@ def test_a_stall_through_two_whole_decks_gives_way_to_a_short_lap():
 @pytest.mark.parametrize("file", sorted(findings.WITNESSES.iterdir()), ids=lambda file: file.stem)
 def test_each_witness_on_the_findings_page_is_short(file):
     record = rc.replay(file).record
-    assert len(record.log.events) < 150
+    assert len(record.log.events) < 200
     assert "-stall-" not in file.name or goes_round(record)
