@@ -125,7 +125,7 @@ class Report(Struct):
         if missed := covered["open_rulings"]["missed"]:
             yield f"Open rulings that changed nothing in these games: {listed(missed)}."
         if tried := self.other_settings:
-            keys = listed(dict.fromkeys(key for each in tried for key in each), 4)
+            keys = listed(self._values_tried(), 4)
             yield f"Also played under {counted(len(tried), 'set')} of other settings, for {keys}."
         yield from self._pairs()
         yield from self._combinations()
@@ -149,6 +149,11 @@ class Report(Struct):
                 named = f": {'; '.join(found[:MOST_PAIRS])}{more}" * (verdict != "ordered")
                 yield f"  {len(found)} {words}{named}."
 
+    def _values_tried(self) -> dict[str, list[int]]:
+        tried = self.other_settings
+        keys = dict.fromkeys(key for each in tried for key in each)
+        return {key: sorted({each[key] for each in tried if key in each}) for key in keys}
+
     def _combinations(self) -> Iterator[str]:
         if self.combinations:
             sets = counted(len(self.combinations), "rule set")
@@ -171,7 +176,7 @@ class Report(Struct):
             "combinations": [
                 {"options": c.options, "sound": c.is_sound} for c in self.combinations
             ],
-            "other_settings": self.other_settings,
+            "other_settings": self._values_tried(),
             "thin": bool(self.thin),
             "timed_out": self.timed_out,
             "interrupted": self.interrupted,

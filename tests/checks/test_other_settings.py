@@ -18,7 +18,7 @@ def test_it_is_a_warning_that_names_only_the_setting_to_blame(cli):
     report = json.loads(done.stdout)
     (found,) = report["findings"]
     assert (done.returncode, found["kind"], found["subject"]) == (0, "risky_setting", "deal.hands")
-    assert {key for each in report["other_settings"] for key in each} == {"hand_size", "prize"}
+    assert report["other_settings"] == {"hand_size": [2, 3], "prize": [2, 3]}
     ((key, size),) = found["combination"].items()
     assert key == "hand_size" and int(size) > 1
     assert f"other settings than yours, hand_size = {size}, there is a gap" in found["message"]
