@@ -16,6 +16,7 @@ from rulechart.replays.follow import answer_in, follow
 from rulechart.replays.gist import parting
 from rulechart.replays.record import Record
 from rulechart.replays.replay import replay_record
+from rulechart.replays.starting import header_under
 
 
 def run_at(record: Record, seq: int, engine: str = "fast") -> Run:
@@ -40,6 +41,7 @@ def fork(
     original, start = run_at(record, seq, engine), record.log.header.start
     if is_same_chart(chart, record.chart):
         return original, start
+    start = header_under(chart, record.chart, record.log.header).start
     again = _played_again(original, chart, start, engine)
     if not is_same_rulebook(chart.game, record.chart.game):
         return _under_another_rulebook(original, again, record.log), start

@@ -18,6 +18,7 @@ from rulechart.events.event import (
 )
 from rulechart.events.prose import counted
 from rulechart.model.chart.table import Table
+from rulechart.model.chart.view import zones_seen
 from rulechart.model.language.play.events import CardDealt
 from rulechart.replays.record import Record
 
@@ -31,14 +32,14 @@ def story(record: Record, events: Sequence[Event], seat: str | None = None) -> I
     game, header = record.chart.game, record.log.header
     players = ", ".join(f"{titled(each.name)} ({each.player})" for each in header.seats)
     yield f"{game.title or game.name}: {players}"
-    is_witness = header.note.startswith(WITNESS) and seat is None
+    is_witness = header.note.startswith(WITNESS)
     if seat is not None:
         yield f"As {titled(seat)} saw it."
     elif header.note and not is_witness:
         yield header.note
     if header.start is not None:
         yield "The game starts from a stated position."
-        yield from _table(record.first_table()) if is_witness else ()
+        yield from _table(record.first_table(), seat) if is_witness else ()
     yield from tell(events)
     last = events[-1] if events else None
     if isinstance(last, Halted):
@@ -46,17 +47,18 @@ def story(record: Record, events: Sequence[Event], seat: str | None = None) -> I
     if not isinstance(last, Ended):
         yield ""
         yield "The game is unfinished."
-    if is_witness:
+    if is_witness and seat is None:
         yield ""
         yield from header.note.split("\n")
 
 
-def _table(table: Table) -> Iterator[str]:
+def _table(table: Table, viewer: str | None) -> Iterator[str]:
     """Nobody wrote a witness's position, so its reader is told it. A large zone is only counted."""
     facts = [(g.seat, f"{g.name} {g.text or g.value}") for g in table.gauges()]
-    for zone in (each for each in table.zones() if each.cards):
+    for zone in (each for each in zones_seen(table, viewer) if each.cards):
         size = len(zone.cards)
-        held = ", ".join(zone.cards) if size <= MOST_NAMED else counted(size, "card")
+        is_named = size <= MOST_NAMED and {*zone.cards} != {UNKNOWN}
+        held = ", ".join(zone.cards) if is_named else counted(size, "card")
         facts.append((zone.seat, f"{zone.name}: {held}"))
     for seat, fact in sorted(facts, key=lambda each: each[0]):
         yield f"  {titled(seat)}'s {fact}." if seat else f"  {titled(fact)}."

@@ -129,7 +129,9 @@ def _heading(chart: Chart, header: Header, seat: str | None) -> Iterator[str]:
         yield from [f"seed: {header.seed}"] * (header.seed is not None)
         yield from [f"note: {header.note}"] * bool(header.note)
         if header.start is not None:
-            yield f"position: {json.dumps(msgspec.to_builtins(header.start))}"
+            # Two spaces together would be tidied away, and a copy's id has them.
+            position = json.dumps(msgspec.to_builtins(header.start)).replace("  ", " \\u0020")
+            yield f"position: {position}"
 
 
 def _game(chart: Chart) -> Iterator[str]:

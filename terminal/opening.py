@@ -14,6 +14,7 @@ from rulechart.events.header import Fork, Position, Seat
 from rulechart.events.log import LogWriter, looks_like_a_log
 from rulechart.model.chart.chart import Chart
 from rulechart.model.chart.view import seat_named
+from rulechart.model.editions.catalog import load_game
 from rulechart.model.editions.loading import Changes, edits_of, revised
 from rulechart.model.released.logs import early_picks, sequel_of
 from rulechart.model.runners.engines import start_run
@@ -21,6 +22,7 @@ from rulechart.model.runners.luck import stream
 from rulechart.model.runners.run import Run
 from rulechart.replays.fork import fork, run_at, unused_name
 from rulechart.replays.opening import open_record, read_log
+from rulechart.replays.regress.revision import under_todays
 from rulechart.terminal.sitting import HUMAN, Sitting
 
 
@@ -56,7 +58,8 @@ def forked_game(
     record = open_record(path, game)
     if seating.log is not None and seating.log.exists() and seating.log.samefile(path):
         raise InputError("a fork needs a log of its own; to carry this one on, use --resume", path)
-    chart = revised(record.chart, rules, edits_of(sets))
+    own = record.chart if game is None else under_todays(record.chart, load_game(game))
+    chart = revised(own, rules, edits_of(sets))
     at = len(record.as_stored().log.events) if seq is None else seq
     run, start = fork(record, at, chart, seating.engine)
     sitting = _sit(run, seating, start, Fork(path.name, at), Path(f"{path.stem}-fork.jsonl"))

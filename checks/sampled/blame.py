@@ -1,6 +1,7 @@
 """Which of some unusual rulings or settings a fault needs."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import TypeVar
 
 from msgspec.structs import replace
@@ -11,6 +12,7 @@ from rulechart.checks.sampled.shrink import Shrinker
 from rulechart.checks.sampled.sorties import hunt_until
 from rulechart.checks.walks.effort import Effort
 from rulechart.checks.walks.walk import unlimited, with_values
+from rulechart.events.errors import InputError
 from rulechart.model.chart.chart import Chart
 
 Value = TypeVar("Value", bound=str | int)
@@ -27,12 +29,21 @@ def blamed(
     lead = Shrinker(chart, lead, effort.share(0.15)).shrink()
     for key in unusual:
         fewer = without(needed, key)
-        milder = with_values(usual, **fewer)
+        if (milder := allowed(usual, fewer)) is None:
+            continue
         if (found := _found_again(chart, milder, lead, effort.share(0.3), seed)) is not None:
             needed, chart, lead = fewer, unlimited(milder), found
     lead = Shrinker(chart, lead, effort.share(0.3)).shrink()
     combination = {key: str(v).lower() if isinstance(v, int) else v for key, v in needed.items()}
     return chart, replace(lead, finding=replace(lead.finding, combination=combination))
+
+
+def allowed(chart: Chart, values: Mapping[str, Value]) -> Chart | None:
+    """None if the game refuses these values."""
+    with suppress(InputError):
+        if not any(chart.game.faults((other := with_values(chart, **values)).rules)):
+            return other
+    return None
 
 
 def _found_again(chart: Chart, milder: Chart, lead: Lead, effort: Effort, seed: int) -> Lead | None:

@@ -15,11 +15,11 @@ from rulechart.checks.findings import probes
 from rulechart.checks.findings.candidates import Lead, lead_from
 from rulechart.checks.findings.finding import Finding, spelled
 from rulechart.checks.findings.witness import witnessed
-from rulechart.checks.sampled.blame import blamed
+from rulechart.checks.sampled.blame import allowed, blamed
 from rulechart.checks.sampled.sorties import ROUND, hypothesis_apart
 from rulechart.checks.walks.effort import Effort
 from rulechart.checks.walks.play_styles import Temper, for_moves
-from rulechart.checks.walks.walk import Seats, Walk, unlimited, with_values
+from rulechart.checks.walks.walk import Seats, Walk, unlimited
 from rulechart.events.errors import InputError
 from rulechart.model.chart.chart import Chart
 from rulechart.model.runners.luck import stream
@@ -31,7 +31,7 @@ SETTING_UP = 400
 """The work of binding a chart to new settings."""
 GAMES = 20
 LONGEST_GAME = 600
-ADVICE = "It was not found under your settings. To rule those out, narrow the setting's range."
+ADVICE = "It was not found under your settings. Mend the rule, or refuse these with a `check`."
 
 
 class OtherSettings:
@@ -55,7 +55,7 @@ class OtherSettings:
         @given(st.lists(st.one_of(nearby), min_size=1, max_size=2).map(dict))
         def play(changes: Changes) -> None:
             if changes not in self.tried and not playing.spent:
-                with suppress(InputError):  # The game refuses these settings.
+                with suppress(InputError):  # The table cannot be laid for some seats.
                     self._play(changes, Effort(each_gets, playing.deadline, playing))
 
         with hypothesis_apart():
@@ -65,8 +65,7 @@ class OtherSettings:
                 self._explain(changes, lead, effort.share(1 / (len(self._leads) - at)))
 
     def _play(self, changes: Changes, effort: Effort) -> None:
-        chart = with_values(self.chart, **changes)
-        if any(chart.game.faults(chart.rules)):
+        if (chart := allowed(self.chart, changes)) is None:
             return
         chart, luck = unlimited(chart), stream(self.seed, "settings", len(self.tried))
         effort.spend(SETTING_UP)

@@ -10,7 +10,7 @@ from rulechart.model.language.plan import Order
 VERDICTS = {
     "collided": "collided",
     "ordered": "had a statement of order",
-    "harmless": "cannot disturb each other",
+    "harmless": "are harmless in either order",
     "agreed": "met and agreed",
     "never_met": "never met",
 }

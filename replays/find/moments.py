@@ -16,7 +16,7 @@ from rulechart.model.runners.engines import start_run
 from rulechart.replays.find.query import Query, chart_asked, query_for
 from rulechart.replays.follow import answer_in
 from rulechart.replays.record import Record
-from rulechart.replays.regress.starting import header_under
+from rulechart.replays.starting import header_under
 from rulechart.replays.turns import end_of
 from rulechart.replays.wording import shown
 

@@ -16,8 +16,8 @@ from rulechart.replays.record import Record, first_turn
 from rulechart.replays.regress.decks import as_counted
 from rulechart.replays.regress.judge import Trial
 from rulechart.replays.regress.script import Script
-from rulechart.replays.regress.starting import start_under
 from rulechart.replays.regress.verdict import Battles
+from rulechart.replays.starting import start_under
 from rulechart.replays.turns import battles_in, by_turn
 
 

@@ -16,10 +16,10 @@ from rulechart.replays.diff.rules import RulesDiff, diff_rules, is_same_rulebook
 from rulechart.replays.follow import answer_in, follow
 from rulechart.replays.gist import as_told, seen_otherwise, zone_entered
 from rulechart.replays.record import Record, first_turn
-from rulechart.replays.regress.starting import header_under, start_under
 from rulechart.replays.regress.tables import table_difference
 from rulechart.replays.regress.undoing import needed_for
 from rulechart.replays.regress.verdict import Cause
+from rulechart.replays.starting import header_under, start_under
 from rulechart.replays.turns import turn_at
 from rulechart.replays.wording import (
     asked_instead,

@@ -16,8 +16,8 @@ from rulechart.replays.regress.decks import as_dealt, as_named, respelt
 from rulechart.replays.regress.dice import Die, dice_rolled, other_die
 from rulechart.replays.regress.judge import Trial, try_log, under
 from rulechart.replays.regress.script import Script
-from rulechart.replays.regress.starting import start_under
 from rulechart.replays.regress.verdict import Battles, Cause, Kind, Verdict
+from rulechart.replays.starting import start_under
 from rulechart.replays.turns import battles_in, turn_at
 from rulechart.replays.wording import in_turn
 

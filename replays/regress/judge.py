@@ -23,9 +23,9 @@ from rulechart.replays.regress.cause import cause_of
 from rulechart.replays.regress.misfit import Misfit
 from rulechart.replays.regress.results import Shift, battle_shifts, end_shift
 from rulechart.replays.regress.script import Script
-from rulechart.replays.regress.starting import header_under
 from rulechart.replays.regress.verdict import Kind, Verdict
 from rulechart.replays.replay import chart_changed, replay_record
+from rulechart.replays.starting import header_under
 from rulechart.replays.turns import by_turn, effects_of
 from rulechart.replays.wording import in_turn, shown
 

@@ -20,8 +20,8 @@ from rulechart.replays.regress.decks import as_named
 from rulechart.replays.regress.edition import try_edition
 from rulechart.replays.regress.judge import Trial, has_inferred, try_log
 from rulechart.replays.regress.results import Shift, battle_shifts, end_shift
-from rulechart.replays.regress.starting import header_under
 from rulechart.replays.regress.verdict import Cause, Kind, Verdict
+from rulechart.replays.starting import header_under
 from rulechart.replays.turns import by_turn, end_of
 
 Amend = Callable[[Chart], Chart]

@@ -16,7 +16,7 @@ from rulechart.replays.follow import answer_in
 from rulechart.replays.gist import parting
 from rulechart.replays.record import Record
 from rulechart.replays.regress.script import Script
-from rulechart.replays.regress.starting import start_under
+from rulechart.replays.starting import start_under
 
 MOST_UNDONE = 24
 """Each costs a replay for every game, and a rule costs a compilation too."""

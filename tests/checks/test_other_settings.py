@@ -45,3 +45,12 @@ def test_it_is_a_fault_once_it_is_found_again_under_the_users_settings():
     (found,) = others.findings
     assert found.fails and found.cause == ("gap", "deal.hands") and found.combination == {}
     assert found.witness.log.header.rules == chart.rules.values
+
+
+def test_settings_that_must_change_together_are_both_blamed():
+    tied = 'rule tied "Alike."\n  check prize is hand_size because "they differ"\n'
+    others = OtherSettings(chart := chart_from(SHORT_DECK.read_text() + tied), [chart.seats()], 0)
+    others._play({"hand_size": 2, "prize": 2}, Effort(2_000))
+    others.search(Effort(2_000))
+    (found,) = others.findings
+    assert (found.kind, found.combination) == ("risky_setting", {"hand_size": "2", "prize": "2"})

@@ -1,5 +1,6 @@
 """A witness is short enough to read, and is still a part of a real game."""
 
+import re
 from pathlib import Path
 
 import findings
@@ -72,6 +73,22 @@ def test_a_late_fault_starts_from_the_position_that_the_game_had_reached(tmp_pat
     assert rc.replay(tmp_path / "late.txt", game=replay.run.chart.game).events == replay.events
 
 
+def test_a_late_witness_is_forked_under_a_rulebook_that_mends_it(cli):
+    fault_in(chart_from(LATE)).witness.save("late.jsonl")
+    mended = LATE.replace("59", "99").replace('"Round"', '"Round" until pot is 70')
+    Path("late.rules").write_text(f'{mended}variable n = 0\nrule end "End.": finish won by north\n')
+    done = cli("play", "late.rules", "--from", "late.jsonl", "--at", 0, "--log", "fork.jsonl")
+    fork = rc.replay("fork.jsonl")
+    assert (done.returncode, fork.faults, fork.winner, fork.table.turn) == (0, (), "north", 70)
+
+
+def test_a_seat_is_told_what_it_sees_of_a_late_witnesses_position():
+    replay = rc.replay(findings.WITNESSES / "motu-gap-both_lose.jsonl")
+    opening = replay.story("good").partition("\nTurn ")[0]
+    assert "  Good's casualty: " in opening or "  Good's reserve: " in opening
+    assert re.search(r"Evil's deck: \d+ cards", opening) and "witness" not in replay.story("good")
+
+
 def test_a_game_is_kept_whole_if_no_position_can_say_where_it_stood():
     """The tip is put off until the rounds are over, and a rule that waits is no part of a table."""
     found = fault_in(chart_from(PUT_OFF))
@@ -101,7 +118,9 @@ def test_a_stall_through_two_whole_decks_gives_way_to_a_short_lap():
 
 
 @pytest.mark.parametrize("file", sorted(findings.WITNESSES.iterdir()), ids=lambda file: file.stem)
-def test_each_witness_on_the_findings_page_is_short(file):
+def test_each_witness_on_the_findings_page_is_short_and_reads_back_as_notation(file, tmp_path):
     record = rc.replay(file).record
+    (tmp_path / "notes.txt").write_text(record.notation(), "utf-8")
+    assert rc.replay(tmp_path / "notes.txt").events == record.log.events
     assert len(record.log.events) < 200
     assert "-stall-" not in file.name or goes_round(record)

@@ -223,7 +223,7 @@ def test_a_fork_inside_a_rule_is_judged_only_by_a_rulebook_of_the_same_shape(cli
     reworded = edit(duel, *NO_CHANGE["a sentence"])
     assert verdicts(rc.regress("fork.jsonl", game=reworded)) == ["identical"]
     [problem] = rc.regress("fork.jsonl", game=edit(duel, *NO_CHANGE["a split step"])).problems
-    assert "cannot be judged" in problem.message
+    assert "has no sure place" in problem.message
 
 
 def test_pytest_skips_a_log_that_tests_nothing(duel):

@@ -44,5 +44,5 @@ def _state(start: Position, own: Chart, chart: Chart) -> str:
             return start.state
     raise InputError(
         f"this game starts at {start.state}, which has no sure place among the edited "
-        "rulebook's steps, so it cannot be judged"
+        "rulebook's steps"
     )
