@@ -39,7 +39,10 @@ class Scribe(Machine):
             return None
         with self._lock:
             try:
-                self._load(run, ["random"] * len(run.seats))
+                # Most logs of a corpus start alike, and that position is laid out only once.
+                if (start := (run.key(), run.table.turn, run.seq, run._fuel)) != self._asker:
+                    self._load(run, ["random"] * len(run.seats))
+                    self._asker = start
             except Unsupported:
                 return None
             self._write(self.image.places["script"], script + bytes(-len(script) % 4))
