@@ -126,6 +126,7 @@ class _Builder:
         k.summary = [self._value(gauge.value, is_soft=True) for gauge in k.reported]
         k.guess = [self._value(move.guess, is_soft=True) for move in made.moves.values()]
         k.outlook = self._value(made.outlook and made.outlook[0], is_soft=True)
+        k.looks_ahead = any(m.score is not None and self.unit.looks_ahead(m.score) for m in k.moves)
         k.score = [
             self._value(move.score, is_soft=True, makes_row=len(move.slots) == 1)
             for move in made.moves.values()

@@ -73,7 +73,6 @@ class Constants(Shape):
         self.has_loads, self.tracks_players = made.marks_cards, made.tracks_players
         self.has_strategy, self.peeks = chart.game.greedy is not None, made.peeks
         self.has_twister = has_twister(chart.game)
-        self.looks_ahead = any(each.op == "after" for each in self.expressions)
         self.has_seals = any(each.op == "sealed" for each in self.expressions)
         self.masks = [*kit.masks.items()]
         self.has_guesses = bool(kit.masks) and any(m.guess is not None for m in self.moves)

@@ -80,6 +80,9 @@ class Unit:
     def _any(self, index: int, test: Callable[[int], object]) -> bool:
         return any(test(each) or self.is_circular(each) for each in {index, *self._reach(index)})
 
+    def looks_ahead(self, index: int) -> bool:
+        return any("after" in self._ops[each] for each in {index, *self._reach(index)})
+
     def may_conflict(self, expression: Expr) -> bool:
         called = _called([*expression.parts()])
         return any(self._any(each, lambda at: "set" in self._ops[at]) for each in called)
