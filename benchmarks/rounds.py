@@ -5,7 +5,7 @@ import statistics
 import time
 from collections.abc import Callable
 
-ROUNDS = 7
+ROUNDS = 11
 SECONDS_A_ROUND = 0.3
 
 Work = Callable[[], float]
