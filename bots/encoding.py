@@ -69,7 +69,9 @@ class _Surveyed:
         )
 
     def observed(self, run: Run, seat: str, *, asked: bool) -> list[tuple[str, int]]:
-        found = [(f"seat {seat}", 1), *[(f"state {self._state(run)}", 1)] * asked]
+        found = [(f"seat {seat}", 1)]
+        if asked:
+            found.append((f"state {self._state(run)}", 1))
         found += [(_name(gauge.seat, gauge.name), gauge.value) for gauge in run.table.gauges()]
         return found + self._cards(run.table, seat)
 

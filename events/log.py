@@ -60,7 +60,7 @@ class Log(msgspec.Struct):
 
 def _encoded(lines: Iterable[Header | Event], after: int = 0) -> bytes:
     """The lines that follow so many bytes of a log. What could not be read back is refused."""
-    data = _ENCODER.encode_lines(lines)
+    data = encode_events(lines)
     if after + len(data) > limits.LOG_BYTES:
         raise InputError(
             f"this game's log would be larger than the limit of {limits.LOG_BYTES // 2**20} MB; "
@@ -122,7 +122,7 @@ def decode_log(data: bytes, header: Header, types: EventTypes, file: str) -> Log
     return _decode_line_by_line(data, header, types, file)
 
 
-def encode_events(events: Iterable[Event]) -> bytes:
+def encode_events(events: Iterable[Header | Event]) -> bytes:
     return _ENCODER.encode_lines(events)
 
 

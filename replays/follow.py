@@ -14,6 +14,7 @@ from rulechart.events.event import (
     Overruled,
     Ruled,
     answers_in,
+    option_of,
 )
 from rulechart.model.chart.prompt import CHANCE, REFEREE
 from rulechart.model.runners.native.ahead import lead_by
@@ -22,12 +23,14 @@ from rulechart.model.runners.run import Run
 _IS_INFERRED = attrgetter("inferred")
 
 
+def answerer(answer: Answer) -> str:
+    return answer.seat if isinstance(answer, Decision) else CHANCE
+
+
 def answer_in(event: Event) -> tuple[str, str] | None:
     """Who answered in this event, and with what; None if the rules made it unasked."""
-    if isinstance(event, Outcome):
-        return CHANCE, event.outcome
-    if isinstance(event, Decision):
-        return event.seat, event.move
+    if isinstance(event, Answer):
+        return answerer(event), option_of(event)
     return (REFEREE, event.option) if isinstance(event, Ruled) else None
 
 

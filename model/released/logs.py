@@ -58,7 +58,7 @@ def migrated(chart: Chart, stored: Log) -> Log:
         event.seq = seq
     made += [replace(as_declared(chart.game, event), seq=0) for event in events[sound:]]
     seqs += range(sound + 1, len(events) + 1)
-    lines = [stored.line_of(seq - 1) for seq in seqs] if stored.lines else [n + 1 for n in seqs]
+    lines = [stored.line_of(seq - 1) for seq in seqs]
     return Log(header, made, stored.file, lines, stored.warnings, stored, seqs)
 
 

@@ -32,7 +32,7 @@ from rulechart.model.chart.vocabulary import State
 from rulechart.model.runners.native.ahead import lead_by
 from rulechart.model.runners.native.lead import Lead
 from rulechart.model.runners.run import Run
-from rulechart.replays.follow import drawer
+from rulechart.replays.follow import answerer, drawer
 from rulechart.replays.gist import landmarks
 from rulechart.replays.regress.draws import Draws
 from rulechart.replays.regress.misfit import Misfit
@@ -130,7 +130,7 @@ class Script:
             event, answer = self._answers[at], given[at]
             self.kept, self._answered_at = at, given[at - 1].seq - 1 if at else 0
             is_in_step = event.seq == answer.seq or self._is_as_far(event, made, answer.seq - 1)
-            if not is_in_step or _asked(event) != _asked(answer):
+            if not is_in_step or answerer(event) != answerer(answer):
                 last = answer.seq - 1
                 break
         lead.give_to(self.run, last)
@@ -145,7 +145,7 @@ class Script:
         so_far = len(run.events)
         if event.seq != so_far + 1 and not self._is_as_far(event, run.events, so_far):
             return None
-        if _asked(event) != who or (option := option_of(event)) not in options:
+        if answerer(event) != who or (option := option_of(event)) not in options:
             return None
         self.kept += 1
         self._answered_at = so_far
@@ -273,7 +273,7 @@ class Script:
         """Whether the run waits at the question that an event answered."""
         prompt = None if who else run.prompt
         asked = who or (prompt.who if prompt else "")
-        return asked == _asked(event) and self._asks(run.state, event)
+        return asked == answerer(event) and self._asks(run.state, event)
 
     def _asks(self, state: str, event: Event) -> bool:
         """A transition that today's chart no longer has may have been asked anywhere."""
@@ -295,10 +295,6 @@ class Script:
                 self.run.overrule(event.transition)
                 return True
         return False
-
-
-def _asked(event: Answer) -> str:
-    return event.seat if isinstance(event, Decision) else CHANCE
 
 
 @lru_cache(maxsize=16)

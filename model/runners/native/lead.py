@@ -1,7 +1,6 @@
 """What native code played ahead of a run, and how the run takes it over."""
 
 from functools import partial
-from itertools import takewhile
 from typing import Any
 
 from msgspec import Struct
@@ -51,14 +50,16 @@ class Lead(Struct):
         run.reconsider()
 
     def _catch_up(self, run: Run, last: int) -> None:
-        for turn in [*takewhile(lambda turn: turn.seq <= last, self.turns)][-1:]:
-            table: Any = run.table
-            for event in self.events[: turn.seq - run.seq]:
-                event.apply(table)
-            table.begin_at(turn.point)
-            self._advance(run, turn.seq - run.seq, turn.walked, turn.decisions)
-            run._fuel = limits.STEPS_IN_A_TURN
-            run.play({})
+        turn = next((each for each in reversed(self.turns) if each.seq <= last), None)
+        if turn is None:
+            return
+        table: Any = run.table
+        for event in self.events[: turn.seq - run.seq]:
+            event.apply(table)
+        table.begin_at(turn.point)
+        self._advance(run, turn.seq - run.seq, turn.walked, turn.decisions)
+        run._fuel = limits.STEPS_IN_A_TURN
+        run.play({})
 
     def _last_table(self, start: Run) -> Table:
         self._catch_up(run := start.copy(), limits.EVENTS)
